@@ -1,0 +1,179 @@
+import { current, type Draft, isDraft } from "immer";
+import { exitsOf, followItems, setTargets, targetsOf } from "./exits";
+import { referenceSettings, rewriteNext, shifted, withFreshIds } from "./fragments";
+import { boxesOf, CARD_WIDTH, COLUMN, clearance } from "./placement";
+import { positionOf, settingsOf, stepOf } from "./read";
+import type { Command, ExitRef, FlowDocument, Fragment, Point, Settings, StepTypes } from "./types";
+
+/** The draft as plain values, which are much quicker to search and keep their identity. */
+export const snapshot = <T>(value: T): T => (isDraft(value) ? current(value as Draft<T>) : value);
+
+export const countSteps = (count: number) => (count === 1 ? "step" : `${count} steps`);
+
+function assign(target: object, fields: object): void {
+  for (const [name, value] of Object.entries(fields)) {
+    if (value === undefined) Reflect.deleteProperty(target, name);
+    else Reflect.set(target, name, value);
+  }
+}
+
+/** Points an exit at a step, or with no target frees it. For use inside a command. */
+export function setTarget(flow: FlowDocument, types: StepTypes, from: ExitRef, target: string | undefined): void {
+  const step = stepOf(flow, from.step);
+  const targets = targetsOf(snapshot(flow), from.step, types);
+  if (!step || targets.get(from.exit) === target) return;
+  if (target === undefined) targets.delete(from.exit);
+  else targets.set(from.exit, target);
+  setTargets(step, targets, types.get(step.type));
+}
+
+export function place(flow: FlowDocument, positions: Record<string, Point>): void {
+  flow.layout ??= {};
+  for (const [id, [x, y]] of Object.entries(shifted(positions, 0, 0))) {
+    const before = positionOf(flow, id);
+    if (stepOf(flow, id) && (before?.[0] !== x || before[1] !== y)) flow.layout[id] = [x, y];
+  }
+}
+
+/** Leads `from` into a step, and that step's first exit on to where `from` led. */
+function splice(flow: FlowDocument, types: StepTypes, from: ExitRef, id: string): void {
+  const onward = targetsOf(snapshot(flow), from.step, types).get(from.exit);
+  const exit = exitsOf(snapshot(flow), id, types)[0]?.name;
+  setTarget(flow, types, from, id);
+  if (stepOf(flow, onward) && exit && !targetsOf(snapshot(flow), id, types).has(exit)) {
+    setTarget(flow, types, { step: id, exit }, onward);
+  }
+}
+
+/** Opens a column for a step that goes between two neighbours, and says where that is. */
+function makeRoom(flow: FlowDocument, types: StepTypes, from: ExitRef, wanted: Point): Point {
+  const before = snapshot(flow);
+  const source = positionOf(before, from.step);
+  const target = positionOf(before, targetsOf(before, from.step, types).get(from.exit) ?? "");
+  if (!source || !target || target[0] < source[0] + CARD_WIDTH) return wanted;
+  const lacking = source[0] + 2 * COLUMN - target[0];
+  if (lacking <= 0) return [Math.min(Math.max(wanted[0], source[0] + COLUMN), target[0] - COLUMN), wanted[1]];
+  for (const id of Object.keys(before.steps)) {
+    const point = positionOf(before, id);
+    if (point && point[0] >= source[0] + CARD_WIDTH) place(flow, { [id]: [point[0] + lacking, point[1]] });
+  }
+  return [source[0] + COLUMN, target[1]];
+}
+
+/**
+ * Adds a blueprint or copied steps under fresh ids, with the first of them at or below `at`.
+ * With `from`, that exit leads to it; if the exit was connected, the step goes in between.
+ */
+export const addSteps = (fragment: Fragment, at: Point, from?: ExitRef): Command => ({
+  name: `add ${countSteps(Object.keys(fragment.steps).length)}`,
+  apply(flow, types) {
+    const fresh = withFreshIds(fragment, flow, types);
+    const ids = Object.keys(fresh.steps);
+    const entry = ids[0];
+    if (entry === undefined) return;
+    const [x, y] = from ? makeRoom(flow, types, from, at) : at;
+    const [entryX, entryY] = fresh.layout[entry] ?? [0, 0];
+    fresh.layout = shifted(fresh.layout, x - entryX, y - entryY);
+    const down = clearance(boxesOf(fresh, types), boxesOf(snapshot(flow), types));
+    if (!stepOf(flow, flow.start)) flow.start = from?.step ?? entry;
+    Object.assign(flow.steps, fresh.steps);
+    place(flow, shifted(fresh.layout, 0, down));
+    if (from) splice(flow, types, from, entry);
+    return ids;
+  },
+});
+
+/** Puts a step that is already on the canvas into a connection. */
+export const insertStep = (id: string, at: Point, into: ExitRef): Command => ({
+  name: "insert step",
+  apply(flow, types) {
+    delete flow.layout?.[id];
+    const [x, y] = makeRoom(flow, types, into, at);
+    const before = snapshot(flow);
+    const card = boxesOf({ ...before, layout: { [id]: [x, y] } }, types, [id]);
+    place(flow, { [id]: [x, y + clearance(card, boxesOf(before, types))] });
+    splice(flow, types, into, id);
+  },
+});
+
+/** Removes steps and every reference to them. The start passes to the step that followed it. */
+export const deleteSteps = (ids: string[]): Command => ({
+  name: `delete ${countSteps(ids.length)}`,
+  apply(flow, types) {
+    const gone = new Set(ids);
+    if (flow.start !== undefined && gone.has(flow.start)) {
+      const following = [...targetsOf(flow, flow.start, types).values(), ...Object.keys(flow.steps)];
+      assign(flow, { start: following.find((id) => !gone.has(id) && stepOf(flow, id)) });
+    }
+    for (const id of ids) {
+      delete flow.steps[id];
+      delete flow.layout?.[id];
+    }
+    for (const step of Object.values(flow.steps)) {
+      rewriteNext(step, (target) => (gone.has(target) ? undefined : target));
+      for (const name of referenceSettings(types.get(step.type))) if (gone.has(String(step[name]))) delete step[name];
+    }
+  },
+});
+
+export const moveSteps = (positions: Record<string, Point>, mergeKey?: string): Command => ({
+  name: `move ${countSteps(Object.keys(positions).length)}`,
+  mergeKey,
+  apply: (flow) => place(flow, positions),
+});
+
+export const connect = (from: ExitRef, target: string): Command => ({
+  name: "connect steps",
+  apply: (flow, types) => setTarget(flow, types, from, target),
+});
+
+export const disconnect = (from: ExitRef): Command => ({
+  name: "remove connection",
+  apply: (flow, types) => setTarget(flow, types, from, undefined),
+});
+
+export const setStart = (id: string): Command => ({
+  name: "change the start",
+  apply: (flow) => assign(flow, { start: id }),
+});
+
+export const setLabel = (id: string, label: string): Command => ({
+  name: "rename step",
+  mergeKey: `label ${id}`,
+  apply: (flow) => assign(stepOf(flow, id) ?? {}, { label: label || undefined }),
+});
+
+/** Replaces all of a step's settings: everything but `type`, `next` and `label`. Connections follow their exits. */
+export const setSettings = (id: string, settings: Settings): Command => ({
+  name: "edit settings",
+  mergeKey: `settings ${id}`,
+  apply(flow, types) {
+    const step = stepOf(flow, id);
+    if (!step) return;
+    const before = snapshot(step);
+    const type = types.get(step.type);
+    const list = type?.exits_from;
+    if (list && before[list] !== settings[list]) {
+      setTargets(step, followItems(targetsOf(flow, id, types), before[list], settings[list], type.exits), type);
+    }
+    for (const name of Object.keys(settingsOf(before))) if (!Object.hasOwn(settings, name)) delete step[name];
+    assign(step, settingsOf({ ...settings, type: step.type }));
+  },
+});
+
+type FlowFields = Partial<Omit<FlowDocument, "format" | "key" | "steps" | "layout">>;
+
+/** Sets the flow's own fields. One given as `undefined` is removed. */
+export const editFlow = (fields: FlowFields): Command => ({
+  name: "edit flow settings",
+  mergeKey: `flow ${Object.keys(fields)}`,
+  apply: (flow) => assign(flow, fields),
+});
+
+/** Several commands that are undone as one. */
+export const together = (name: string, commands: Command[]): Command => ({
+  name,
+  apply(flow, types) {
+    for (const command of commands) command.apply(flow, types);
+  },
+});

@@ -1,0 +1,67 @@
+import { isJsonObject } from "../api/json";
+import type { StepType } from "../api/types";
+import { positionOf } from "./read";
+import type { Fragment, Point, Step, StepTypes } from "./types";
+
+const LONGEST_STEM = 90;
+
+/** A legal step id like `wanted` that is not among `taken`: message, message_2, message_3. */
+export function freeId(wanted: string, taken: Iterable<string>): string {
+  const used = new Set(taken).add("__proto__");
+  const legal = wanted
+    .replace(/[^\w-]/g, "_")
+    .replace(/^(?![A-Za-z_])/, "_")
+    .slice(0, LONGEST_STEM);
+  let id = legal;
+  for (let number = 2; used.has(id); number++) id = `${legal.replace(/_\d+$/, "")}_${number}`;
+  return id;
+}
+
+/** The settings that hold a step's id, such as the `agent` of Run Agent. */
+export function referenceSettings(type: StepType | undefined): string[] {
+  const properties = isJsonObject(type?.schema.properties) ? Object.entries(type.schema.properties) : [];
+  return properties.filter(([, schema]) => isJsonObject(schema) && schema["x-widget"] === "step").map(([name]) => name);
+}
+
+/** Replaces each step id in `next`. A connection for which `replace` gives nothing is dropped. */
+export function rewriteNext(step: Step, replace: (id: string) => string | undefined): void {
+  if (typeof step.next === "string") step.next = replace(step.next);
+  else if (isJsonObject(step.next)) {
+    for (const [exit, id] of Object.entries(step.next)) {
+      const target = typeof id === "string" ? replace(id) : id;
+      if (target === undefined) delete step.next[exit];
+      else step.next[exit] = target;
+    }
+    if (Object.keys(step.next).length === 0) delete step.next;
+  }
+  if (step.next === undefined) delete step.next;
+}
+
+/**
+ * A copy of the fragment that can join the flow: it has fresh ids, with the references among its steps rewritten.
+ * Connections that leave it are dropped. A setting may still name a step outside it, if the flow has that step.
+ */
+export function withFreshIds(fragment: Fragment, flow: Fragment, types: StepTypes): Required<Fragment> {
+  const existing = Object.keys(flow.steps);
+  const ids = new Map<string, string>();
+  for (const id of Object.keys(fragment.steps)) ids.set(id, freeId(id, [...existing, ...ids.values()]));
+
+  const fresh: Required<Fragment> = { steps: {}, layout: {} };
+  for (const [id, newId] of ids) {
+    const step = structuredClone(fragment.steps[id] as Step);
+    rewriteNext(step, (target) => ids.get(target));
+    for (const name of referenceSettings(types.get(step.type))) {
+      const target = String(step[name]);
+      if (ids.has(target)) step[name] = ids.get(target);
+      else if (!existing.includes(target)) delete step[name];
+    }
+    fresh.steps[newId] = step;
+    fresh.layout[newId] = positionOf(fragment, id) ?? [0, 0];
+  }
+  return fresh;
+}
+
+export function shifted(layout: Record<string, Point>, dx: number, dy: number): Record<string, Point> {
+  const moved = Object.entries(layout).map(([id, [x, y]]) => [id, [Math.round(x + dx), Math.round(y + dy)]]);
+  return Object.fromEntries(moved);
+}

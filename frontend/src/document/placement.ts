@@ -1,0 +1,51 @@
+import { exitsOf } from "./exits";
+import { positionOf } from "./read";
+import type { Fragment, Point, StepTypes } from "./types";
+
+export const CARD_WIDTH = 240;
+/** From one card's left edge to that of the card after it. */
+export const COLUMN = CARD_WIDTH + 80;
+export const GAP = 20;
+export const EXIT_HEIGHT = 26;
+const HEAD_AND_SUMMARY = 100;
+
+export interface Box {
+  x: number;
+  y: number;
+  height: number;
+}
+
+/** The most that a card can need, so that filling in its settings never makes it overlap. */
+export function cardHeight(flow: Fragment, id: string, types: StepTypes): number {
+  const exits = exitsOf(flow, id, types).length;
+  return HEAD_AND_SUMMARY + (exits > 1 || flow.steps[id]?.type === "functions_call" ? exits * EXIT_HEIGHT : 0);
+}
+
+export function boxesOf(flow: Fragment, types: StepTypes, ids = Object.keys(flow.steps)): Box[] {
+  return ids.flatMap((id) => {
+    const point = positionOf(flow, id);
+    return point ? [{ x: point[0], y: point[1], height: cardHeight(flow, id, types) }] : [];
+  });
+}
+
+/** How far down a group of cards must move to overlap none of the others. */
+export function clearance(group: Box[], others: Box[]): number {
+  const blocked = group.flatMap((box) =>
+    others
+      .filter((other) => Math.abs(other.x - box.x) < CARD_WIDTH + GAP)
+      .map((other) => ({ from: other.y - box.y - box.height - GAP, to: other.y + other.height + GAP - box.y })),
+  );
+  blocked.sort((a, b) => a.from - b.from);
+  return blocked.reduce((shift, { from, to }) => (shift > from && shift < to ? to : shift), 0);
+}
+
+/** The first place at or below `wanted` where a new card overlaps no other. */
+export function freeSpot(flow: Fragment, types: StepTypes, [x, y]: Point, height = HEAD_AND_SUMMARY): Point {
+  return [x, y + clearance([{ x, y, height }], boxesOf(flow, types))];
+}
+
+/** Where a step that follows this one would like to be. Pass it to `freeSpot`. */
+export function rightOf(flow: Fragment, id: string): Point {
+  const [x, y] = positionOf(flow, id) ?? [0, 0];
+  return [x + COLUMN, y];
+}

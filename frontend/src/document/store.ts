@@ -1,0 +1,117 @@
+import { produce } from "immer";
+import { create } from "zustand";
+import type { Problem, StepType } from "../api/types";
+import { stepOf } from "./read";
+import type { Command, FlowDocument, StepTypes } from "./types";
+
+const HISTORY_LENGTH = 200;
+const TYPING_PAUSE_MS = 1000;
+
+interface HistoryEntry {
+  name: string;
+  document: FlowDocument;
+  selected: string[];
+}
+
+/** What the Inspector shows: a step, or with `step: null` the flow's own settings. */
+export interface Inspected {
+  step: string | null;
+  /** A problem's dotted path to bring into view. Each `reveal` makes a new `Inspected`, so effects run again. */
+  field: string | null;
+}
+
+export interface EditorState {
+  document: FlowDocument;
+  types: StepTypes;
+  selected: string[];
+  /** Null while the Inspector is closed. */
+  inspected: Inspected | null;
+  past: HistoryEntry[];
+  future: HistoryEntry[];
+  lastEdit: { mergeKey?: string; at: number };
+  problems: Problem[];
+  /** Names that templates can use in every step, and those that only some steps have. */
+  names: string[];
+  stepNames: Record<string, string[]>;
+  saver: { flush(): Promise<void> } | null;
+}
+
+export const useEditor = create<EditorState>(() => ({
+  document: { format: 1, key: "", name: "", steps: {} },
+  types: new Map(),
+  selected: [],
+  inspected: null,
+  past: [],
+  future: [],
+  lastEdit: { at: 0 },
+  problems: [],
+  names: [],
+  stepNames: {},
+  saver: null,
+}));
+
+const { getState, setState } = useEditor;
+
+export function openDocument(document: FlowDocument, stepTypes: StepType[]): void {
+  setState({ ...useEditor.getInitialState(), document, types: new Map(stepTypes.map((type) => [type.type, type])) });
+}
+
+/** Neither the selection nor the Inspector may outlive a step. */
+function showing(document: FlowDocument, selected: string[]) {
+  const { inspected } = getState();
+  const kept = selected.filter((id) => stepOf(document, id));
+  return {
+    document,
+    selected: kept.length === selected.length ? selected : kept,
+    inspected: inspected?.step && !stepOf(document, inspected.step) ? null : inspected,
+  };
+}
+
+/** The only way to edit the document. */
+export function run(command: Command): void {
+  const { document, types, selected, past, lastEdit } = getState();
+  let selection = selected;
+  const edited = produce(document, (draft: FlowDocument) => {
+    selection = command.apply(draft, types) ?? selected;
+  });
+  if (edited === document) return;
+  const { name, mergeKey } = command;
+  const at = Date.now();
+  const merges = mergeKey !== undefined && mergeKey === lastEdit.mergeKey && at - lastEdit.at < TYPING_PAUSE_MS;
+  setState({
+    ...showing(edited, selection),
+    past: merges ? past : [...past, { name, document, selected }].slice(-HISTORY_LENGTH),
+    future: [],
+    lastEdit: { mergeKey, at },
+  });
+}
+
+function travel(from: "past" | "future", to: "past" | "future"): void {
+  const state = getState();
+  const entry = state[from].at(-1);
+  if (!entry) return;
+  setState({
+    ...showing(entry.document, entry.selected),
+    [from]: state[from].slice(0, -1),
+    [to]: [...state[to], { name: entry.name, document: state.document, selected: state.selected }],
+    lastEdit: { at: 0 },
+  });
+}
+
+export const undo = () => travel("past", "future");
+export const redo = () => travel("future", "past");
+
+export const select = (selected: string[]) => setState({ selected });
+
+/** Selects a step, brings it into view and opens its settings; with `null`, opens the flow's settings. */
+export function reveal(step: string | null, field: string | null = null): void {
+  if (step !== null && !stepOf(getState().document, step)) return;
+  setState({ selected: step === null ? [] : [step], inspected: { step, field } });
+}
+
+export const closeInspector = () => setState({ inspected: null });
+
+/** Resolves once the server has the draft as it is now. Rejects, with words for the author, if it cannot be saved. */
+export async function flush(): Promise<void> {
+  await getState().saver?.flush();
+}
