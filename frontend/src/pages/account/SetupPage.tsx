@@ -1,0 +1,20 @@
+import { Code, Text } from "@mantine/core";
+import { useLocationProperty } from "wouter/use-browser-location";
+import { AccountCard } from "./AccountCard";
+import { CredentialsForm } from "./CredentialsForm";
+
+export function SetupPage() {
+  const token = useLocationProperty(() => location.hash.slice(1));
+  return (
+    <AccountCard title="Welcome to Patchbay" description="Create the first account. It will be the admin.">
+      {token ? (
+        <CredentialsForm token={token} />
+      ) : (
+        <Text size="sm">
+          Open the setup link that the server printed in its terminal when it started. It ends in <Code>/setup#…</Code>{" "}
+          and shows that this server is yours.
+        </Text>
+      )}
+    </AccountCard>
+  );
+}

@@ -1,0 +1,17 @@
+import { Redirect, useSearchParams } from "wouter";
+import { useSession } from "../../api/queries";
+import { AccountCard } from "./AccountCard";
+import { CredentialsForm } from "./CredentialsForm";
+
+const LOCAL_PATH = /^\/[\w-][\w/-]*$/;
+
+export function SignInPage() {
+  const user = useSession().data?.user;
+  const next = useSearchParams()[0].get("next") ?? "/";
+  if (user) return <Redirect to={LOCAL_PATH.test(next) ? next : "/"} replace />;
+  return (
+    <AccountCard title="Sign in to Patchbay">
+      <CredentialsForm />
+    </AccountCard>
+  );
+}

@@ -1,0 +1,53 @@
+import { ActionIcon, Menu } from "@mantine/core";
+import { notifications } from "@mantine/notifications";
+import { IconArchive, IconArchiveOff, IconCopy, IconDots, IconDownload } from "@tabler/icons-react";
+import { API_ROOT, api } from "../../api/client";
+import { refreshFlows } from "../../api/queries";
+import type { FlowInfo } from "../../api/types";
+import { notifyError } from "../../shell/notify";
+
+export function FlowMenu({ flow }: { flow: FlowInfo }) {
+  const duplicate = () =>
+    report(api.post("/flows", { copy_of: flow.key }), (copy) => `Made “${copy.name}”.`, "The flow was not duplicated");
+  const setArchived = (archived: boolean) =>
+    report(
+      api.patch(`/flows/${flow.key}/info`, { archived }),
+      ({ name }) => (archived ? `Moved “${name}” to Archived, where you can restore it.` : `Restored “${name}”.`),
+      archived ? "The flow was not archived" : "The flow was not restored",
+    );
+  return (
+    <Menu position="bottom-end" width={180}>
+      <Menu.Target>
+        <ActionIcon variant="subtle" color="gray" aria-label={`Actions for ${flow.name}`}>
+          <IconDots size={16} />
+        </ActionIcon>
+      </Menu.Target>
+      <Menu.Dropdown>
+        <Menu.Item leftSection={<IconCopy size={16} />} onClick={duplicate}>
+          Duplicate
+        </Menu.Item>
+        <Menu.Item
+          component="a"
+          href={`${API_ROOT}/flows/${flow.key}/export`}
+          download
+          leftSection={<IconDownload size={16} />}
+        >
+          Export as YAML
+        </Menu.Item>
+        <Menu.Divider />
+        <Menu.Item
+          leftSection={flow.archived ? <IconArchiveOff size={16} /> : <IconArchive size={16} />}
+          onClick={() => setArchived(!flow.archived)}
+        >
+          {flow.archived ? "Restore" : "Archive"}
+        </Menu.Item>
+      </Menu.Dropdown>
+    </Menu>
+  );
+}
+
+function report(change: Promise<FlowInfo>, success: (flow: FlowInfo) => string, failure: string) {
+  change
+    .then((flow) => notifications.show({ message: success(flow) }))
+    .then(refreshFlows, (error) => notifyError(failure, error));
+}

@@ -1,0 +1,53 @@
+import { Alert, Button, Divider, Group, Modal, Stack, TextInput } from "@mantine/core";
+import { IconSitemap } from "@tabler/icons-react";
+import { useState } from "react";
+import { useExamples } from "../../api/queries";
+import { Choice } from "../../shell/Choice";
+import { useCreateFlow } from "./useCreateFlow";
+
+export function NewFlowDialog({ opened, onClose }: { opened: boolean; onClose: () => void }) {
+  const [name, setName] = useState("");
+  const examples = useExamples().data ?? [];
+  const create = useCreateFlow();
+  return (
+    <Modal opened={opened} onClose={onClose} title="New flow" size={520}>
+      <Stack>
+        <form
+          onSubmit={(event) => {
+            event.preventDefault();
+            create.mutate({ name: name.trim() || "Untitled flow" });
+          }}
+        >
+          <Group align="end" gap="xs">
+            <TextInput
+              label="Name"
+              placeholder="Untitled flow"
+              data-autofocus
+              dir="auto"
+              flex={1}
+              value={name}
+              onChange={(event) => setName(event.target.value)}
+            />
+            <Button type="submit" loading={create.isPending}>
+              Create empty flow
+            </Button>
+          </Group>
+        </form>
+        {create.error && <Alert color="red">{create.error.message}</Alert>}
+        {examples.length > 0 && <Divider label="or start from an example" />}
+        <Stack gap="xs">
+          {examples.map((example) => (
+            <Choice
+              key={example.key}
+              icon={<IconSitemap size={18} />}
+              title={example.name}
+              description={example.description}
+              disabled={create.isPending}
+              onClick={() => create.mutate({ example: example.key })}
+            />
+          ))}
+        </Stack>
+      </Stack>
+    </Modal>
+  );
+}

@@ -1,0 +1,110 @@
+import { Alert, Button, Chip, Group, Input, Modal, Stack, TextInput } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { ApiError, api } from "../../api/client";
+import type { JsonObject } from "../../api/json";
+import { refreshIntegrations } from "../../api/queries";
+import type { Integration, IntegrationKind, Preset } from "../../api/types";
+import { SchemaForm } from "../../forms/SchemaForm";
+import { useIntegrationTest, Verdict } from "./Verdict";
+
+const DEFAULT_MODEL = "default";
+
+type Props = { kind: IntegrationKind; saved?: Integration; takenNames: string[]; onClose: () => void };
+
+export function IntegrationDialog({ kind, saved, takenNames, onClose }: Props) {
+  const isModel = kind.kind === "model";
+  const [name, setName] = useState(
+    saved?.name ?? (isModel && !takenNames.includes(DEFAULT_MODEL) ? DEFAULT_MODEL : ""),
+  );
+  const [preset, setPreset] = useState(saved ? undefined : kind.presets[0]);
+  const [config, setConfig] = useState<JsonObject>(saved?.config ?? preset?.config ?? {});
+  const test = useIntegrationTest({ name: saved?.name, kind: kind.kind, config });
+  const save = useMutation({
+    mutationFn: () =>
+      saved
+        ? api.put(`/integrations/${encodeURIComponent(name)}`, { config })
+        : api.post("/integrations", { name, kind: kind.kind, config }),
+    onSuccess: () => refreshIntegrations().then(onClose),
+  });
+
+  const refusal = save.error ?? test.error;
+  const problems = refusal instanceof ApiError ? refusal.problems : [];
+  const configProblems = problems
+    .filter(({ field }) => field?.startsWith("config."))
+    .map((problem) => ({ ...problem, field: problem.field?.replace("config.", "") ?? null }));
+
+  function edit(next: JsonObject) {
+    setConfig(next);
+    save.reset();
+  }
+
+  function choose(chosen: Preset) {
+    setPreset(chosen);
+    edit(chosen.config);
+  }
+
+  return (
+    <Modal
+      opened
+      onClose={onClose}
+      closeOnClickOutside={false}
+      size={560}
+      title={saved ? `Edit “${saved.name}”` : `Connect ${kind.label}`}
+    >
+      <Stack>
+        {preset && <Presets presets={kind.presets} chosen={preset} onChoose={choose} />}
+        {!saved && (
+          <TextInput
+            label="Name"
+            description={`Steps pick it by this name.${isModel ? ` Agents that pick none use “${DEFAULT_MODEL}”.` : ""}`}
+            required
+            value={name}
+            error={problems.find(({ field }) => field === "name")?.message}
+            onChange={(event) => setName(event.target.value)}
+          />
+        )}
+        <SchemaForm key={preset?.label} schema={kind.schema} value={config} onChange={edit} problems={configProblems} />
+        {save.error ? <Alert color="red">{save.error.message}</Alert> : <Verdict test={test} />}
+        <Group gap="xs" justify="end">
+          {kind.testable && (
+            <Button variant="default" me="auto" loading={test.running} onClick={test.run} onClickCapture={save.reset}>
+              Test
+            </Button>
+          )}
+          <Button variant="default" onClick={onClose}>
+            Cancel
+          </Button>
+          <Button loading={save.isPending} onClick={() => save.mutate()}>
+            Save
+          </Button>
+        </Group>
+      </Stack>
+    </Modal>
+  );
+}
+
+type PresetsProps = { presets: Preset[]; chosen: Preset; onChoose: (preset: Preset) => void };
+
+function Presets({ presets, chosen, onChoose }: PresetsProps) {
+  return (
+    <div>
+      <Group role="radiogroup" aria-label="Provider" gap={6} mb="xs">
+        {presets.map((preset) => (
+          <Chip
+            key={preset.label}
+            type="radio"
+            name="preset"
+            radius="md"
+            icon={null}
+            checked={preset.label === chosen.label}
+            onChange={() => onChoose(preset)}
+          >
+            {preset.label}
+          </Chip>
+        ))}
+      </Group>
+      <Input.Description>{chosen.hint}</Input.Description>
+    </div>
+  );
+}

@@ -1,0 +1,24 @@
+import { Text, ThemeIcon, UnstyledButton } from "@mantine/core";
+import { IconChevronRight } from "@tabler/icons-react";
+import type { ReactNode } from "react";
+import classes from "./Choice.module.css";
+
+type Props = { icon?: ReactNode; title: string; description?: string; disabled?: boolean; onClick: () => void };
+
+/** A card-sized button: one of several ways to go on. */
+export function Choice({ icon, title, description, ...button }: Props) {
+  return (
+    <UnstyledButton className={classes.choice} {...button}>
+      {icon && <ThemeIcon variant="light">{icon}</ThemeIcon>}
+      <span className={classes.text}>
+        <Text span display="block" size="sm" fw={500}>
+          {title}
+        </Text>
+        <Text span size="xs" c="dimmed" lineClamp={2}>
+          {description}
+        </Text>
+      </span>
+      <IconChevronRight size={14} color="var(--mantine-color-dimmed)" />
+    </UnstyledButton>
+  );
+}
