@@ -1,0 +1,71 @@
+import { Badge, Input } from "@mantine/core";
+import { type ReactNode, use } from "react";
+import { type FieldProps, FormContext } from "./context";
+import classes from "./forms.module.css";
+import { type FieldProblem, hasErrors, ownProblems } from "./problems";
+import { asText } from "./schema";
+
+export type Framed = Pick<FieldProps, "schema" | "path" | "label" | "bare" | "required">;
+type FrameOptions = {
+  /** Keys of the children that show their own problems. */
+  drawn?: (string | number)[] | "all";
+  /** What the widget itself finds wrong. It replaces the server's word on the same value. */
+  error?: string;
+};
+
+/** The label, help and problems of a field, as props for a Mantine input. */
+export function useFrame({ schema, path, label, bare, required }: Framed, { drawn, error }: FrameOptions = {}) {
+  const form = use(FormContext);
+  const problems = drawn === "all" ? [] : ownProblems(form.problems, path, drawn);
+  const message = error ?? [...new Set(problems.map((problem) => problem.message))].join("\n");
+  const help = asText(schema.description);
+  return {
+    label: bare ? undefined : label,
+    description: bare || !help ? undefined : <Prose text={help} />,
+    withAsterisk: required,
+    error: message ? <Prose text={message} /> : undefined,
+    className: error || hasErrors(problems) ? classes.field : `${classes.field} ${classes.warned}`,
+  };
+}
+
+/** The frame of a field that is made of several inputs. */
+export function GroupFrame({ field, children, ...options }: FrameOptions & { field: Framed; children: ReactNode }) {
+  return (
+    <Input.Wrapper {...useFrame(field, options)} labelElement="div" role="group" aria-label={field.label}>
+      <div className={classes.group} data-bare={field.bare || undefined}>
+        {children}
+      </div>
+    </Input.Wrapper>
+  );
+}
+
+/** Text in which `backticks` mark code. */
+export function Prose({ text }: { text: string }) {
+  return text.split(/`([^`]+)`/).map((part, index) =>
+    index % 2 ? (
+      // biome-ignore lint/suspicious/noArrayIndexKey: the parts of a text have no other identity
+      <code key={index} className={classes.code}>
+        {part}
+      </code>
+    ) : (
+      part
+    ),
+  );
+}
+
+/** Marks a tab, fold or row that hides problems. */
+export function ProblemCount({ problems }: { problems: FieldProblem[] }) {
+  if (problems.length === 0) return null;
+  return (
+    <Badge
+      size="xs"
+      circle
+      color={hasErrors(problems) ? "red.8" : "yellow.5"}
+      autoContrast
+      role="img"
+      aria-label={problems.length === 1 ? "1 problem" : `${problems.length} problems`}
+    >
+      {problems.length}
+    </Badge>
+  );
+}

@@ -1,0 +1,41 @@
+import { Anchor, TextInput, type TextInputProps } from "@mantine/core";
+import { useRef } from "react";
+import classes from "./forms.module.css";
+import type { NameFault } from "./names";
+
+type Props = Omit<TextInputProps, "value" | "onChange"> & {
+  value: string;
+  fault: NameFault | null;
+  onChange: (name: string) => void;
+};
+
+/** An input for an identifier, which offers a legal name in place of an illegal one. */
+export function NameInput({ fault, error, className, onChange, ...props }: Props) {
+  const input = useRef<HTMLInputElement>(null);
+  const accept = () => {
+    onChange(fault?.suggestion ?? "");
+    input.current?.focus();
+  };
+  const explanation = fault && (
+    <>
+      {fault.message}{" "}
+      {fault.suggestion && (
+        <Anchor component="button" type="button" inherit fw={600} ta="left" underline="always" onClick={accept}>
+          Use {fault.suggestion}
+        </Anchor>
+      )}
+    </>
+  );
+  return (
+    <TextInput
+      {...props}
+      ref={input}
+      className={`${fault ? classes.field : (className ?? classes.field)} ${classes.mono}`}
+      autoComplete="off"
+      autoCapitalize="off"
+      spellCheck={false}
+      error={explanation ?? error}
+      onChange={(event) => onChange(event.currentTarget.value)}
+    />
+  );
+}

@@ -1,0 +1,81 @@
+import { Alert, Stack, Tabs } from "@mantine/core";
+import { IconAlertTriangle } from "@tabler/icons-react";
+import { useEffect, useState } from "react";
+import type { JsonObject } from "../api/json";
+import { FormContext, type FormOptions } from "./context";
+import { Fields } from "./Field";
+import { ProblemCount, Prose } from "./Frame";
+import { type FieldProblem, isWithin, ownProblems, problemsWithin } from "./problems";
+import { asObject, type Property, resolve, type Schema, shownProperties } from "./schema";
+import { useReveal } from "./useReveal";
+
+const FIRST_TAB = "General";
+const tabOf = ({ schema }: Property) => schema["x-tab"] ?? FIRST_TAB;
+const namesOf = (properties: Property[]) => properties.map(({ name }) => name);
+
+type Props = FormOptions & {
+  schema: JsonObject | Schema;
+  value: JsonObject;
+  /** Gets the whole value. A field that was emptied is left out, and keys that the schema lacks are kept. */
+  onChange: (value: JsonObject) => void;
+};
+
+/** The form for any JSON Schema of an object. Give it a `key` that changes with the thing being edited. */
+export function SchemaForm({ schema, value: given, onChange, problems = [], ...options }: Props) {
+  const root = schema as Schema;
+  const value = asObject(given);
+  const properties = shownProperties(resolve(root, root), root, value);
+  const tabs = [...new Set(properties.map(tabOf))];
+  const onTab = (tab: string) => properties.filter((property) => tabOf(property) === tab);
+  const [chosenTab, setTab] = useState<string | null>(null);
+
+  const { reveal } = options;
+  const revealed = properties.find(({ name }) => isWithin(reveal?.field, name));
+  const revealedTab = revealed && tabOf(revealed);
+  useEffect(() => {
+    if (reveal && revealedTab) setTab(revealedTab);
+  }, [reveal, revealedTab]);
+
+  return (
+    <FormContext value={{ ...options, root, problems }}>
+      <Stack gap="sm" ref={useReveal(reveal)}>
+        <ProblemAlerts problems={ownProblems(problems, "", namesOf(properties))} />
+        {tabs.length > 1 ? (
+          <Tabs value={tabs.find((tab) => tab === chosenTab) ?? tabs[0]} onChange={setTab} keepMounted={false}>
+            <Tabs.List mb="md" style={{ flexWrap: "nowrap" }}>
+              {tabs.map((tab) => {
+                const hidden = problemsWithin(problems, namesOf(onTab(tab)));
+                return (
+                  <Tabs.Tab
+                    key={tab}
+                    value={tab}
+                    px="xs"
+                    rightSection={hidden[0] && <ProblemCount problems={hidden} />}
+                  >
+                    {tab}
+                  </Tabs.Tab>
+                );
+              })}
+            </Tabs.List>
+            {tabs.map((tab) => (
+              <Tabs.Panel key={tab} value={tab}>
+                <Fields properties={onTab(tab)} path="" value={value} onChange={onChange} />
+              </Tabs.Panel>
+            ))}
+          </Tabs>
+        ) : (
+          properties.length > 0 && <Fields properties={properties} path="" value={value} onChange={onChange} />
+        )}
+      </Stack>
+    </FormContext>
+  );
+}
+
+/** Problems that belong to no field in view. */
+export function ProblemAlerts({ problems }: { problems: FieldProblem[] }) {
+  return [...new Map(problems.map((problem) => [problem.message, problem])).values()].map(({ message, severity }) => (
+    <Alert key={message} color={severity === "error" ? "red" : "yellow"} icon={<IconAlertTriangle size={16} />} p="xs">
+      <Prose text={message} />
+    </Alert>
+  ));
+}

@@ -1,0 +1,188 @@
+import { Checkbox, Select, TagsInput } from "@mantine/core";
+import { use, useState } from "react";
+import type { Json, JsonObject } from "../../api/json";
+import { type FieldProps, FormContext } from "../context";
+import { GroupFrame, useFrame } from "../Frame";
+import shared from "../forms.module.css";
+import { parseNumber } from "../literals";
+import { NameInput } from "../NameInput";
+import { childPath } from "../problems";
+import { AddButton, RowActions } from "../rows";
+import { asList, asObject, asText, withKey } from "../schema";
+import { StringField } from "../widgets/scalars";
+import { itemsOf, nameOf, parameterFault, TYPE_LABELS, takesChoices, typeOf, withType } from "./parameters";
+import classes from "./parameters.module.css";
+
+/** The parameters of a function, the outputs of a goal, or the fields of an object among either. */
+export function ParametersField(field: FieldProps) {
+  const rows = asList(field.value);
+  const noun = field.label.toLowerCase().match(/(\w+)s$/)?.[1] ?? "field";
+  const change = (changed: Json[]) => field.onChange(changed.length > 0 ? changed : undefined);
+  const drawRow = (_: Json, index: number) => (
+    <Parameter
+      key={index}
+      path={childPath(field.path, index)}
+      noun={noun}
+      rows={rows}
+      index={index}
+      onChange={change}
+    />
+  );
+  return (
+    <GroupFrame field={field} drawn={[...rows.keys()]}>
+      {rows.map(drawRow)}
+      <AddButton onAdd={() => change([...rows, { name: "", type: "string", required: true }])}>Add {noun}</AddButton>
+    </GroupFrame>
+  );
+}
+
+type ParameterProps = { path: string; noun: string; rows: Json[]; index: number; onChange: (rows: Json[]) => void };
+
+function Parameter({ path, noun, rows, index, onChange }: ParameterProps) {
+  const parameter = asObject(rows[index]);
+  const change = (changed: JsonObject) => onChange(rows.with(index, changed));
+  const set = (key: string) => (value: Json | undefined) => change(withKey(parameter, key, value));
+  const name = nameOf(parameter);
+  const title = `${noun} ${index + 1}`;
+  // A row that was only just added is not wrong yet.
+  const [visited, setVisited] = useState(false);
+  const isRevealed = use(FormContext).reveal?.field === `${path}.name`;
+  const nameFrame = useFrame({ schema: {}, path: `${path}.name`, label: "Name" });
+
+  return (
+    <div className={`${shared.card} ${classes.parameter}`}>
+      <GroupFrame
+        field={{ schema: {}, path, label: title, bare: true }}
+        drawn={["name", "type", "description", ...detailsOf(parameter)]}
+      >
+        <div className={classes.grid}>
+          <div className={classes.name} data-field={`${path}.name`}>
+            <NameInput
+              {...nameFrame}
+              value={name}
+              fault={name || visited || isRevealed ? parameterFault(rows, index) : null}
+              onChange={set("name")}
+              onBlur={() => setVisited(true)}
+            />
+          </div>
+          <TypeSelect label="Type" path={path} shape={parameter} onChange={change} />
+          <Checkbox
+            className={classes.required}
+            label="Is Required"
+            checked={parameter.required === true}
+            onChange={(event) => set("required")(event.currentTarget.checked)}
+          />
+          <div className={classes.description} data-field={`${path}.description`}>
+            <StringField
+              schema={{ examples: ["What the model should put here"] }}
+              path={`${path}.description`}
+              label="Description"
+              value={parameter.description}
+              onChange={set("description")}
+            />
+          </div>
+          <div className={classes.actions}>
+            <RowActions name={name || title} rows={rows} index={index} movable onChange={onChange} />
+          </div>
+        </div>
+        <Details path={path} shape={parameter} onChange={change} />
+      </GroupFrame>
+    </div>
+  );
+}
+
+type ShapeProps = { path: string; shape: JsonObject; onChange: (shape: JsonObject) => void };
+
+function TypeSelect({ label, path, shape, onChange }: ShapeProps & { label: string }) {
+  const type = typeOf(shape);
+  return (
+    <Select
+      {...useFrame({ schema: {}, path: `${path}.type`, label })}
+      data={Object.entries({ ...TYPE_LABELS, [type]: TYPE_LABELS[type] ?? type }).map(([value, label]) => ({
+        value,
+        label,
+      }))}
+      maxDropdownHeight={300}
+      allowDeselect={false}
+      value={type}
+      onChange={(chosen) => onChange(withType(shape, chosen ?? type))}
+    />
+  );
+}
+
+function detailsOf(shape: JsonObject): string[] {
+  const type = typeOf(shape);
+  if (type === "list") return ["items"];
+  if (type === "object") return ["fields"];
+  return takesChoices(type) || shape.choices ? ["choices"] : [];
+}
+
+/** What a type needs besides its name: a list's item type, an object's fields, or the choices. */
+function Details(props: ShapeProps) {
+  const { path, shape, onChange } = props;
+  switch (detailsOf(shape)[0]) {
+    case "items": {
+      const items = {
+        path: `${path}.items`,
+        shape: itemsOf(shape),
+        onChange: (items: JsonObject) => onChange({ ...shape, items }),
+      };
+      return (
+        <div className={shared.nested}>
+          <GroupFrame
+            field={{ schema: {}, path: items.path, label: "Items", bare: true }}
+            drawn={["type", ...detailsOf(items.shape)]}
+          >
+            <div className={classes.itemType}>
+              <TypeSelect label="Item type" {...items} />
+            </div>
+            <Details {...items} />
+          </GroupFrame>
+        </div>
+      );
+    }
+    case "fields":
+      return (
+        <div className={shared.nested}>
+          <ParametersField
+            schema={{}}
+            path={`${path}.fields`}
+            label="Fields"
+            value={shape.fields}
+            onChange={(fields) => onChange(withKey(shape, "fields", fields))}
+          />
+        </div>
+      );
+    case "choices":
+      return <Choices {...props} />;
+    default:
+      return null;
+  }
+}
+
+function Choices({ path, shape, onChange }: ShapeProps) {
+  const choices = asList(shape.choices);
+  const [wanted, setWanted] = useState(false);
+  const isText = typeOf(shape) === "string";
+  const misfit = isText ? undefined : choices.find((choice) => parseNumber(asText(choice)) === undefined);
+  const frame = useFrame(
+    { schema: {}, path: `${path}.choices`, label: "Choices" },
+    { error: takesChoices(typeOf(shape)) && misfit ? `“${asText(misfit)}” is not a number.` : undefined },
+  );
+  const change = (texts: string[]) => {
+    const values = texts.map((text) => (isText ? text : (parseNumber(text) ?? text)));
+    setWanted(true);
+    onChange(withKey(shape, "choices", values.length > 0 ? values : undefined));
+  };
+  if (!wanted && choices.length === 0) return <AddButton onAdd={() => setWanted(true)}>Limit to choices</AddButton>;
+  return (
+    <TagsInput
+      {...frame}
+      autoFocus={wanted}
+      placeholder="Type a choice, then Enter"
+      splitChars={[]}
+      value={choices.map(asText)}
+      onChange={change}
+    />
+  );
+}

@@ -1,0 +1,123 @@
+import { isJsonObject, type Json, type JsonObject } from "../api/json";
+
+/** The part of JSON Schema that forms understand, with the `x-` hints of step types and integrations. */
+export type Schema = {
+  $ref?: string;
+  allOf?: Schema[];
+  anyOf?: Schema[];
+  oneOf?: Schema[];
+  type?: string | string[];
+  format?: string;
+  title?: string;
+  description?: string;
+  default?: Json;
+  examples?: Json[];
+  const?: Json;
+  enum?: Json[];
+  minimum?: number;
+  maximum?: number;
+  items?: Schema;
+  properties?: Record<string, Schema>;
+  additionalProperties?: Schema | boolean;
+  required?: string[];
+  "x-widget"?: string;
+  "x-kind"?: string;
+  "x-labels"?: Record<string, string>;
+  "x-tab"?: string;
+  "x-advanced"?: boolean;
+  "x-shown-when"?: Record<string, Json[]>;
+};
+
+export type Property = { name: string; label: string; schema: Schema; required: boolean };
+
+const MAX_REFERENCES = 16;
+
+/** Follows `$ref` and unwraps optionals, so that what remains describes the value itself. */
+export function resolve(schema: unknown, root: Schema, depth = 0): Schema {
+  if (!isJsonObject(schema) || depth > MAX_REFERENCES) return {};
+  const { $ref, allOf, anyOf, oneOf, ...own } = schema as Schema;
+  if (typeof $ref === "string") return { ...resolve(lookUp($ref, root), root, depth + 1), ...own };
+
+  const options = asList(allOf ?? anyOf ?? oneOf)
+    .map((option) => resolve(option, root, depth + 1))
+    .filter((option) => option.type !== "null");
+  if (options.length === 1) return { ...options[0], ...own };
+  if (options.length > 1 && options.every((option) => option.enum)) {
+    return { enum: options.flatMap((option) => option.enum ?? []), ...own };
+  }
+
+  if (Array.isArray(own.type)) {
+    const types = own.type.filter((type) => type !== "null");
+    own.type = types.length === 1 ? types[0] : undefined;
+  }
+  if (own.const !== undefined) own.enum = [own.const];
+  return own;
+}
+
+function lookUp(reference: string, root: Schema): unknown {
+  const [, ...keys] = reference.split("/");
+  return keys.reduce<unknown>((node, key) => asObject(node)[key], root);
+}
+
+/** The name of the widget that edits values of a resolved schema. */
+export function widgetOf(schema: Schema): string {
+  if (schema["x-widget"]) return schema["x-widget"];
+  if (Array.isArray(schema.enum)) return "choice";
+  if (schema.properties) return "object";
+  switch (schema.type) {
+    case "string":
+      return schema.format === "date" || schema.format === "date-time" ? "date" : "string";
+    case "integer":
+    case "number":
+      return "number";
+    case "boolean":
+      return typeof schema.default === "boolean" ? "switch" : "choice";
+    case "array":
+      return "list";
+    case "object":
+      return "key-value";
+    default:
+      return "value";
+  }
+}
+
+/** The properties to show for an object's current value. */
+export function shownProperties(schema: Schema, root: Schema, value: JsonObject): Property[] {
+  const all = Object.entries(asObject(schema.properties)).map(([name, property]) => ({
+    name,
+    // A referenced definition's title names its class, not this property.
+    label: asText(asObject(property).title) || humanize(name),
+    schema: resolve(property, root),
+    required: asList(schema.required).includes(name),
+  }));
+  const current = (name: string) => value[name] ?? all.find((other) => other.name === name)?.schema.default ?? null;
+  return all.filter((property) =>
+    Object.entries(property.schema["x-shown-when"] ?? {}).every(([name, values]) => values.includes(current(name))),
+  );
+}
+
+/** `party_size` and `PartySize` become "Party size". */
+export function humanize(name: string): string {
+  const words = name
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .replace(/[_-]+/g, " ")
+    .trim();
+  return words.charAt(0).toUpperCase() + words.slice(1).toLowerCase();
+}
+
+export function placeholderOf(schema: Schema): string {
+  return asText(schema.default) || asText(asList(schema.examples)[0]);
+}
+
+/** A copy with one key set in place, or removed for `undefined`. */
+export function withKey(object: JsonObject, key: string, value: Json | undefined): JsonObject {
+  if (value !== undefined) return { ...object, [key]: value };
+  const { [key]: _removed, ...rest } = object;
+  return rest;
+}
+
+// Imported files may hold anything anywhere, so values are read through these.
+export const asObject = (value: unknown): JsonObject => (isJsonObject(value) ? value : {});
+export const asList = (value: unknown): Json[] => (Array.isArray(value) ? value : []);
+export const asText = (value: unknown): string =>
+  value === undefined || typeof value === "object" ? "" : String(value);

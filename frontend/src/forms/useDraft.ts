@@ -1,0 +1,17 @@
+import { useState } from "react";
+import { type Json, stringifyJson } from "../api/json";
+
+/**
+ * Holds what is being typed when it says more than the value does ("1.", a row with no name yet).
+ * The draft starts afresh when the value changes from outside, as on undo.
+ */
+export function useDraft<Draft>(value: Json | undefined, toDraft: () => Draft) {
+  const current = stringifyJson(value);
+  const [state, setState] = useState(() => ({ draft: toDraft(), seen: current, sent: current }));
+  if (current !== state.seen) {
+    setState({ draft: current === state.sent ? state.draft : toDraft(), seen: current, sent: current });
+  }
+  const setDraft = (draft: Draft, meaning: Json | undefined) =>
+    setState(({ seen }) => ({ draft, seen, sent: stringifyJson(meaning) }));
+  return [state.draft, setDraft] as const;
+}

@@ -1,0 +1,33 @@
+import { Button } from "@mantine/core";
+import { stringifyJson } from "../../api/json";
+import type { FieldProps } from "../context";
+import classes from "../forms.module.css";
+import { tryParseJson } from "../literals";
+import { useDraft } from "../useDraft";
+import { FramedSource } from "./SourceField";
+
+/** Raw JSON. While the text does not parse, the value stays as it last was. */
+export function JsonField({ fault, ...field }: FieldProps & { fault?: string }) {
+  const { value, onChange } = field;
+  const [text, setText] = useDraft(value, () => (value === undefined ? "" : stringifyJson(value, 2)));
+  const type = (typed: string) => {
+    const parsed = tryParseJson(typed);
+    setText(typed, parsed.error ? value : parsed.value);
+    if (!parsed.error) onChange(parsed.value);
+  };
+  return (
+    <FramedSource field={field} mode="json" error={tryParseJson(text).error ?? fault} value={text} onChange={type} />
+  );
+}
+
+/** Shows a value of the wrong shape, as an imported file may hold, so that it can be mended or cleared. */
+export function MisfitField({ expected, ...field }: FieldProps & { expected: string }) {
+  return (
+    <>
+      <JsonField {...field} fault={`This should be ${expected}. Mend it here, or clear it.`} />
+      <Button variant="default" size="compact-sm" className={classes.add} onClick={() => field.onChange(undefined)}>
+        Clear {field.label}
+      </Button>
+    </>
+  );
+}

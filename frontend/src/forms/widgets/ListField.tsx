@@ -1,0 +1,76 @@
+import { Group, Text } from "@mantine/core";
+import { use } from "react";
+import type { Json } from "../../api/json";
+import { type FieldProps, FormContext } from "../context";
+import { Field } from "../Field";
+import { GroupFrame } from "../Frame";
+import classes from "../forms.module.css";
+import { childPath } from "../problems";
+import { AddButton, RowActions } from "../rows";
+import { asList, asText, humanize, resolve, type Schema } from "../schema";
+
+/** What one item of a list is called: its schema's title, else the list's label in the singular. */
+function nounOf(item: Schema, label: string): string {
+  if (item.title) return humanize(asText(item.title));
+  return /[^su]s$/.test(label) ? label.replace(/ies$/, "y").replace(/s$/, "") : "Item";
+}
+
+function emptyItem(item: Schema): Json {
+  if (item.properties) return {};
+  if (item.type === "array") return [];
+  return item.type === "string" && !item.enum ? "" : null;
+}
+
+export function ListField(field: FieldProps) {
+  const item = resolve(field.schema.items, use(FormContext).root);
+  const rows = asList(field.value);
+  const noun = nounOf(item, field.label);
+  const change = (changed: Json[]) => field.onChange(changed.length > 0 || field.required ? changed : undefined);
+
+  const drawRow = (row: Json, index: number) => {
+    const label = `${noun} ${index + 1}`;
+    const actions = (
+      <RowActions
+        name={label.toLowerCase()}
+        rows={rows}
+        index={index}
+        movable={Boolean(item.properties)}
+        onChange={change}
+      />
+    );
+    const input = (
+      <Field
+        schema={item}
+        path={childPath(field.path, index)}
+        label={label}
+        bare
+        required
+        value={row}
+        onChange={(changed) => change(rows.with(index, changed ?? emptyItem(item)))}
+      />
+    );
+    return item.properties ? (
+      <div key={index} className={classes.card}>
+        <Group justify="space-between">
+          <Text size="xs" fw={600} c="dimmed">
+            {label}
+          </Text>
+          {actions}
+        </Group>
+        {input}
+      </div>
+    ) : (
+      <div key={index} className={classes.row}>
+        {input}
+        {actions}
+      </div>
+    );
+  };
+
+  return (
+    <GroupFrame field={field} drawn={[...rows.keys()]}>
+      {rows.map(drawRow)}
+      <AddButton onAdd={() => change([...rows, emptyItem(item)])}>Add {noun.toLowerCase()}</AddButton>
+    </GroupFrame>
+  );
+}

@@ -1,0 +1,83 @@
+import { Anchor, Select, Text } from "@mantine/core";
+import type { ReactNode } from "react";
+import { useFlows, useIntegrations } from "../../api/queries";
+import type { FieldProps } from "../context";
+import { useFrame } from "../Frame";
+import { asText } from "../schema";
+
+const DEFAULT_MODEL = "default";
+
+type Option = { value: string; label: string };
+type Props = { field: FieldProps; options: Option[] | undefined; placeholder: string; children?: ReactNode };
+
+/** Picks something by its name. A name that no longer exists stays in view. `options` are undefined while loading. */
+export function ReferenceSelect({ field, options, placeholder, children }: Props) {
+  const chosen = asText(field.value);
+  const known = options ?? [];
+  const isListed = !chosen || known.some(({ value }) => value === chosen);
+  return (
+    <>
+      <Select
+        {...useFrame(field)}
+        aria-label={field.label}
+        placeholder={placeholder}
+        data={isListed ? known : [...known, { value: chosen, label: options ? `${chosen} (not found)` : chosen }]}
+        searchable={known.length > 7}
+        nothingFoundMessage="Nothing to choose"
+        allowDeselect={false}
+        clearable={!field.required}
+        clearButtonProps={{ "aria-label": `Clear ${field.label}` }}
+        value={chosen || null}
+        onChange={(value) => field.onChange(value ?? undefined)}
+      />
+      {children && (
+        <Text size="xs" c="dimmed" mt={-4}>
+          {children}
+        </Text>
+      )}
+    </>
+  );
+}
+
+// A new tab keeps the author's place; the lists reload when they come back.
+const Link = ({ to, children }: { to: string; children: ReactNode }) => (
+  <Anchor href={to} target="_blank" inherit underline="always">
+    {children}
+  </Anchor>
+);
+
+export function IntegrationField(field: FieldProps) {
+  const kind = field.schema["x-kind"];
+  const { data, error } = useIntegrations();
+  const names = data?.filter((integration) => !kind || integration.kind === kind).map(({ name }) => name);
+  const options = names?.map((name) => ({ value: name, label: name }));
+  const isModel = kind === "model";
+  const hasDefault = isModel && names?.includes(DEFAULT_MODEL);
+  const none = isModel ? (
+    <>
+      No model is connected yet. <Link to="/integrations">Connect a model</Link>, and meanwhile play the model yourself
+      in the preview.
+    </>
+  ) : (
+    <>
+      There is none of this kind yet. <Link to="/integrations">Add an integration</Link>.
+    </>
+  );
+  return (
+    <ReferenceSelect field={field} options={options} placeholder={hasDefault ? DEFAULT_MODEL : "None"}>
+      {error?.message ?? (names?.length === 0 && none)}
+    </ReferenceSelect>
+  );
+}
+
+export function FlowField(field: FieldProps) {
+  const { data, error } = useFlows();
+  const chosen = data?.find(({ key }) => key === field.value);
+  const isAmbiguous = (name: string) => data?.filter((flow) => flow.name === name).length !== 1;
+  const options = data?.map(({ key, name }) => ({ value: key, label: isAmbiguous(name) ? `${name} (${key})` : name }));
+  return (
+    <ReferenceSelect field={field} options={options} placeholder="Choose a flow">
+      {error?.message ?? (chosen && <Link to={`/flows/${chosen.key}`}>Open {chosen.name}</Link>)}
+    </ReferenceSelect>
+  );
+}

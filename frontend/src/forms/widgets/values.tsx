@@ -1,0 +1,194 @@
+import { SegmentedControl, TextInput } from "@mantine/core";
+import { type ReactNode, use, useRef, useState } from "react";
+import { isJsonObject, type Json, type JsonObject } from "../../api/json";
+import { type FieldProps, FormContext } from "../context";
+import { GroupFrame } from "../Frame";
+import classes from "../forms.module.css";
+import { parseLiteral } from "../literals";
+import { childPath } from "../problems";
+import { AddButton, RowActions } from "../rows";
+import { asList, asObject, asText, placeholderOf, resolve } from "../schema";
+import { useDraft } from "../useDraft";
+import { JsonField } from "./JsonField";
+import { convert, KindMenu, kindOf } from "./KindMenu";
+import { FramedSource } from "./SourceField";
+
+type Entry = [name: string, value: Json];
+type RowsProps<T> = { path: string; label: string; value: T; onChange: (value: T) => void };
+
+/** Rows with no name yet, or with one that is taken, are not part of the value. */
+const toMapping = (entries: Entry[]): JsonObject =>
+  Object.fromEntries(
+    entries.filter(([name], index) => name && entries.findIndex(([other]) => other === name) === index),
+  );
+
+function MappingRows({ path, label, value, onChange, textOnly }: RowsProps<JsonObject> & { textOnly?: boolean }) {
+  const [entries, setEntries] = useDraft(value, () => Object.entries(value));
+  const change = (changed: Entry[]) => {
+    setEntries(changed, toMapping(changed));
+    onChange(toMapping(changed));
+  };
+  const drawRow = ([name, item]: Entry, index: number) => {
+    const isTaken = name && entries.slice(0, index).some(([other]) => other === name);
+    const isUnnamed = !name && item !== "";
+    return (
+      <ValueRow
+        key={index}
+        path={childPath(path, name)}
+        label={`${label}: value ${index + 1}`}
+        textOnly={textOnly}
+        value={item}
+        onChange={(changed) => change(entries.with(index, [name, changed]))}
+        actions={<RowActions name={name || `row ${index + 1}`} rows={entries} index={index} onChange={change} />}
+      >
+        <TextInput
+          className={`${classes.field} ${classes.rowName} ${classes.mono}`}
+          aria-label={`${label}: name ${index + 1}`}
+          placeholder="name"
+          autoComplete="off"
+          spellCheck={false}
+          error={(isTaken && "Already used.") || (isUnnamed && "Needs a name.")}
+          value={name}
+          onChange={(event) => change(entries.with(index, [event.currentTarget.value, item]))}
+        />
+      </ValueRow>
+    );
+  };
+  return (
+    <>
+      {entries.map(drawRow)}
+      <AddButton onAdd={() => setEntries([...entries, ["", ""]], value)}>Add field</AddButton>
+    </>
+  );
+}
+
+function ListRows({ path, label, value, onChange }: RowsProps<Json[]>) {
+  const drawRow = (item: Json, index: number) => (
+    <ValueRow
+      key={index}
+      path={childPath(path, index)}
+      label={`${label}: item ${index + 1}`}
+      value={item}
+      onChange={(changed) => onChange(value.with(index, changed))}
+      actions={<RowActions name={`item ${index + 1}`} rows={value} index={index} onChange={onChange} />}
+    />
+  );
+  return (
+    <>
+      {value.map(drawRow)}
+      <AddButton onAdd={() => onChange([...value, ""])}>Add item</AddButton>
+    </>
+  );
+}
+
+type ValueRowProps = RowsProps<Json> & { textOnly?: boolean; actions?: ReactNode; children?: ReactNode };
+
+/** Any value on one row. Typing `3` or `true` gives a number or a yes/no, unless the author asks for text. */
+function ValueRow({ textOnly, actions, children, ...props }: ValueRowProps) {
+  const { path, label, value, onChange } = props;
+  const [keepsText, setKeepsText] = useDraft(value, () => typeof value === "string" && parseLiteral(value) !== value);
+  const change = (changed: Json, asTyped: boolean) => {
+    setKeepsText(asTyped, changed);
+    onChange(changed);
+  };
+  const nested = Array.isArray(value) ? (
+    <ListRows {...props} value={value} />
+  ) : (
+    isJsonObject(value) && <MappingRows {...props} value={value} />
+  );
+  return (
+    <div className={classes.group} data-bare data-field={path}>
+      <div className={classes.row}>
+        {children}
+        {nested ? (
+          <div className={classes.nestedSummary}>{kindOf(value)}</div>
+        ) : (
+          <FramedSource
+            field={{ schema: {}, path, label, bare: true }}
+            mode="template"
+            placeholder={value === null ? "nothing" : "value"}
+            value={asText(value)}
+            onChange={(text) => change(textOnly || keepsText ? text : parseLiteral(text), keepsText)}
+          />
+        )}
+        <div className={classes.rowActions}>
+          {(!textOnly || nested) && (
+            <KindMenu label={label} value={value} onChoose={(kind) => change(convert(value, kind), kind === "Text")} />
+          )}
+          {actions}
+        </div>
+      </div>
+      {nested && <div className={classes.nested}>{nested}</div>}
+    </div>
+  );
+}
+
+const orUnset = (value: JsonObject) => (Object.keys(value).length > 0 ? value : undefined);
+
+export function KeyValueField(field: FieldProps) {
+  const value = asObject(field.value);
+  const textOnly = resolve(field.schema.additionalProperties, use(FormContext).root).type === "string";
+  return (
+    <GroupFrame field={field} drawn={Object.keys(value)}>
+      <MappingRows
+        {...field}
+        textOnly={textOnly}
+        value={value}
+        onChange={(changed) => field.onChange(orUnset(changed))}
+      />
+    </GroupFrame>
+  );
+}
+
+const VIEWS = ["Fields", "Text", "List", "JSON"] as const;
+type View = (typeof VIEWS)[number];
+
+function viewOf(value: Json): View {
+  if (Array.isArray(value)) return "List";
+  return isJsonObject(value) ? "Fields" : "Text";
+}
+
+/** Any JSON value, as named fields, a text or a list. */
+export function ValueField(field: FieldProps) {
+  const { schema, path, label, value, onChange } = field;
+  const [chosen, setChosen] = useState<View>(() => viewOf(value ?? schema.examples?.[0] ?? {}));
+  const view = chosen === "JSON" || value === undefined ? chosen : viewOf(value);
+  // Looking at another view and coming back loses nothing.
+  const setAside = useRef<Partial<Record<View, Json>>>({});
+  const show = (next: View) => {
+    setChosen(next);
+    if (value !== undefined) setAside.current[viewOf(value)] = value;
+    if (next !== "JSON" && (value === undefined || viewOf(value) !== next)) onChange(setAside.current[next]);
+  };
+  const change = (changed: Json | undefined) => {
+    setChosen(view);
+    delete setAside.current[view];
+    onChange(changed);
+  };
+  const isRows = view === "Fields" || view === "List";
+
+  return (
+    <GroupFrame field={field} drawn={isRows ? Object.keys(value ?? {}) : "all"}>
+      <SegmentedControl size="xs" aria-label={`Form of ${label}`} data={[...VIEWS]} value={view} onChange={show} />
+      {view === "Fields" && (
+        <MappingRows
+          path={path}
+          label={label}
+          value={asObject(value)}
+          onChange={(changed) => change(orUnset(changed))}
+        />
+      )}
+      {view === "List" && <ListRows path={path} label={label} value={asList(value)} onChange={change} />}
+      {view === "Text" && (
+        <FramedSource
+          field={{ ...field, bare: true }}
+          mode="text"
+          placeholder={placeholderOf(schema)}
+          value={asText(value)}
+          onChange={(text) => change(text ? parseLiteral(text) : undefined)}
+        />
+      )}
+      {view === "JSON" && <JsonField {...field} bare />}
+    </GroupFrame>
+  );
+}
