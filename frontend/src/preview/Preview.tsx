@@ -1,4 +1,89 @@
+import { ActionIcon, Anchor, Group, Switch, Text, Title, Tooltip } from "@mantine/core";
+import { IconRefresh } from "@tabler/icons-react";
+import { useLayoutEffect } from "react";
+import { Link } from "wouter";
+import { useIntegrations } from "../api/queries";
+import { useEditor } from "../document/store";
+import { ErrorBoundary } from "../shell/ErrorBoundary";
+import { closeChat, openChat, remember, start, useChat } from "./chat";
+import { Footer } from "./Footer";
+import { Notices } from "./Notices";
+import classes from "./Preview.module.css";
+import { StartScreen } from "./StartScreen";
+import { modelState } from "./setup";
+import { Transcript } from "./Transcript";
+import { Variables } from "./Variables";
+
 /** The chat preview of the open flow. It fills its parent, which sets the width and the height. */
 export function Preview() {
-  return <section aria-label="Chat preview" />;
+  const flowKey = useEditor((editor) => editor.document.key);
+  useLayoutEffect(() => {
+    openChat(flowKey);
+    return closeChat;
+  }, [flowKey]);
+
+  const integrations = useIntegrations();
+  const model = useEditor((editor) => modelState(editor.document, integrations.data ?? []));
+  const wantsToPlay = useChat((chat) => chat.memory.wantsToPlay);
+  const id = useChat((chat) => chat.memory.started?.id);
+  const playModel = model === "missing" || (model === "connected" && wantsToPlay);
+
+  return (
+    <section aria-label="Chat preview" className={classes.preview}>
+      <Group className={classes.header} justify="space-between">
+        <Title order={2} size="h3">
+          Chat preview
+        </Title>
+        {id && <RestartButton playModel={playModel} />}
+      </Group>
+      {!integrations.isPending && (
+        <ErrorBoundary>
+          {model !== "unused" && <ModelSwitch playModel={playModel} isMissing={model === "missing"} />}
+          <Variables />
+          {id ? <Transcript key={id} /> : <StartScreen playModel={playModel} />}
+          <Notices playModel={playModel} />
+          <Footer playModel={playModel} />
+        </ErrorBoundary>
+      )}
+    </section>
+  );
+}
+
+function RestartButton({ playModel }: { playModel: boolean }) {
+  const starting = useChat((chat) => chat.pending === "start");
+  return (
+    <Tooltip label="Restart the chat">
+      <ActionIcon
+        variant="subtle"
+        color="gray"
+        aria-label="Restart the chat"
+        loading={starting}
+        onClick={() => start(playModel)}
+      >
+        <IconRefresh size={16} />
+      </ActionIcon>
+    </Tooltip>
+  );
+}
+
+function ModelSwitch({ playModel, isMissing }: { playModel: boolean; isMissing: boolean }) {
+  return (
+    <div className={classes.bar}>
+      {isMissing ? (
+        <Text size="xs" c="dimmed">
+          No model is connected, so you play it.{" "}
+          <Anchor component={Link} to="/integrations" inherit underline="always">
+            Connect one
+          </Anchor>
+        </Text>
+      ) : (
+        <Switch
+          size="xs"
+          label="You play the model"
+          checked={playModel}
+          onChange={(event) => remember({ wantsToPlay: event.target.checked })}
+        />
+      )}
+    </div>
+  );
 }

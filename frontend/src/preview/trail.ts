@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import { type Conversation, isOver } from "./conversation";
 
 /** Where the preview's conversation has been in the open flow. The canvas lights it up. */
 export type Trail = {
@@ -18,3 +19,25 @@ export const NO_TRAIL: Trail = { steps: new Set(), exits: new Set(), current: nu
 
 /** Select the one answer that you need, as in `useTrail((trail) => trail.steps.has(id))`. */
 export const useTrail = create<Trail>(() => NO_TRAIL);
+
+/** A turn begins with the user's message. Steps of other flows are left out: their ids mean nothing on this canvas. */
+export function trailOf(conversation: Conversation, flowKey: string): Trail {
+  const { events } = conversation;
+  const turnStart = events.findLastIndex((event) => event.type === "message" && event.role === "user");
+  const steps = new Set<string>();
+  const exits = new Set<string>();
+  const failures = new Map<string, string>();
+  for (const event of events.slice(turnStart + 1)) {
+    if (event.flow !== flowKey || event.step === null) continue;
+    steps.add(event.step);
+    if (event.type === "step_failed" || event.type === "failed") failures.set(event.step, event.message);
+    if (event.type !== "step_entered") continue;
+    failures.delete(event.step);
+    if (event.via) {
+      steps.add(event.via.step);
+      exits.add(exitKey(event.via.step, event.via.exit));
+    }
+  }
+  const latest = events.findLast((event) => event.flow === flowKey && event.step !== null);
+  return { steps, exits, failures, current: isOver(conversation) ? null : (latest?.step ?? null) };
+}

@@ -1,0 +1,48 @@
+import { Loader, Text } from "@mantine/core";
+import { IconCheck, IconX } from "@tabler/icons-react";
+import { formatDuration } from "../shell/format";
+import classes from "./CallRow.module.css";
+import type { CallEntry, Place } from "./entries";
+import { Fold } from "./Fold";
+import { StepLink, useStepTitle } from "./StepLink";
+import { summarize, Value } from "./Value";
+
+export function CallRow({ call: { name, input, outcome }, place }: { call: CallEntry; place: Place }) {
+  const stepTitle = useStepTitle(place);
+  const summary = (
+    <span className={classes.summary}>
+      <span className={classes.title}>
+        {name ? <code>{name}</code> : <span>{stepTitle ?? "Request"}</span>}
+        <span className={classes.time}>
+          {outcome && formatDuration(outcome.milliseconds)}
+          <StatusIcon failed={outcome?.failed} />
+        </span>
+      </span>
+      {name && <span className={classes.brief}>{summarize(input)}</span>}
+      {name && outcome && <span className={classes.brief}>→ {summarize(outcome.value)}</span>}
+    </span>
+  );
+  return (
+    <Fold className={name ? classes.call : classes.request} summary={summary}>
+      <div className={classes.details}>
+        <Text className={classes.heading}>{name ? "Arguments" : "Sent"}</Text>
+        <Value value={input} />
+        {outcome && (
+          <>
+            <Text className={classes.heading}>Result</Text>
+            <Value value={outcome.value} />
+          </>
+        )}
+        <Text size="xs" c="dimmed" mt={6}>
+          <StepLink place={place} />
+        </Text>
+      </div>
+    </Fold>
+  );
+}
+
+function StatusIcon({ failed }: { failed: boolean | undefined }) {
+  if (failed === undefined) return <Loader size={12} color="gray" role="img" aria-label="Running" />;
+  if (failed) return <IconX size={14} color="var(--mantine-color-error)" role="img" aria-label="Failed" />;
+  return <IconCheck size={14} color="var(--mantine-color-green-text)" role="img" aria-label="Done" />;
+}

@@ -1,0 +1,71 @@
+import { ActionIcon, Group, Textarea, Tooltip } from "@mantine/core";
+import { IconArrowUp, IconPlayerStopFilled } from "@tabler/icons-react";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
+import { stop } from "./chat";
+
+// Safari ends an IME composition before it reports the Enter that confirmed it, and marks that key with this code.
+const IME_KEY_CODE = 229;
+
+type Props = {
+  label: string;
+  placeholder: string;
+  value: string;
+  onChange: (value: string) => void;
+  onSubmit: () => void;
+  /** Picks up the focus when the control that had it has just gone. */
+  takesFocus: boolean;
+  blocked?: boolean;
+  extra?: ReactNode;
+};
+
+export function MessageBox({ label, placeholder, value, onChange, onSubmit, takesFocus, blocked, extra }: Props) {
+  const input = useRef<HTMLTextAreaElement>(null);
+  const canSend = !blocked && value.trim() !== "";
+
+  useEffect(() => {
+    if (takesFocus && document.activeElement === document.body) input.current?.focus({ preventScroll: true });
+  }, [takesFocus]);
+
+  function submit() {
+    if (canSend) onSubmit();
+    input.current?.focus();
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    const isComposing = event.nativeEvent.isComposing || event.keyCode === IME_KEY_CODE;
+    if (event.key !== "Enter" || event.shiftKey || isComposing) return;
+    event.preventDefault();
+    submit();
+  }
+
+  return (
+    <Group gap={6} align="end" wrap="nowrap">
+      <Textarea
+        ref={input}
+        aria-label={label}
+        placeholder={placeholder}
+        dir="auto"
+        autosize
+        maxRows={6}
+        flex={1}
+        value={value}
+        onChange={(event) => onChange(event.target.value)}
+        onKeyDown={onKeyDown}
+      />
+      {extra}
+      <ActionIcon size="input-sm" aria-label="Send" disabled={!canSend} onClick={submit}>
+        <IconArrowUp size={18} />
+      </ActionIcon>
+    </Group>
+  );
+}
+
+export function StopButton() {
+  return (
+    <Tooltip label="Stop this turn">
+      <ActionIcon size="input-sm" variant="default" aria-label="Stop" onClick={stop}>
+        <IconPlayerStopFilled size={14} />
+      </ActionIcon>
+    </Tooltip>
+  );
+}

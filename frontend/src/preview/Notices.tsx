@@ -1,0 +1,73 @@
+import { Alert, Button, Group, Loader, Text } from "@mantine/core";
+import { useDebouncedValue } from "@mantine/hooks";
+import { useEffect, useMemo } from "react";
+import { ApiError } from "../api/client";
+import { useEditor } from "../document/store";
+import { dismissRefusal, start, useChat } from "./chat";
+import { ErrorList } from "./StepLink";
+import { fingerprint, type Setup, staleReason, variablesOf } from "./setup";
+
+const BANNER = { gap: "xs", px: "sm", py: 6, wrap: "nowrap", flex: "none", role: "status" } as const;
+
+export function Notices({ playModel }: { playModel: boolean }) {
+  const started = useChat((chat) => chat.memory.started);
+  const isLost = useChat((chat) => chat.link === "lost");
+  return (
+    <>
+      <Refusal />
+      {started && <Stale key={started.id} setup={started.setup} playModel={playModel} />}
+      {isLost && (
+        <Group {...BANNER} bg="var(--mantine-color-yellow-light)">
+          <Loader size={12} color="gray" />
+          <Text size="xs">Reconnecting. What you send meanwhile is kept.</Text>
+        </Group>
+      )}
+    </>
+  );
+}
+
+function Refusal() {
+  const refusal = useChat((chat) => chat.refusal);
+  const errors = refusal instanceof ApiError ? refusal.problems.filter(({ severity }) => severity === "error") : [];
+  const hasErrors = errors.length > 0;
+  // The list describes the draft as it was, so it goes once the author edits.
+  useEffect(() => {
+    if (hasErrors) return useEditor.subscribe((now, before) => now.document !== before.document && dismissRefusal());
+  }, [hasErrors]);
+  if (!refusal) return null;
+  return (
+    <Alert
+      color="red"
+      radius={0}
+      p="sm"
+      flex="none"
+      mah="35%"
+      style={{ overflowY: "auto" }}
+      title={hasErrors ? "Fix these to start the chat" : undefined}
+      withCloseButton
+      closeButtonLabel="Dismiss"
+      onClose={dismissRefusal}
+    >
+      {hasErrors ? <ErrorList problems={errors} /> : refusal.message}
+    </Alert>
+  );
+}
+
+function Stale({ setup, playModel }: { setup: Setup; playModel: boolean }) {
+  const [document] = useDebouncedValue(
+    useEditor((editor) => editor.document),
+    300,
+  );
+  const flow = useMemo(() => fingerprint(document), [document]);
+  const rows = useChat((chat) => chat.memory.startingVariables);
+  const reason = staleReason(setup, { flow, playModel, variables: variablesOf(rows) });
+  if (!reason) return null;
+  return (
+    <Group {...BANNER} justify="space-between" bg="var(--mantine-color-indigo-light)">
+      <Text size="xs">{reason}</Text>
+      <Button size="compact-xs" flex="none" onClick={() => start(playModel)}>
+        Restart
+      </Button>
+    </Group>
+  );
+}

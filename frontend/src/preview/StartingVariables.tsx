@@ -1,0 +1,50 @@
+import { Button, CloseButton, Code, Group, Modal, Stack, Text, TextInput } from "@mantine/core";
+import { IconPlus } from "@tabler/icons-react";
+import { remember, useChat } from "./chat";
+import type { VariableRow } from "./setup";
+
+const BLANK_ROW = { name: "", text: "" };
+
+export function StartingVariables({ opened, onClose }: { opened: boolean; onClose: () => void }) {
+  const stored = useChat((chat) => chat.memory.startingVariables);
+  const rows = stored.length > 0 ? stored : [BLANK_ROW];
+  const save = (startingVariables: VariableRow[]) => remember({ startingVariables });
+  return (
+    <Modal opened={opened} onClose={onClose} title="Starting variables" size={480}>
+      <Stack gap="xs">
+        <Text size="sm" c="dimmed">
+          Each new chat begins with these, as if your site or app had passed them. <Code>3</Code>, <Code>true</Code> and{" "}
+          <Code>[1, 2]</Code> keep their type; write <Code>"3"</Code> for text.
+        </Text>
+        {rows.map((row, index) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: a row has no identity but its place, and no state of its own
+          <Group key={index} gap={6} wrap="nowrap">
+            <TextInput
+              aria-label={`Name of variable ${index + 1}`}
+              placeholder="Name"
+              data-autofocus
+              flex={2}
+              value={row.name}
+              onChange={(event) => save(rows.with(index, { ...row, name: event.target.value }))}
+            />
+            <TextInput
+              aria-label={`Value of variable ${index + 1}`}
+              placeholder="Value"
+              dir="auto"
+              flex={3}
+              value={row.text}
+              onChange={(event) => save(rows.with(index, { ...row, text: event.target.value }))}
+            />
+            <CloseButton aria-label={`Remove variable ${index + 1}`} onClick={() => save(rows.toSpliced(index, 1))} />
+          </Group>
+        ))}
+        <Group justify="space-between" mt="xs">
+          <Button variant="default" leftSection={<IconPlus size={16} />} onClick={() => save([...rows, BLANK_ROW])}>
+            Add a variable
+          </Button>
+          <Button onClick={onClose}>Done</Button>
+        </Group>
+      </Stack>
+    </Modal>
+  );
+}

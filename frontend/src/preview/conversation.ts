@@ -1,0 +1,49 @@
+import type { ServerFrame, Update, UserMessage } from "./protocol";
+
+/** What the server has told us of a conversation: all its events, and the messages that a model is still writing. */
+export type Conversation = Update & { streams: ReadonlyMap<string, string> };
+
+export const NEW_CONVERSATION: Conversation = {
+  events: [],
+  status: "running",
+  variables: {},
+  error: null,
+  queued: [],
+  question: null,
+  model_request: null,
+  streams: new Map(),
+};
+
+export const lastSeq = ({ events }: Conversation) => events.at(-1)?.seq ?? 0;
+
+export const isOver = ({ status }: Conversation) => status === "ended" || status === "failed";
+
+export function receive(conversation: Conversation, frame: Exclude<ServerFrame, { type: "refused" }>): Conversation {
+  const streams = new Map(conversation.streams);
+  switch (frame.type) {
+    case "delta":
+      if (conversation.events.some((event) => event.type === "message" && event.id === frame.message)) {
+        return conversation;
+      }
+      return { ...conversation, streams: streams.set(frame.message, (streams.get(frame.message) ?? "") + frame.text) };
+    case "reset":
+      streams.delete(frame.message);
+      return { ...conversation, streams };
+    case "update": {
+      const { type, events, ...state } = frame;
+      const fresh = events.filter(({ seq }) => seq > lastSeq(conversation));
+      for (const event of fresh) if (event.type === "message") streams.delete(event.id);
+      if (state.status !== "running") streams.clear();
+      return { ...state, events: [...conversation.events, ...fresh], streams };
+    }
+  }
+}
+
+/** The messages that the server has not confirmed, which must be sent again after a reconnection. */
+export function unacknowledged(outbox: UserMessage[], { events, queued }: Conversation): UserMessage[] {
+  return outbox.filter(
+    ({ id }) =>
+      !queued.some((message) => message.id === id) &&
+      !events.some((event) => event.type === "message" && event.client_id === id),
+  );
+}

@@ -1,0 +1,43 @@
+import { type JsonObject, parseJson, stringifyJson } from "../api/json";
+import type { UserMessage } from "./protocol";
+import type { Setup, VariableRow } from "./setup";
+
+/** What the author has put together so far as the model. */
+export type ModelDraft = { text: string; calling: string | null; arguments: JsonObject };
+
+/** The part of a flow's preview that the server does not have. The browser keeps it, so a reload loses nothing. */
+export type Memory = {
+  started: { id: string; setup: Setup } | null;
+  text: string;
+  outbox: UserMessage[];
+  modelDraft: ModelDraft;
+  wantsToPlay: boolean;
+  startingVariables: VariableRow[];
+};
+
+export const BLANK_MEMORY: Memory = {
+  started: null,
+  text: "",
+  outbox: [],
+  modelDraft: { text: "", calling: null, arguments: {} },
+  wantsToPlay: false,
+  startingVariables: [],
+};
+
+const storageKey = (flowKey: string) => `patchbay:preview:${flowKey}`;
+
+export function recall(flowKey: string): Memory {
+  try {
+    return { ...BLANK_MEMORY, ...parseJson<Partial<Memory>>(localStorage.getItem(storageKey(flowKey)) ?? "{}") };
+  } catch {
+    return BLANK_MEMORY;
+  }
+}
+
+export function memorize(flowKey: string, memory: Memory): void {
+  try {
+    localStorage.setItem(storageKey(flowKey), stringifyJson(memory));
+  } catch {
+    // Storage is full or switched off. The chat still works, until the page is reloaded.
+  }
+}

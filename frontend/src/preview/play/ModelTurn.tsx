@@ -1,0 +1,123 @@
+import { Button, Group, Stack, Tabs, Text } from "@mantine/core";
+import { IconChevronLeft, IconMasksTheater } from "@tabler/icons-react";
+import { isJsonObject } from "../../api/json";
+import { SchemaForm } from "../../forms/SchemaForm";
+import { Choice } from "../../shell/Choice";
+import { remember, replyAsModel, useChat } from "../chat";
+import { MessageBox, StopButton } from "../MessageBox";
+import type { ModelDraft } from "../memory";
+import type { ModelRequest, OfferedFunction } from "../protocol";
+import { History } from "./History";
+import classes from "./ModelTurn.module.css";
+
+const editDraft = (change: Partial<ModelDraft>) =>
+  remember({ modelDraft: { ...useChat.getState().memory.modelDraft, ...change } });
+
+const useBlocked = () => useChat((chat) => chat.link !== "open" || chat.pending !== null);
+
+/** Shows the author what the model would get, and lets them answer in its place. */
+export function ModelTurn({ request }: { request: ModelRequest }) {
+  const calling = useChat((chat) => request.tools.find(({ name }) => name === chat.memory.modelDraft.calling));
+  return (
+    <section aria-label="You are the model" className={classes.turn}>
+      <div role="status" className={classes.part}>
+        <IconMasksTheater size={16} /> Now you are the model
+      </div>
+      <Tabs defaultValue="respond" color="yellow.8" classNames={classes}>
+        <Tabs.List>
+          <Tabs.Tab value="respond">Respond</Tabs.Tab>
+          <Tabs.Tab value="prompt">System prompt</Tabs.Tab>
+          <Tabs.Tab value="history">History</Tabs.Tab>
+        </Tabs.List>
+        <Tabs.Panel value="respond">
+          {calling ? <CallForm request={request.id} offered={calling} /> : <Moves request={request} />}
+        </Tabs.Panel>
+        <Tabs.Panel value="prompt">
+          <Text className={classes.sheet} dir="auto" tabIndex={0}>
+            {request.system}
+          </Text>
+        </Tabs.Panel>
+        <Tabs.Panel value="history">
+          <Stack className={classes.sheet} gap="xs" tabIndex={0}>
+            <History items={request.messages} />
+          </Stack>
+        </Tabs.Panel>
+      </Tabs>
+    </section>
+  );
+}
+
+function advice({ messages, tools }: ModelRequest): string {
+  const last = messages.at(-1)?.role;
+  if (tools.length === 0) return "This agent has no functions to call, so reply in words.";
+  if (last === "tool") return "The result is back. Call another function, or tell the customer.";
+  if (last === "user") return "Call the function that fits what the customer said, or reply.";
+  return "The agent speaks first. Greet the customer, or call a function.";
+}
+
+function Moves({ request }: { request: ModelRequest }) {
+  const text = useChat((chat) => chat.memory.modelDraft.text);
+  const blocked = useBlocked();
+  return (
+    <>
+      <Text size="xs">{advice(request)}</Text>
+      <Stack role="group" aria-label="Functions" className={classes.scroll} gap={4}>
+        {request.tools.map(({ name, description }) => (
+          <Choice
+            key={name}
+            title={name}
+            description={description}
+            onClick={() => editDraft({ calling: name, arguments: {} })}
+          />
+        ))}
+      </Stack>
+      <MessageBox
+        label="Reply as the model"
+        placeholder="Reply to the customer"
+        takesFocus
+        blocked={blocked}
+        value={text}
+        onChange={(text) => editDraft({ text })}
+        onSubmit={() => replyAsModel(request.id, { text })}
+        extra={<StopButton />}
+      />
+    </>
+  );
+}
+
+function CallForm({ request, offered }: { request: string; offered: OfferedFunction }) {
+  const { name, description, parameters } = offered;
+  const values = useChat((chat) => chat.memory.modelDraft.arguments);
+  const blocked = useBlocked();
+  const takesArguments = isJsonObject(parameters.properties) && Object.keys(parameters.properties).length > 0;
+  return (
+    <>
+      <Stack className={classes.sheet} gap="xs">
+        <div>
+          <Text size="sm" fw={600}>
+            {name}
+          </Text>
+          <Text size="xs" c="dimmed">
+            {description}
+          </Text>
+        </div>
+        {takesArguments && (
+          <SchemaForm schema={parameters} value={values} onChange={(edited) => editDraft({ arguments: edited })} />
+        )}
+      </Stack>
+      <Group justify="space-between" wrap="nowrap" gap="xs">
+        <Button
+          variant="default"
+          flex="none"
+          leftSection={<IconChevronLeft size={14} />}
+          onClick={() => editDraft({ calling: null })}
+        >
+          Back
+        </Button>
+        <Button disabled={blocked} onClick={() => replyAsModel(request, { calls: [{ name, arguments: values }] })}>
+          Call {name}
+        </Button>
+      </Group>
+    </>
+  );
+}

@@ -1,0 +1,40 @@
+import { useCallback, useEffect, useRef, useState } from "react";
+
+const NEAR_END_PX = 24;
+
+/** Keeps a scrolling box at its end as its content grows, unless the reader has scrolled up. */
+export function useFollowScroll() {
+  const viewport = useRef<HTMLDivElement>(null);
+  const following = useRef(true);
+  const [isAway, setAway] = useState(false);
+
+  const follow = useCallback(() => {
+    following.current = true;
+    viewport.current?.scrollTo({ top: viewport.current.scrollHeight });
+  }, []);
+
+  useEffect(() => {
+    const box = viewport.current;
+    if (!box) return;
+    let lastTop = box.scrollTop;
+    const track = () => {
+      const atEnd = box.scrollHeight - box.scrollTop - box.clientHeight < NEAR_END_PX;
+      following.current = atEnd || (following.current && box.scrollTop >= lastTop);
+      lastTop = box.scrollTop;
+      setAway(!following.current);
+    };
+    const observer = new ResizeObserver(() => {
+      track();
+      if (following.current) follow();
+      lastTop = box.scrollTop;
+    });
+    for (const element of [box, ...box.children]) observer.observe(element);
+    box.addEventListener("scroll", track);
+    return () => {
+      observer.disconnect();
+      box.removeEventListener("scroll", track);
+    };
+  }, [follow]);
+
+  return { viewport, isAway, follow };
+}
