@@ -3,11 +3,11 @@ import { IconArrowDown } from "@tabler/icons-react";
 import { memo, useEffect } from "react";
 import { CallRow } from "./CallRow";
 import { send, useChat } from "./chat";
+import { type Entry, entriesOf, quickRepliesOf } from "./entries";
 import { Message } from "./Message";
 import type { TraceEvent } from "./protocol";
 import { StepLink } from "./StepLink";
 import classes from "./Transcript.module.css";
-import { type Entry, quickRepliesOf, entriesOf } from "./entries";
 import { useFollowScroll } from "./useFollowScroll";
 
 export function Transcript() {
@@ -40,7 +40,13 @@ export function Transcript() {
         </div>
       </div>
       {isAway && (
-        <ActionIcon className={classes.jump} variant="default" radius="xl" aria-label="Go to the latest" onClick={follow}>
+        <ActionIcon
+          className={classes.jump}
+          variant="default"
+          radius="xl"
+          aria-label="Go to the latest"
+          onClick={follow}
+        >
           <IconArrowDown size={16} />
         </ActionIcon>
       )}

@@ -63,6 +63,4 @@ export type UserMessage = { id: string; text: string; files?: string[] };
 export type ModelReply = { text?: string; calls?: { name: string; arguments: JsonObject }[] };
 
 export type ClientFrame =
-  | ({ type: "message" } & UserMessage)
-  | ({ type: "model_reply"; request: string } & ModelReply)
-  | { type: "stop" };
+  ({ type: "message" } & UserMessage) | ({ type: "model_reply"; request: string } & ModelReply) | { type: "stop" };

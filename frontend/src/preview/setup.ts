@@ -19,7 +19,9 @@ export function fingerprint({ start, steps, variables, timezone, locale }: FlowD
 export function staleReason(then: Setup, now: Setup): string | null {
   if (then.flow !== now.flow) return "The flow has changed since this chat began.";
   if (then.playModel !== now.playModel) {
-    return now.playModel ? "You play the model from the next chat on." : "The real model answers from the next chat on.";
+    return now.playModel
+      ? "You play the model from the next chat on."
+      : "The real model answers from the next chat on.";
   }
   const sameVariables = stringifyJson(then.variables) === stringifyJson(now.variables);
   return sameVariables ? null : "The starting variables have changed.";
@@ -45,5 +47,7 @@ export function readValue(text: string): Json {
 }
 
 export function variablesOf(rows: VariableRow[]): JsonObject {
-  return Object.fromEntries(rows.filter(({ name }) => name.trim()).map(({ name, text }) => [name.trim(), readValue(text)]));
+  return Object.fromEntries(
+    rows.filter(({ name }) => name.trim()).map(({ name, text }) => [name.trim(), readValue(text)]),
+  );
 }

@@ -39,6 +39,11 @@ export function IntegrationDialog({ kind, saved, takenNames, onClose }: Props) {
     save.reset();
   }
 
+  function runTest() {
+    save.reset();
+    test.run();
+  }
+
   function choose(chosen: Preset) {
     setPreset(chosen);
     edit(chosen.config);
@@ -64,11 +69,18 @@ export function IntegrationDialog({ kind, saved, takenNames, onClose }: Props) {
             onChange={(event) => setName(event.target.value)}
           />
         )}
-        <SchemaForm key={preset?.label} schema={kind.schema} value={config} onChange={edit} problems={configProblems} />
+        <SchemaForm
+          key={preset?.label}
+          schema={kind.schema}
+          value={config}
+          onChange={edit}
+          problems={configProblems}
+          secrets={saved?.secrets}
+        />
         {save.error ? <Alert color="red">{save.error.message}</Alert> : <Verdict test={test} />}
         <Group gap="xs" justify="end">
           {kind.testable && (
-            <Button variant="default" me="auto" loading={test.running} onClick={test.run} onClickCapture={save.reset}>
+            <Button variant="default" me="auto" loading={test.running} onClick={runTest}>
               Test
             </Button>
           )}
