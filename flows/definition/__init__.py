@@ -1,0 +1,1 @@
+"""The flow document: its schema, reading, writing and validation."""

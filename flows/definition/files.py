@@ -1,0 +1,96 @@
+"""Flow documents as YAML or JSON text."""
+
+import io
+import re
+from collections import Counter
+from json import JSONDecodeError, loads
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.constructor import SafeConstructor
+from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml.representer import RoundTripRepresenter
+
+from flows.definition.flow import check_outline
+from flows.definition.limits import LIMITS
+from flows.definition.problems import InvalidError
+from flows.definition.values import Json, JsonObject, plain
+
+
+class _Constructor(SafeConstructor):
+    """In YAML 1.2 a date and a lone `=` are text."""
+
+
+for _tag in ("timestamp", "value"):
+    _Constructor.add_constructor(f"tag:yaml.org,2002:{_tag}", SafeConstructor.construct_yaml_str)
+
+
+class _Representer(RoundTripRepresenter):
+    def represent_text(self, text: str) -> Any:
+        lines = text.split("\n")
+        is_block = len(lines) > 1 and text[0].strip() and all(line.isprintable() for line in lines)
+        style = "|" if is_block else None if text.isprintable() else '"'
+        return self.represent_scalar("tag:yaml.org,2002:str", text, style=style)
+
+    def represent_items(self, items: list[Json]) -> Any:
+        on_one_line = all(isinstance(item, int | float) for item in items)
+        return self.represent_sequence("tag:yaml.org,2002:seq", items, flow_style=on_one_line)
+
+
+_Representer.add_representer(str, _Representer.represent_text)
+_Representer.add_representer(list, _Representer.represent_items)
+
+
+def _unique_keys(pairs: list[tuple[str, Json]]) -> JsonObject:
+    mapping = dict(pairs)
+    if len(mapping) < len(pairs):
+        raise ValueError(f"the key `{Counter(key for key, _ in pairs).most_common(1)[0][0]}` is there twice")
+    return mapping
+
+
+def check_size(size: int) -> None:
+    if size > LIMITS.flow_bytes:
+        raise InvalidError(f"A flow is at most {LIMITS.flow_bytes:,} bytes, and this one is {size:,}.")
+
+
+def read_document(text: str) -> JsonObject:
+    """Raises InvalidError."""
+    check_size(len(text.encode()))
+    yaml = YAML(typ="safe", pure=True)
+    yaml.Constructor = _Constructor
+    try:
+        is_json = re.match(r'\s*\{\s*"', text)
+        document = plain(loads(text, object_pairs_hook=_unique_keys) if is_json else yaml.load(text))
+    except JSONDecodeError as error:
+        raise InvalidError(f"Line {error.lineno} is not valid JSON: {error.msg}.") from None
+    except MarkedYAMLError as error:
+        line = error.problem_mark.line
+        unquoted = re.search(r"[:-]\s+\{\{", "".join(text.split("\n")[line : line + 1]))
+        cause = "put quotes around a value that starts with {{" if unquoted else error.problem
+        raise InvalidError(f"Line {line + 1} is not valid YAML: {cause}.") from None
+    except RecursionError:
+        raise InvalidError(f"The file is nested more than {LIMITS.value_depth} deep.") from None
+    except (YAMLError, ValueError, TypeError) as error:
+        raise InvalidError(f"The file cannot be read: {error}.") from None
+    return check_outline(document)
+
+
+def read_file(path: Path) -> JsonObject:
+    try:
+        check_size(path.stat().st_size)
+        return read_document(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InvalidError(f"The file cannot be read: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise InvalidError("The file is not UTF-8 text: save it as UTF-8.") from None
+
+
+def write_document(document: JsonObject) -> str:
+    yaml = YAML()
+    yaml.Representer = _Representer
+    yaml.width = 4096
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    text = io.StringIO()
+    yaml.dump(document, text)
+    return text.getvalue()

@@ -1,0 +1,93 @@
+"""A flow document, and the flow that is read from it."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Generic, TypeVar
+from zoneinfo import ZoneInfo
+
+import babel
+from pydantic import AfterValidator, Field
+
+from flows.definition.fields import Settings, Variable
+from flows.definition.limits import LIMITS
+from flows.definition.problems import InvalidError
+from flows.definition.step import StepDefinition, targets_of
+from flows.definition.values import Json, JsonObject
+
+FORMAT = 1
+KEY_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_-]{0,99}"
+
+S = TypeVar("S", bound=StepDefinition)
+
+
+def _check_key(key: str) -> str:
+    if not re.fullmatch(KEY_PATTERN, key):
+        raise ValueError("a key has at most 100 letters, digits, - or _")
+    return key
+
+
+def _check_timezone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f"`{name}` is not a time zone such as Europe/Rome") from None
+    return name
+
+
+def _check_locale(name: str) -> str:
+    try:
+        return str(babel.Locale.parse(name.replace("-", "_")))
+    except (ValueError, babel.UnknownLocaleError):
+        raise ValueError(f"`{name}` is not a locale such as en, en-GB or it") from None
+
+
+Timezone = Annotated[str, AfterValidator(_check_timezone)]
+Locale = Annotated[str, AfterValidator(_check_locale)]
+
+
+class Header(Settings):
+    """All of a document but its steps."""
+
+    format: int = FORMAT
+    key: Annotated[str, AfterValidator(_check_key)]
+    name: str = ""
+    description: str = ""
+    start: str | None = None
+    timezone: Timezone = "UTC"
+    locale: Locale = "en"
+    variables: dict[Variable, Json] = {}
+    layout: JsonObject = Field({}, repr=False)
+
+
+@dataclass(frozen=True)
+class Flow(Generic[S]):
+    header: Header
+    steps: dict[str, S]
+
+    @cached_property
+    def sources(self) -> dict[str, list[S]]:
+        """The steps that lead to each step."""
+        sources = defaultdict(list)
+        for step in self.steps.values():
+            for target in targets_of(step.next).values():
+                sources[target].append(step)
+        return dict(sources)
+
+
+def check_outline(document: Json) -> JsonObject:
+    """What even an unfinished draft must be. Raises InvalidError."""
+    if not isinstance(document, dict):
+        raise InvalidError("This is not a flow: a flow is a mapping with `key`, `start` and `steps`.")
+    if (version := document.get("format", FORMAT)) != FORMAT:
+        raise InvalidError(f"This flow has the format {version!r}, and this Patchbay reads the format {FORMAT}.")
+    steps = document.get("steps")
+    if not isinstance(steps, dict):
+        raise InvalidError("This is not a flow: `steps` must be a mapping of ids to steps.")
+    if len(steps) > LIMITS.flow_steps:
+        raise InvalidError(f"A flow has at most {LIMITS.flow_steps:,} steps, and this one has {len(steps):,}.")
+    for step_id, step in steps.items():
+        if not isinstance(step, dict):
+            raise InvalidError(f"The step `{step_id}` must be a mapping with a `type`.")
+    return document

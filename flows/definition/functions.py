@@ -1,0 +1,150 @@
+"""The functions that an agent offers its model."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Annotated, Literal, Self
+
+from jsonschema import Draft202012Validator, SchemaError
+from pydantic import AfterValidator, Field, field_validator, model_validator
+
+from flows.definition.arguments import Signature, coerce, resolve
+from flows.definition.fields import ADVANCED, UNIQUE_NAMES, Expression, Hint, Settings
+from flows.definition.values import Json, JsonObject, plain
+
+LEGAL_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,63}")
+
+_SCHEMAS: dict[str, JsonObject] = {
+    "date": {"type": "string", "format": "date"},
+    "datetime": {"type": "string", "format": "date-time"},
+    "list": {"type": "array"},
+}
+
+
+def legal_name(name: str) -> str:
+    """The nearest name that every provider accepts."""
+    if LEGAL_NAME.fullmatch(name):
+        return name
+    ascii_name = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+    words = re.sub(r"[^\w-]+", "_", ascii_name.lower()).strip("_-") or "unnamed"
+    return (f"_{words}" if words[0].isdigit() else words)[:64]
+
+
+def _check_name(name: str) -> str:
+    if not LEGAL_NAME.fullmatch(name):
+        raise ValueError(f"a name has at most 64 letters, digits, _ or -, and no space: try `{legal_name(name)}`")
+    return name
+
+
+class Shape(Settings):
+    type: Literal["string", "integer", "number", "boolean", "date", "datetime", "list", "object"] = "string"
+    description: str = ""
+    choices: list[Json] = []
+    items: "Shape | None" = None
+    fields: Annotated[list["Parameter"], UNIQUE_NAMES] = []
+
+    @field_validator("items", mode="before")
+    @classmethod
+    def _accept_a_bare_type(cls, items: Json) -> Json:
+        return {"type": items} if isinstance(items, str) else items
+
+    @model_validator(mode="after")
+    def _check_choices(self) -> Self:
+        schema = self.json_schema()
+        element = schema.get("items", schema)
+        for choice in element.get("enum", []):
+            if not Draft202012Validator({"type": element["type"]}).is_valid(choice):
+                raise ValueError(f"the choice `{choice}` is not of the type {element['type']}")
+        return self
+
+    def json_schema(self) -> JsonObject:
+        schema = dict(_SCHEMAS.get(self.type, {"type": self.type}))
+        if self.type == "list":
+            schema["items"] = (self.items or Shape()).json_schema()
+        if self.type == "object":
+            # With no fields declared, any will do.
+            schema = object_schema(self.fields) | {"additionalProperties": not self.fields}
+        if self.choices:
+            element = schema.get("items", schema)
+            element["enum"] = [coerce(choice, element) for choice in self.choices]
+        return schema | ({"description": self.description} if self.description else {})
+
+
+class Parameter(Shape):
+    name: Annotated[str, AfterValidator(_check_name)]
+    required: bool = Field(False, title="Is Required")
+
+
+Parameters = Annotated[list[Parameter], UNIQUE_NAMES, Hint(widget="parameters")]
+
+
+def object_schema(parameters: Sequence[Parameter]) -> JsonObject:
+    return {
+        "type": "object",
+        "properties": {parameter.name: parameter.json_schema() for parameter in parameters},
+        "required": [parameter.name for parameter in parameters if parameter.required],
+        "additionalProperties": False,
+    }
+
+
+def _subschemas(schema: Json) -> Iterator[JsonObject]:
+    if not isinstance(schema, dict):
+        return
+    yield schema
+    for keyword, value in schema.items():
+        if keyword in ("properties", "patternProperties", "$defs", "definitions"):
+            inner = list(value.values())
+        else:
+            inner = [] if keyword in ("enum", "const", "default", "examples") else [value]
+        for item in inner:
+            for part in item if isinstance(item, list) else [item]:
+                yield from _subschemas(part)
+
+
+def _complete(schema: JsonObject) -> JsonObject:
+    """Check an author's own schema, and fill in what providers refuse to go without."""
+    try:
+        Draft202012Validator.check_schema(schema)
+    except SchemaError as error:
+        raise ValueError(f"this is not a JSON Schema: {error.message}") from None
+    if schema.get("type", "object") != "object":
+        raise ValueError("a function's schema must be of the type object")
+    completed: JsonObject = plain({"type": "object", "properties": {}} | schema)
+    for part in list(_subschemas(completed)):
+        if "$ref" in part and resolve(part["$ref"], completed) is None:
+            raise ValueError(f"`{part['$ref']}` does not point inside this schema")
+        if "array" in part.get("type", ""):
+            part.setdefault("items", {})
+    return completed
+
+
+class Function(Settings):
+    name: Annotated[str, AfterValidator(_check_name)]
+    description: str = Field("", description="Tells the model when to call it.")
+    parameters: Parameters = []
+    raw_schema: Annotated[Annotated[JsonObject, AfterValidator(_complete)] | None, ADVANCED] = Field(
+        None, alias="schema", description="A JSON Schema of the arguments, in place of the parameters."
+    )
+    available_when: Annotated[Expression | None, ADVANCED] = Field(
+        None, description="While this is false, the function is neither offered nor run."
+    )
+    requires_approval: Json = False
+
+    @field_validator("requires_approval")
+    @classmethod
+    def _refuse_approval(cls, required: Json) -> Json:
+        # Running the function without the approval that its author asked for would be worse.
+        if required:
+            raise ValueError("this version cannot ask an operator for approval")
+        return required
+
+    @model_validator(mode="after")
+    def _check_one_form(self) -> Self:
+        if self.parameters and self.raw_schema:
+            raise ValueError("give either parameters or a schema, not both")
+        return self
+
+    @cached_property
+    def signature(self) -> Signature:
+        return Signature(self.name, self.description, self.raw_schema or object_schema(self.parameters))

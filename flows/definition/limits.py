@@ -1,0 +1,31 @@
+"""The product's limits. `PATCHBAY_MAX_<NAME>` in the environment changes one."""
+
+import os
+
+from pydantic import BaseModel, ConfigDict, Field
+
+MB = 1024 * 1024
+
+
+class Limits(BaseModel):
+    model_config = ConfigDict(alias_generator=lambda name: f"PATCHBAY_MAX_{name.upper()}")
+
+    message_characters: int = Field(32_000, description="A user's message.")
+    queued_messages: int = Field(100, description="Messages that wait to be read in one conversation.")
+    flow_bytes: int = Field(10 * MB, description="A flow document, and any JSON request.")
+    flow_steps: int = Field(2_000, description="Steps in a flow.")
+    functions: int = Field(128, description="Functions that an agent offers.")
+    value_depth: int = Field(64, description="How deep lists and mappings nest.")
+    value_characters: int = Field(20 * MB, description="One variable, output or rendered template.")
+    turn_steps: int = Field(10_000, description="Steps that run in one turn.")
+    subflow_depth: int = Field(16, description="Subflows, and agents in handlers, inside each other.")
+    code_seconds: float = Field(2, description="The running time of a piece of code.")
+    code_bytes: int = Field(128 * MB, description="The memory of a piece of code.")
+    upload_bytes: int = Field(50 * MB, description="An uploaded file.")
+    response_bytes: int = Field(10 * MB, description="An HTTP response, after decompression.")
+    history_turns: int = Field(40, description="The latest turns that are sent to the model.")
+    result_characters: int = Field(20_000, description="A result sent to the model; the rest is cut, with a note.")
+    idle_days: float = Field(30, description="A conversation with no message and no timer ends after this long.")
+
+
+LIMITS = Limits.model_validate(dict(os.environ))

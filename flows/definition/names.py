@@ -1,0 +1,57 @@
+"""The names that each step's templates can read."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from flows.definition.flow import Flow, S
+from flows.definition.problems import Problem, suggestion
+from flows.definition.step import targets_of
+from flows.definition.values import JsonObject
+
+
+@dataclass(frozen=True)
+class Names:
+    everywhere: list[str]
+    by_step: dict[str, list[str]]
+
+    @cached_property
+    def _everywhere(self) -> set[str]:
+        return set(self.everywhere)
+
+    def unknown(self, step: str, reads: Iterable[tuple[str, str]]) -> Iterator[Problem]:
+        """Only warnings, because a caller may pass any variable."""
+        local = self.by_step.get(step, [])
+        for field, dotted in dict.fromkeys(reads):
+            parts = dotted.split(".")
+            # Of other values we know the name but not what they will hold.
+            name = ".".join(parts[:2]) if parts[0] in ("args", "calls") else parts[0]
+            if name in self._everywhere or name in local or parts[-1] in ("get", "items", "keys", "values"):
+                continue
+            hint = suggestion(name, [*local, *self.everywhere])
+            yield Problem(step, field, f"nothing on the way to this step sets `{name}`{hint}", "warning")
+
+
+def names_in_scope(flow: Flow[S], written: JsonObject) -> Names:
+    everywhere = [*flow.header.variables, "message", "now", "env", "calls"]
+    by_step: dict[str, dict[str, None]] = defaultdict(dict)
+    for step in flow.steps.values():
+        everywhere += step.names_set()
+        for exit in step.exit_names(flow):
+            if names := dict.fromkeys(step.names_on_exit(exit, flow)):
+                for reached in _path_from(step.target(exit, flow), written, until=step.id):
+                    by_step[reached] |= names
+    return Names(list(dict.fromkeys(everywhere)), {step: list(names) for step, names in by_step.items()})
+
+
+def _path_from(start: str | None, written: JsonObject, until: str) -> set[str]:
+    # Follows the document, so that completion works behind a step that is still being filled in.
+    reached: set[str] = set()
+    ahead = [start]
+    while ahead:
+        step = ahead.pop()
+        if isinstance(step, str) and step in written and step not in reached and step != until:
+            reached.add(step)
+            ahead += targets_of(written[step].get("next")).values()
+    return reached

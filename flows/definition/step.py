@@ -1,0 +1,91 @@
+"""What a step type declares about itself. Its behaviour is added by `flows.engine.step.Step`."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from pydantic import field_validator
+
+from flows.definition.fields import Settings
+from flows.definition.problems import Problem
+from flows.definition.values import Json, JsonObject
+
+if TYPE_CHECKING:
+    from flows.definition.flow import Flow
+
+
+class StepDefinition(Settings):
+    """The docstring of a step type is its help in the palette and the reference."""
+
+    type: ClassVar[str]
+    title: ClassVar[str]
+    section: ClassVar[str]
+    rank: ClassVar[int] = 50
+    """Lower comes first in its section of the palette."""
+    icon: ClassVar[str] = "bolt"
+    summary: ClassVar[str] = ""
+    """What the card shows: a pattern over the settings, such as `{method} {url}`."""
+    exits: ClassVar[Mapping[str, str]] = {"out": "Next"}
+    """Each exit's name and label."""
+    exits_from: ClassVar[str | None] = None
+    """A list setting whose items each name one more exit."""
+    in_palette: ClassVar[bool] = True
+    output_fields: ClassVar[tuple[str, ...]] = ()
+
+    id: str
+    label: str | None = None
+    next: Any = None
+
+    @field_validator("next")
+    @classmethod
+    def _check_next(cls, targets: Json) -> Json:
+        if not all(isinstance(target, str | None) for target in targets_of(targets).values()):
+            raise ValueError("this should be a step's id, or a mapping of exits to ids")
+        return targets
+
+    @classmethod
+    def blueprint(cls) -> JsonObject:
+        """What a drop from the palette adds to the canvas."""
+        return {"steps": {cls.type: {"type": cls.type}}, "layout": {cls.type: [0, 0]}}
+
+    @cached_property
+    def _targets(self) -> dict[str | None, Json]:
+        return targets_of(self.next)
+
+    def exit_names(self, flow: "Flow[Any]") -> list[str]:
+        listed = getattr(self, self.exits_from) if self.exits_from else []
+        return [*(item.name for item in listed), *self.exits]
+
+    def target(self, exit: str, flow: "Flow[Any]") -> str | None:
+        """The step that this exit leads to."""
+        is_first = None in self._targets and self.exit_names(flow)[:1] == [exit]
+        target: str | None = self._targets.get(None if is_first else exit)
+        return target
+
+    def check(self, flow: "Flow[Any]") -> Iterable[Problem]:
+        """Problems that only show beside the other steps."""
+        return ()
+
+    def names_set(self) -> Iterable[str]:
+        """The names that this step gives a value, for completion and warnings."""
+        name = getattr(self, "save_as", None)
+        return [name, *(f"{name}.{field}" for field in self.output_fields)] if name else ()
+
+    def names_on_exit(self, exit: str, flow: "Flow[Any]") -> Iterable[str]:
+        """The names that are in scope only on the path from this exit."""
+        return ("error", "error.kind", "error.message") if exit in ("failure", "error") else ()
+
+    def flows_used(self) -> Mapping[str, bool]:
+        """The keys of other flows that this step runs, and whether publishing fixes each one's version."""
+        return {}
+
+    def error(self, field: str | None, message: str) -> Problem:
+        return Problem(self.id, field, message)
+
+    def warning(self, field: str | None, message: str) -> Problem:
+        return Problem(self.id, field, message, "warning")
+
+
+def targets_of(next: Json) -> dict[str | None, Json]:
+    """A step's `next` as a mapping. A plain id stands under None, for the first exit."""
+    return {} if next is None else dict(next) if isinstance(next, dict) else {None: next}

@@ -1,0 +1,161 @@
+"""MiniJinja templates and expressions over the names in scope."""
+
+import datetime
+import re
+from collections.abc import Callable
+from contextvars import ContextVar
+from functools import lru_cache
+from typing import Any
+from urllib.parse import quote
+
+import minijinja
+
+from flows.definition.values import Json, JsonObject, as_text, plain
+
+
+class TemplateError(ValueError):
+    pass
+
+
+def _strftime(moment: str, pattern: str) -> str:
+    return datetime.datetime.fromisoformat(moment).strftime(pattern)
+
+
+def _add_days(moment: str, days: int) -> str:
+    return (datetime.datetime.fromisoformat(moment).date() + datetime.timedelta(days)).isoformat()
+
+
+def _length(value: Json) -> int:
+    # The built-in filter gives 0 for an undefined name.
+    if value is None:
+        raise ValueError("what `length` is given is undefined or none")
+    return len(value)
+
+
+# How the render in progress writes each {{ value }}.
+_writer: ContextVar[Callable[[Any], Any]] = ContextVar("writer")
+_environment = minijinja.Environment(
+    fuel=1_000_000,
+    undefined_behavior="strict",
+    keep_trailing_newline=True,
+    finalizer=lambda value: _writer.get()(value),
+    filters={"strftime": _strftime, "add_days": _add_days, "length": _length, "count": _length},
+)
+_GLOBALS = {"range", "dict", "namespace", "debug"}
+
+
+def _explain(error: Exception) -> TemplateError:
+    if isinstance(error, minijinja.TemplateError):
+        return TemplateError(error.detail or error.message.partition(" (in ")[0])
+    return TemplateError(str(error))
+
+
+def _render(source: str, names: JsonObject, writer: Callable[[Any], Any]) -> str:
+    token = _writer.set(writer)
+    try:
+        return _environment.render_str(source, "template", **names)
+    except Exception as error:  # filters and the methods of lists and mappings raise what they like
+        raise _explain(error) from None
+    finally:
+        _writer.reset(token)
+
+
+def _is_literal(source: str) -> bool:
+    return "{{" not in source and "{%" not in source and "{#" not in source
+
+
+@lru_cache(maxsize=4096)
+def is_whole(source: str) -> bool:
+    """Whether the template is one `{{ expression }}` and nothing else."""
+    inside = re.fullmatch(r"\s*\{\{-?(.*?)-?\}\}\s*", source, re.DOTALL)
+    if not inside:
+        return False
+    try:
+        _environment.undeclared_variables_in_str("{{ (" + inside[1] + ") }}")
+    except minijinja.TemplateError:
+        return False
+    return True
+
+
+def _spell(value: object) -> str:
+    return "" if value is None else as_text(plain(value))
+
+
+def names_used(source: str) -> set[str]:
+    """The dotted names that a template reads. Raises TemplateError when it is not well formed."""
+    if _is_literal(source):
+        return set()
+    try:
+        return _environment.undeclared_variables_in_str(source, nested=True) - _GLOBALS
+    except minijinja.TemplateError as error:
+        raise TemplateError(f"this is not a well-formed template: {_explain(error)}") from None
+
+
+def as_template(expression: str) -> str:
+    """Authors write an expression with or without its braces."""
+    return expression.strip() if is_whole(expression) else "{{ " + expression + " }}"
+
+
+def evaluate(expression: str, names: JsonObject) -> Json:
+    # Rendered and not passed to eval_expr, which reads an unknown name as none.
+    values: list[Json] = []
+
+    def capture(value: object) -> object:
+        values.append(plain(value))
+        return NotImplemented if isinstance(value, list | dict) else ""
+
+    written = _render(as_template(expression), names, capture)
+    if "undefined" in written and "undefined" not in as_text(values[0]):
+        raise TemplateError(f"a name in `{expression.strip()}` is undefined")
+    return values[0]
+
+
+def render_text(source: str, names: JsonObject) -> str:
+    return source if _is_literal(source) else _render(source, names, _spell)
+
+
+def render(template: Json, names: JsonObject) -> Json:
+    """Render every text inside a value. One that is a single expression keeps its type."""
+    if isinstance(template, str):
+        return evaluate(template, names) if is_whole(template) else render_text(template, names)
+    if isinstance(template, list):
+        return [render(item, names) for item in template]
+    if isinstance(template, dict):
+        return {key: render(item, names) for key, item in template.items()}
+    return template
+
+
+def render_given(template: Json, names: JsonObject) -> Json:
+    """Like `render`, but a key that is wholly filled by an argument that was not given is left out."""
+    if isinstance(template, list):
+        return [render_given(item, names) for item in template]
+    if not isinstance(template, dict):
+        return render(template, names)
+    pairs = ((key, item, render_given(item, names)) for key, item in template.items())
+    return {key: value for key, item, value in pairs if value is not None or not re.search(r"\bargs\b", str(item))}
+
+
+def render_url(source: str, names: JsonObject) -> str:
+    """Each value stays one piece of the path or query. Only a leading value may be an address."""
+    values: list[str] = []
+
+    def hold(value: object) -> str:
+        values.append(_spell(value))
+        return "\0"
+
+    url, *literals = _render(source.strip().replace("\0", ""), names, hold).split("\0")
+    if len(literals) != len(values):
+        raise TemplateError("a URL cannot be put together in a set or filter block")
+    for value, after in zip(values, literals, strict=True):
+        in_host = re.fullmatch(r"\w+://[^/?#]*", url)
+        fills_segment = url.endswith("/") and "?" not in url and after[:1] in ("", "/", "?")
+        if not url and (literals == [""] or re.match(r"https?://", value, re.IGNORECASE)):
+            url = value
+        elif fills_segment and not value and not in_host:
+            raise TemplateError("an empty value cannot be a part of the URL's path")
+        else:
+            url += quote(value, safe=":" if in_host else "")
+        url += after
+    if values and {".", ".."} & set(url.partition("?")[0].split("/")):
+        raise TemplateError("`.` and `..` cannot be a part of the URL's path")
+    return url

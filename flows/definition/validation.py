@@ -1,0 +1,110 @@
+"""Reads a document into a flow, and names everything that is wrong with it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Generic
+
+from pydantic import ValidationError
+
+from flows.definition.flow import Flow, Header, S, check_outline
+from flows.definition.names import Names, names_in_scope
+from flows.definition.problems import InvalidError, Problem, problems_of, suggestion
+from flows.definition.step import targets_of
+from flows.definition.values import Json, JsonObject
+
+
+@dataclass(frozen=True)
+class Report(Generic[S]):
+    flow: Flow[S]
+    """Holds the steps that could be read."""
+    problems: list[Problem]
+    names: Names
+
+    @property
+    def errors(self) -> list[Problem]:
+        return [problem for problem in self.problems if problem.severity == "error"]
+
+
+def inspect(document: Json, step_types: Mapping[str, type[S]]) -> Report[S]:
+    written: JsonObject = check_outline(document)["steps"]
+    problems: list[Problem] = []
+    header = _read_header(document, problems)
+    steps: dict[str, S] = {}
+    reads: dict[str, list[tuple[str, str]]] = {}
+    for step_id, settings in written.items():
+        if step := _read_step(step_id, settings, step_types, problems, reads.setdefault(step_id, [])):
+            steps[step_id] = step
+    flow = Flow(header, steps)
+    problems += _broken_links(header, written)
+    names = names_in_scope(flow, written)
+    # What is missing from a flow with unreadable steps may well be in them.
+    if len(steps) == len(written):
+        for step in steps.values():
+            problems += [*_unknown_exits(step, flow), *step.check(flow), *names.unknown(step.id, reads[step.id])]
+    return Report(flow, problems, names)
+
+
+def read_flow(document: Json, step_types: Mapping[str, type[S]]) -> Flow[S]:
+    """The flow, ready to run. Raises InvalidError."""
+    report = inspect(document, step_types)
+    if report.errors:
+        raise InvalidError("The flow has problems.", report.errors)
+    return report.flow
+
+
+def _read_header(document: JsonObject, problems: list[Problem]) -> Header:
+    given = {name: value for name, value in document.items() if name != "steps" and value is not None}
+    try:
+        return Header.model_validate(given)
+    except ValidationError as error:
+        problems += problems_of(error, known=Header.model_fields)
+        wrong = {detail["loc"][0] for detail in error.errors()}
+        return Header.model_validate({"key": "flow"} | {name: given[name] for name in given.keys() - wrong})
+
+
+def _read_step(
+    step_id: str,
+    settings: JsonObject,
+    step_types: Mapping[str, type[S]],
+    problems: list[Problem],
+    reads: list[tuple[str, str]],
+) -> S | None:
+    name = str(settings.get("type") or "")
+    if name not in step_types:
+        cause = f"there is no step type `{name}`{suggestion(name, step_types)}" if name else "this is required"
+        problems.append(Problem(step_id, "type", cause))
+        return None
+    # A YAML key with nothing after it is a setting that was left empty.
+    given = {field: value for field, value in settings.items() if field != "type" and value is not None}
+    try:
+        return step_types[name].model_validate(given | {"id": step_id}, context=reads)
+    except ValidationError as error:
+        known = (field.alias or name for name, field in step_types[name].model_fields.items())
+        problems += problems_of(error, step_id, list(known))
+        return None
+
+
+def _link_field(exit: str | None) -> str:
+    return f"next.{exit}" if exit else "next"
+
+
+def _broken_links(header: Header, written: JsonObject) -> Iterator[Problem]:
+    if header.start is None:
+        yield Problem(None, "start", "choose the step that the flow starts at" if written else "add a first step")
+    elif header.start not in written:
+        yield Problem(None, "start", f"there is no step `{header.start}`{suggestion(header.start, written)}")
+    for step_id, settings in written.items():
+        for exit, target in targets_of(settings.get("next")).items():
+            if isinstance(target, str) and target not in written:
+                yield Problem(step_id, _link_field(exit), f"there is no step `{target}`{suggestion(target, written)}")
+
+
+def _unknown_exits(step: S, flow: Flow[S]) -> Iterator[Problem]:
+    exits = step.exit_names(flow)
+    for exit in targets_of(step.next):
+        if exit is None and not exits:
+            yield step.error("next", "nothing can follow this step")
+        elif exit is not None and exit not in exits:
+            yield step.error(_link_field(exit), f"this step has no exit `{exit}`{suggestion(exit, exits)}")
+    if len(set(exits)) < len(exits):
+        yield step.error(step.exits_from, f"{' and '.join(f'`{name}`' for name in step.exits)} is taken: rename it")

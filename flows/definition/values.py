@@ -1,0 +1,75 @@
+"""Values that flows pass around: plain JSON, which every database and template can hold."""
+
+import datetime
+import json
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
+
+import pydantic_core
+
+from flows.definition.limits import LIMITS
+
+Json: TypeAlias = Any
+JsonObject: TypeAlias = dict[str, Json]
+
+
+def dump(value: object) -> str:
+    return pydantic_core.to_json(value).decode()
+
+
+def load(text: str | bytes) -> Json:
+    """Parse JSON that we wrote ourselves."""
+    return pydantic_core.from_json(text)
+
+
+def parse(text: str | bytes) -> Json:
+    """Parse JSON from outside. Raises ValueError."""
+    try:
+        return plain(json.loads(text, strict=False))
+    except RecursionError:
+        raise ValueError(_TOO_DEEP) from None
+
+
+def as_text(value: Json) -> str:
+    """Text as it is, and any other value as JSON."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def encodable(text: str) -> str:
+    """Join surrogate pairs and replace lone halves, which UTF-8 cannot hold."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+_TOO_DEEP = f"a value is nested more than {LIMITS.value_depth} deep"
+
+
+def plain(value: object) -> Json:
+    """A JSON copy of the value. Raises ValueError past the limits, or for what JSON cannot say."""
+    room = LIMITS.value_characters
+
+    def copy(item: object, depth: int) -> Json:
+        nonlocal room
+        # Counted while copying: a few YAML aliases can stand for gigabytes.
+        room -= len(item) if isinstance(item, str) else 4
+        if room < 0:
+            raise ValueError(f"a value is larger than {LIMITS.value_characters:,} characters")
+        if isinstance(item, str):
+            return encodable(item)
+        if isinstance(item, int) and item.bit_length() > 4096:
+            raise ValueError("a number is too large")
+        if item is None or isinstance(item, int):
+            return item
+        if isinstance(item, float):
+            return item if math.isfinite(item) else None
+        if isinstance(item, datetime.date | datetime.time):
+            return item.isoformat()
+        if depth >= LIMITS.value_depth:
+            raise ValueError(_TOO_DEEP)
+        if isinstance(item, Mapping):
+            return {as_text(copy(key, depth + 1)): copy(inner, depth + 1) for key, inner in item.items()}
+        if isinstance(item, Iterable) and not isinstance(item, bytes):
+            return [copy(inner, depth + 1) for inner in item]
+        raise ValueError(f"a {type(item).__name__} is not text, a number, a list or a mapping")
+
+    return copy(value, 0)

@@ -1,0 +1,98 @@
+"""Applies one input to a conversation."""
+
+from dataclasses import asdict
+
+from flows.definition.limits import LIMITS
+from flows.engine import inputs, questions
+from flows.engine.journal import Flows, Journal, Progress
+from flows.engine.state import Heard, State, Strand
+from flows.engine.step import Failed, Performed, StepError, Stopped, TimeUp
+from flows.engine.walk import ROOT, Walk
+
+
+def advance(flows: Flows, state: State, input: inputs.Input) -> Progress:
+    """The state, events, history and effects that follow from the input. `state` is left as it was."""
+    journal = Journal(flows, state.copy(), input.at)
+    walk = Walk(journal)
+    journal.state.active_at = input.at
+    if isinstance(input, inputs.UserMessage):
+        journal.show(None, "user", input.text, files=input.files, client_id=input.client_id)
+    if state.outcome:
+        journal.emit("ignored", reason=f"The conversation had already {state.outcome}.")
+        return journal.progress
+    _apply(walk, input)
+    walk.run()
+    while questions.serve(walk):
+        walk.run()
+    _drop_unused_scopes(journal.state)
+    journal.progress.effects = [effect for effect in journal.progress.effects if effect in journal.state.effects]
+    return journal.progress
+
+
+def _apply(walk: Walk, input: inputs.Input) -> None:
+    state = walk.state
+    match input:
+        case inputs.Start():
+            state.timezone, state.locale, state.env = input.timezone, input.locale, input.env
+            if input.text:
+                walk.journal.show(None, "user", input.text)
+                _receive(state, Heard(input.text))
+            state.strands[ROOT] = Strand(ROOT, [])
+            walk.enter_flow(state.strands[ROOT], input.version, input.variables, depth=0)
+        case inputs.UserMessage():
+            _receive(state, Heard(input.text, input.files, input.sent_after))
+        case inputs.EffectResult():
+            _deliver(walk, input)
+        case inputs.Timer():
+            if strand := _waiting_for(walk, input.wait, "timer"):
+                state.turn_steps = 0
+                walk.wake(strand, TimeUp())
+        case inputs.Stop():
+            _stop(walk)
+        case inputs.Expire():
+            walk.finish(reason=f"Nobody wrote for {LIMITS.idle_days:g} days.")
+
+
+def _receive(state: State, heard: Heard) -> None:
+    state.unread.append(heard)
+    state.message, state.error, state.turn_steps = heard.text, None, 0
+
+
+def _waiting_for(walk: Walk, wait: str, what: str) -> Strand | None:
+    for strand in walk.state.strands.values():
+        if strand.wait and strand.wait.id == wait and (what == "result") == (strand.wait.effect is not None):
+            return strand
+    walk.journal.emit("ignored", reason=f"A {what} arrived after its wait had ended.")
+    return None
+
+
+def _deliver(walk: Walk, result: inputs.EffectResult) -> None:
+    strand = _waiting_for(walk, result.effect, "result")
+    if not (strand and strand.wait and (effect := strand.wait.effect)):
+        return
+    error = result.error
+    details = {"error": asdict(error)} if error else {"result": result.value}
+    walk.journal.emit("effect_finished", strand.frames[-1], id=effect.id, kind=effect.kind, **details)
+    failure = error and Failed(StepError(error.kind, error.message))
+    walk.wake(strand, failure or Performed(effect.id, effect.kind, result.value))
+
+
+def _stop(walk: Walk) -> None:
+    root = walk.state.strands[ROOT]
+    if root.wait and root.wait.on == "user":
+        walk.journal.emit("ignored", reason="There was nothing to stop.")
+        return
+    walk.journal.emit("stopped", root.frames[-1])
+    survivors = [index for index, frame in enumerate(root.frames) if walk.journal.step_of(frame).survives_stop]
+    if survivors:
+        walk.unwind(root, keep=survivors[-1] + 1)
+        walk.wake(root, Stopped())
+    else:
+        walk.wake(root, Failed(StepError("cancelled", "The step was stopped before it finished.")))
+
+
+def _drop_unused_scopes(state: State) -> None:
+    used = {frame.scope for strand in state.strands.values() for frame in strand.frames}
+    # A finished conversation keeps the variables of the flow that it ended in.
+    used.add([name for name, scope in state.scopes.items() if scope.depth == 0][-1])
+    state.scopes = {name: scope for name, scope in state.scopes.items() if name in used}

@@ -1,0 +1,64 @@
+"""What can happen to a conversation. Each is recorded, with its time in seconds since the epoch."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from flows.definition.values import Json, JsonObject
+from flows.engine.state import Error
+
+
+@dataclass(kw_only=True, slots=True)
+class Start:
+    type: Literal["start"] = "start"
+    at: float
+    version: int
+    text: str | None = None
+    variables: JsonObject = field(default_factory=dict)
+    timezone: str | None = None
+    locale: str | None = None
+    env: JsonObject = field(default_factory=dict)
+
+
+@dataclass(kw_only=True, slots=True)
+class UserMessage:
+    type: Literal["message"] = "message"
+    at: float
+    text: str
+    files: list[JsonObject] = field(default_factory=list)
+    client_id: str | None = None
+    sent_after: int = 0
+
+
+@dataclass(kw_only=True, slots=True)
+class EffectResult:
+    type: Literal["result"] = "result"
+    at: float
+    effect: str
+    value: Json = None
+    error: Error | None = None
+
+
+@dataclass(kw_only=True, slots=True)
+class Timer:
+    type: Literal["timer"] = "timer"
+    at: float
+    wait: str
+
+
+@dataclass(kw_only=True, slots=True)
+class Stop:
+    type: Literal["stop"] = "stop"
+    at: float
+
+
+@dataclass(kw_only=True, slots=True)
+class Expire:
+    type: Literal["expire"] = "expire"
+    at: float
+
+
+Input = Start | UserMessage | EffectResult | Timer | Stop | Expire
+
+INPUT: TypeAdapter[Input] = TypeAdapter(Annotated[Input, Field(discriminator="type")])

@@ -1,0 +1,41 @@
+"""Gives the user's messages to the strand that listens. One question is open at a time."""
+
+from flows.engine.state import Heard, Strand, Wait
+from flows.engine.visit import Visit
+from flows.engine.walk import Walk
+
+
+def serve(walk: Walk) -> bool:
+    """Open the next question if none is open, and answer it if a message fits. Says whether a strand woke."""
+    listeners = [(strand, wait) for strand in walk.state.strands.values() if (wait := strand.wait)]
+    for kind in ("user", "floor"):
+        for strand, wait in listeners:
+            if wait.on == kind:
+                if kind == "floor":
+                    _open(walk, strand, wait)
+                return _answer(walk, strand, wait)
+    return False
+
+
+def _open(walk: Walk, strand: Strand, wait: Wait) -> None:
+    if wait.question:
+        Visit(walk, strand, strand.frames[-1]).say(wait.question.text, wait.question.quick_replies)
+    wait.on, wait.asked_at = "user", walk.state.seq
+    if wait.seconds is not None:
+        wait.until = walk.journal.at + wait.seconds
+
+
+def _fits(heard: Heard, wait: Wait) -> bool:
+    if wait.question is None:
+        return True
+    return heard.sent_after is not None and (not wait.question.fresh or heard.sent_after >= wait.asked_at)
+
+
+def _answer(walk: Walk, strand: Strand, wait: Wait) -> bool:
+    for index, heard in enumerate(walk.state.unread):
+        if _fits(heard, wait):
+            del walk.state.unread[index]
+            walk.hear(strand, heard)
+            walk.wake(strand, heard)
+            return True
+    return False

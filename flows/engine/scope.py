@@ -1,0 +1,52 @@
+"""The names that a step's templates and code can read."""
+
+from datetime import datetime
+from typing import Any
+
+from flows.definition.arguments import Path
+from flows.definition.values import Json, JsonObject
+from flows.engine.state import Call, Frame, State
+
+
+class _Given(dict[str, Json]):
+    """Arguments in which one that was not given reads as none, without being listed."""
+
+    absent: frozenset[str | int]
+
+    def __missing__(self, name: str) -> None:
+        if name not in self.absent:
+            raise KeyError(name)
+
+
+def _arguments(value: Json, absent: list[Path], listed: bool) -> Json:
+    if not absent:
+        return value
+
+    def inner(key: Any) -> Json:
+        return _arguments(value[key], [path[1:] for path in absent if path[0] == key and path[1:]], listed)
+
+    if isinstance(value, list):
+        return [inner(index) for index in range(len(value))]
+    given = _Given({key: inner(key) for key in value})
+    given.absent = frozenset(path[0] for path in absent if len(path) == 1)
+    return {**given, **dict.fromkeys(sorted(given.absent))} if listed else given
+
+
+def names(state: State, frame: Frame, call: Call | None, now: datetime, list_absent: bool = False) -> JsonObject:
+    """`list_absent` is for code, whose values leave this process as plain JSON."""
+    scope = state.scopes[frame.scope]
+    calls = {
+        name: {"args": _arguments(made.args, made.absent, list_absent), "result": made.result}
+        for name, made in scope.calls.items()
+    }
+    known = scope.variables | {
+        "message": state.message,
+        "now": now.isoformat(timespec="seconds"),
+        "env": state.env,
+        "calls": calls,
+    }
+    if call:
+        known["args"] = _arguments(call.args, call.absent, list_absent)
+    if frame.error:
+        known["error"] = {"kind": frame.error.kind, "message": frame.error.message}
+    return known

@@ -1,0 +1,160 @@
+"""All that a conversation needs in order to go on. It is stored as JSON after every input."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pydantic import TypeAdapter
+
+from flows.definition.arguments import Path
+from flows.definition.values import Json, JsonObject
+
+
+@dataclass(slots=True)
+class Error:
+    kind: str
+    message: str
+    step: str | None = None
+
+
+@dataclass(slots=True)
+class Heard:
+    """A user's message that no step has taken yet."""
+
+    text: str
+    files: list[JsonObject] = field(default_factory=list)
+    sent_after: int | None = None
+    """The last event at the time of sending. None for the opening text, which answers no question."""
+
+
+@dataclass(slots=True)
+class Call:
+    """A function call, and in time its result."""
+
+    id: str
+    name: str
+    args: JsonObject
+    absent: list[Path] = field(default_factory=list)
+    result: Json = None
+    failed: bool = False
+    uncertain: bool = False
+    """Whether its handler sent a request whose outcome is unknown."""
+
+
+@dataclass(slots=True)
+class Scope:
+    """One run of a flow or subflow."""
+
+    version: int
+    variables: JsonObject
+    depth: int = 0
+    calls: dict[str, Call] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Frame:
+    """A place on a path. Every frame but a strand's last waits for the path above it to run out."""
+
+    scope: str
+    step: str
+    memory: JsonObject = field(default_factory=dict)
+    output: Json = None
+    error: Error | None = None
+
+
+@dataclass(slots=True)
+class OpenEffect:
+    """Outside work that a strand waits for."""
+
+    id: str
+    kind: str
+    request: JsonObject
+    repeatable: bool
+
+
+@dataclass(slots=True)
+class Question:
+    text: str
+    answer: str = "text"
+    quick_replies: list[str] = field(default_factory=list)
+    fresh: bool = False
+    """Whether only a message sent after the question can answer it."""
+
+
+@dataclass(slots=True)
+class Wait:
+    id: str
+    on: Literal["effect", "timer", "user", "floor", "calls"]
+    """`floor` is a wait for another strand's question to close."""
+    effect: OpenEffect | None = None
+    question: Question | None = None
+    asked_at: int = 0
+    seconds: float | None = None
+    until: float | None = None
+
+
+@dataclass(slots=True)
+class Strand:
+    """The conversation's own walk, or that of one function call. Each has a history of its own."""
+
+    id: str
+    frames: list[Frame]
+    parent: str | None = None
+    call: Call | None = None
+    wait: Wait | None = None
+    returned: list[Call] = field(default_factory=list)
+    history_size: int = 0
+    turn_starts: list[int] = field(default_factory=lambda: [0])
+    since_user: JsonObject = field(default_factory=dict)
+    """Steps' notes, which are dropped when the user next speaks to this strand."""
+
+
+@dataclass(slots=True)
+class State:
+    format: Literal[1] = 1
+    outcome: Literal["ended", "failed"] | None = None
+    error: Error | None = None
+    strands: dict[str, Strand] = field(default_factory=dict)
+    scopes: dict[str, Scope] = field(default_factory=dict)
+    unread: list[Heard] = field(default_factory=list)
+    message: str = ""
+    timezone: str | None = None
+    locale: str | None = None
+    env: JsonObject = field(default_factory=dict)
+    seq: int = 0
+    last_id: int = 0
+    turn_steps: int = 0
+    active_at: float = 0
+
+    @property
+    def variables(self) -> JsonObject:
+        return next((scope.variables for scope in self.scopes.values() if scope.depth == 0), {})
+
+    @property
+    def waits(self) -> list[Wait]:
+        return [strand.wait for strand in self.strands.values() if strand.wait]
+
+    @property
+    def effects(self) -> list[OpenEffect]:
+        return [wait.effect for wait in self.waits if wait.effect]
+
+    @property
+    def question(self) -> Question | None:
+        return next((wait.question for wait in self.waits if wait.on == "user"), None)
+
+    @property
+    def next_timer(self) -> tuple[float, str] | None:
+        """When the earliest timer is due, and its wait."""
+        return min(((wait.until, wait.id) for wait in self.waits if wait.until is not None), default=None)
+
+    def copy(self) -> "State":
+        return _STATE.validate_python(_STATE.dump_python(self))
+
+    def dump(self) -> str:
+        return _STATE.dump_json(self).decode()
+
+    @staticmethod
+    def load(text: str) -> "State":
+        return _STATE.validate_json(text)
+
+
+_STATE = TypeAdapter(State)

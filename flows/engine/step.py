@@ -1,0 +1,146 @@
+"""The behaviour of a step: what it can decide, and what it can be woken by."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar
+
+from pydantic import BaseModel
+
+from flows.definition.step import StepDefinition
+from flows.definition.values import Json, JsonObject
+from flows.engine.state import Heard, Question
+
+if TYPE_CHECKING:
+    from flows.engine.visit import Visit
+
+UNKNOWN_OUTCOME = "unknown_outcome"
+
+
+class StepError(Exception):
+    """Fails the step. Raised by a step, or by the service that performs its effect."""
+
+    def __init__(self, kind: str, message: str, output: Json = None) -> None:
+        super().__init__(message)
+        self.kind, self.message, self.output = kind, message, output
+
+
+class Effect(BaseModel):
+    """A request for outside work, which the service registered for `kind` performs."""
+
+    kind: ClassVar[str]
+
+    @property
+    def repeatable(self) -> bool:
+        """Whether it may be done again when a crash leaves its outcome unknown."""
+        return True
+
+
+@dataclass(slots=True)
+class Exit:
+    """Leave the step by this exit. With None, the path runs out here."""
+
+    name: str | None = "out"
+
+
+@dataclass(slots=True)
+class Branch:
+    """Walk the path from this exit, and resume with `RanOut`."""
+
+    name: str
+    output: Json = None
+
+
+@dataclass(slots=True)
+class Listen:
+    """Resume with `Heard`, or with `TimeUp`. With no question, the opening text counts too."""
+
+    question: Question | None = None
+    timeout: float | None = None
+
+
+@dataclass(slots=True)
+class Sleep:
+    """Resume with `TimeUp`."""
+
+    seconds: float
+
+
+@dataclass(slots=True)
+class Join:
+    """Resume with `Joined` once the calls begun with `Visit.start_call` have returned."""
+
+
+@dataclass(slots=True)
+class Return:
+    """End the function call with this result."""
+
+    value: Json
+
+
+@dataclass(slots=True)
+class RunFlow:
+    """Run a flow and resume with `RanOut`, or leave this flow for it."""
+
+    version: int
+    inputs: JsonObject
+    for_good: bool = False
+
+
+@dataclass(slots=True)
+class EndFlow:
+    outputs: JsonObject
+
+
+Outcome = Exit | Branch | Effect | Listen | Sleep | Join | Return | RunFlow | EndFlow
+
+
+@dataclass(slots=True)
+class Performed:
+    id: str
+    kind: str
+    value: Json
+
+
+@dataclass(slots=True)
+class Failed:
+    error: StepError
+
+
+@dataclass(slots=True)
+class RanOut:
+    output: Json
+
+
+class TimeUp:
+    pass
+
+
+class Joined:
+    pass
+
+
+class Stopped:
+    pass
+
+
+Signal = Performed | Failed | RanOut | Heard | TimeUp | Joined | Stopped
+
+
+class Step(StepDefinition):
+    failure_exit: ClassVar[str] = "failure"
+    survives_stop: ClassVar[bool] = False
+    """Whether Stop resumes this step with `Stopped`, after dropping all that it waits for."""
+
+    def enter(self, visit: "Visit") -> Outcome:
+        return Exit()
+
+    def resume(self, visit: "Visit", signal: Signal) -> Outcome:
+        if isinstance(signal, Failed):
+            raise signal.error
+        return self.finish(visit, signal.value if isinstance(signal, Performed) else None)
+
+    def finish(self, visit: "Visit", value: Json) -> Outcome:
+        """All that a step with one effect or wait needs of `resume`."""
+        return Exit()
+
+    def abandon(self, visit: "Visit") -> None:
+        """The walk is taken away from this step while it waits."""

@@ -1,0 +1,224 @@
+"""Moves strands from step to step until each one waits."""
+
+from collections import deque
+
+from flows.definition.limits import LIMITS
+from flows.definition.templates import TemplateError
+from flows.definition.values import Json, JsonObject, plain
+from flows.engine import step as steps
+from flows.engine.journal import Journal
+from flows.engine.state import Call, Error, Frame, Heard, OpenEffect, Scope, Strand, Wait
+from flows.engine.step import UNKNOWN_OUTCOME, Outcome, Signal, StepError
+from flows.engine.visit import Visit
+
+ROOT = "main"
+NOTHING_TO_REPORT = {"ok": True}
+
+
+class Walk:
+    def __init__(self, journal: Journal) -> None:
+        self.journal, self.state = journal, journal.state
+        # A strand with no signal enters its step.
+        self._ready: deque[tuple[Strand, Signal | None]] = deque()
+
+    def wake(self, strand: Strand, signal: Signal | None) -> None:
+        strand.wait = None
+        self._ready.append((strand, signal))
+
+    def run(self) -> None:
+        while self._ready:
+            strand, signal = self._ready.popleft()
+            frame = strand.frames[-1]
+            self.state.turn_steps += signal is None or isinstance(signal, steps.RanOut)
+            if self.state.turn_steps > LIMITS.turn_steps:
+                # No exit may catch this, or a loop through that exit would go on.
+                message = f"This turn ran more than {LIMITS.turn_steps:,} steps. Look for a loop that never waits."
+                self.journal.emit("step_failed", frame, kind="limit", message=message)
+                self.finish(Error("limit", message, frame.step))
+                return
+            step, visit = self.journal.step_of(frame), Visit(self, strand, frame)
+            try:
+                self._follow(strand, step.enter(visit) if signal is None else step.resume(visit, signal))
+            except TemplateError as error:
+                self._fail(strand, StepError("template", f"A template failed: {error}."))
+            except StepError as error:
+                self._fail(strand, error)
+
+    def _follow(self, strand: Strand, outcome: Outcome) -> None:
+        frame = strand.frames[-1]
+        match outcome:
+            case steps.Exit(None):
+                self._run_out(strand)
+            case steps.Exit(str(name)):
+                self._take(strand, name)
+            case steps.Branch(name, output):
+                strand.frames.append(Frame(frame.scope, frame.step, output=output, error=frame.error))
+                self._take(strand, name)
+            case steps.Effect():
+                effect = OpenEffect(self.journal.new_id("e"), outcome.kind, outcome.model_dump(), outcome.repeatable)
+                strand.wait = Wait(effect.id, "effect", effect)
+                self.journal.emit("effect_started", frame, id=effect.id, kind=effect.kind, request=effect.request)
+                self.journal.progress.effects.append(effect)
+            case steps.Listen(question, timeout):
+                strand.wait = Wait(self.journal.new_id("w"), "floor", question=question, seconds=timeout)
+            case steps.Sleep(seconds):
+                strand.wait = Wait(self.journal.new_id("w"), "timer", until=self.journal.at + seconds)
+            case steps.Join():
+                strand.wait = Wait(self.journal.new_id("w"), "calls")
+                self._join(strand)
+            case steps.Return(value):
+                if strand.call is None:
+                    raise StepError("no_call", "Return result only works on the path of a function's handler.")
+                self._return(strand, value)
+            case steps.RunFlow(version, inputs, for_good=True):
+                depth = self.state.scopes[frame.scope].depth
+                self.enter_flow(self._leave_flow(strand), version, inputs, depth)
+            case steps.RunFlow(version, inputs):
+                depth = self.state.scopes[frame.scope].depth + 1
+                if depth > LIMITS.subflow_depth:
+                    raise StepError("limit", f"Subflows are nested more than {LIMITS.subflow_depth} deep.")
+                self.enter_flow(strand, version, inputs, depth)
+            case steps.EndFlow(outputs):
+                self._end_flow(self._leave_flow(strand), outputs)
+
+    def enter_flow(self, strand: Strand, version: int, inputs: JsonObject, depth: int) -> None:
+        header = self.journal.flows[version].header
+        scope = self.journal.new_id("s")
+        self.state.scopes[scope] = Scope(version, plain(header.variables) | inputs, depth)
+        strand.frames.append(Frame(scope, header.start or ""))
+        self._arrive(strand, via=None)
+
+    def _take(self, strand: Strand, exit: str) -> None:
+        frame = strand.frames[-1]
+        target = self.journal.step_of(frame).target(exit, self.journal.flow_of(frame))
+        if target is None:
+            self._run_out(strand)
+        else:
+            via = {"step": frame.step, "exit": exit}
+            frame.step, frame.memory = target, {}
+            self._arrive(strand, via)
+
+    def _arrive(self, strand: Strand, via: JsonObject | None) -> None:
+        self.journal.emit("step_entered", strand.frames[-1], via=via)
+        self.wake(strand, None)
+
+    def _run_out(self, strand: Strand) -> None:
+        frame = strand.frames[-1]
+        if len(strand.frames) == 1 and strand.call:
+            self._return(strand, NOTHING_TO_REPORT if frame.output is None else frame.output)
+            return
+        strand.frames.pop()
+        if strand.frames and strand.frames[-1].scope == frame.scope:
+            self.wake(strand, steps.RanOut(frame.output))
+        else:
+            self._end_flow(strand, {})
+
+    def _end_flow(self, strand: Strand, outputs: JsonObject) -> None:
+        if strand.frames:
+            self.wake(strand, steps.RanOut(outputs))
+        else:
+            self.finish(outputs=outputs)
+
+    def _leave_flow(self, strand: Strand) -> Strand:
+        """Drop all that runs in the strand's current flow, and return the strand that entered it."""
+        scope = strand.frames[-1].scope
+        while strand.parent and strand.frames[0].scope == scope:
+            strand = self.state.strands[strand.parent]
+        self.unwind(strand, keep=len(_before(strand.frames, scope)))
+        return strand
+
+    def _fail(self, strand: Strand, failure: StepError) -> None:
+        frame = strand.frames[-1]
+        step = self.journal.step_of(frame)
+        error = Error(failure.kind, failure.message, frame.step)
+        self.journal.emit("step_failed", frame, kind=error.kind, message=error.message)
+        if error.kind == UNKNOWN_OUTCOME:
+            self._mark_uncertain(strand)
+        if step.target(step.failure_exit, self.journal.flow_of(frame)):
+            frame.error = error
+            # A handler that ends on this path must not report an earlier success.
+            frame.output = {"error": error.message} if failure.output is None else failure.output
+            self._take(strand, step.failure_exit)
+        elif callers := _before(strand.frames, frame.scope):
+            self.unwind(strand, keep=len(callers))
+            self.wake(strand, steps.Failed(failure))
+        elif strand.call:
+            self._return(strand, {"error": error.message}, failed=True)
+        else:
+            self.finish(error)
+
+    def _mark_uncertain(self, strand: Strand) -> None:
+        while strand.call and strand.parent:
+            strand.call.uncertain = True
+            strand = self.state.strands[strand.parent]
+
+    def fork(self, parent: Strand, call: Call, exit: str) -> None:
+        frame, depth, ancestor = parent.frames[-1], 0, parent
+        while ancestor.parent:
+            ancestor, depth = self.state.strands[ancestor.parent], depth + 1
+        if depth >= LIMITS.subflow_depth:
+            raise StepError("limit", f"Agents call each other more than {LIMITS.subflow_depth} deep.")
+        strand = self.state.strands[call.id] = Strand(call.id, [Frame(frame.scope, frame.step)], parent.id, call)
+        self.state.scopes[frame.scope].calls[call.name] = call
+        self._take(strand, exit)
+
+    def _return(self, strand: Strand, result: Json, failed: bool = False) -> None:
+        self._close(strand, result, failed)
+        self._join(self.state.strands[str(strand.parent)])
+
+    def _close(self, strand: Strand, result: Json, failed: bool) -> None:
+        """Give a call its result and remove its strand."""
+        assert strand.call
+        assert strand.parent
+        call, parent = strand.call, self.state.strands[strand.parent]
+        self.unwind(strand, keep=0)
+        call.result, call.failed = result, failed
+        frame = parent.frames[-1]
+        self.state.scopes[frame.scope].calls[call.name] = call
+        self.journal.emit("function_returned", frame, call=call.id, name=call.name, result=result, failed=failed)
+        parent.returned.append(call)
+        del self.state.strands[strand.id]
+
+    def _children(self, strand: Strand) -> list[Strand]:
+        return [other for other in self.state.strands.values() if other.parent == strand.id]
+
+    def _join(self, strand: Strand) -> None:
+        if strand.wait and not self._children(strand):
+            self.wake(strand, steps.Joined())
+
+    def unwind(self, strand: Strand, keep: int) -> None:
+        """Cancel all that the strand waits for, and drop its frames but the first `keep`."""
+        for child in self._children(strand):
+            effect = child.wait and child.wait.effect
+            if effect and not effect.repeatable:
+                self._mark_uncertain(child)
+            assert child.call
+            doubt = " A request had been sent, and it may have taken effect." if child.call.uncertain else ""
+            self._close(child, {"error": f"The call was cancelled before it finished.{doubt}"}, failed=True)
+        strand.wait = None
+        self._ready = deque(entry for entry in self._ready if entry[0] is not strand)
+        while len(strand.frames) > keep:
+            frame = strand.frames[-1]
+            self.journal.step_of(frame).abandon(Visit(self, strand, frame))
+            strand.frames.pop()
+
+    def hear(self, strand: Strand, heard: Heard) -> None:
+        self.state.message = heard.text
+        attached = "".join(f"\n[Attached: {file['name']}]" for file in heard.files)
+        self.journal.remember(strand, {"role": "user", "text": heard.text + attached})
+
+    def finish(self, error: Error | None = None, **details: Json) -> None:
+        """End or fail the conversation."""
+        self.unwind(self.state.strands[ROOT], keep=0)
+        self.state.strands.clear()
+        self.state.unread.clear()
+        self.state.outcome, self.state.error = "failed" if error else "ended", error
+        if error:
+            self.journal.emit("failed", kind=error.kind, message=error.message)
+        else:
+            self.journal.emit("ended", **details)
+
+
+def _before(frames: list[Frame], scope: str) -> list[Frame]:
+    """The frames of the flows that called this one."""
+    return frames[: next(index for index, frame in enumerate(frames) if frame.scope == scope)]

@@ -1,0 +1,101 @@
+"""Reads a user's answer as the kind of value that was asked for. None means that it does not fit."""
+
+import datetime
+import re
+from decimal import Decimal
+
+from babel import Locale, numbers
+
+_YES_AND_NO = {
+    "en": ["Yes", "No"],
+    "ar": ["نعم", "لا"],
+    "de": ["Ja", "Nein"],
+    "es": ["Sí", "No"],
+    "fr": ["Oui", "Non"],
+    "it": ["Sì", "No"],
+    "ja": ["はい", "いいえ"],
+    "nl": ["Ja", "Nee"],
+    "pl": ["Tak", "Nie"],
+    "pt": ["Sim", "Não"],
+    "ru": ["Да", "Нет"],
+    "zh": ["是", "否"],
+}
+_YES = {"yes", "y", "yeah", "yep", "sure", "ok", "okay", "correct", "true", "si"}
+_NO = {"no", "n", "nope", "nah", "false", "nao"}
+_POLITENESS = re.compile(r"\b(please|thanks|thank you)\b|[.,!]")
+_EMAIL = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
+_NUMBER = re.compile(r"(?<![\w.,])[-+]?[.,]?\d(?:[\d.,'\u2019\xa0\u202f]*\d)?(?!\w)")
+_LONGEST = 200
+
+
+def yes_and_no(locale: str) -> list[str]:
+    return list(_YES_AND_NO.get(locale.partition("_")[0], _YES_AND_NO["en"]))
+
+
+def yes_no(text: str, locale: str) -> bool | None:
+    word = _POLITENESS.sub("", text.casefold()).strip()
+    yes, no = (answer.casefold() for answer in yes_and_no(locale))
+    return True if word in {yes, *_YES} else False if word in {no, *_NO} else None
+
+
+def email(text: str) -> str | None:
+    found = _EMAIL.findall(text) if len(text) < 2 * _LONGEST else []
+    return found[0] if len(found) == 1 else None
+
+
+def choice(text: str, choices: list[str]) -> str | None:
+    def key(words: str) -> str:
+        return " ".join(words.casefold().split()).rstrip(".!")
+
+    matches = [option for option in choices if option == text] or [o for o in choices if key(o) == key(text)]
+    if matches:
+        return matches[0]
+    # Where the choices hold numbers, a number cannot be told from a position.
+    by_position = {} if re.search(r"\d", "".join(choices)) else {str(i): o for i, o in enumerate(choices, 1)}
+    return by_position.get(key(text))
+
+
+def number(text: str, locale: str) -> int | float | None:
+    """The one number in the text. Separators follow the locale, so `1,5` in English does not fit."""
+    found = _NUMBER.findall(text.replace("\u2212", "-")) if len(text) < _LONGEST else []
+    if len(found) != 1 or len(re.findall(r"\d+", text)) != len(re.findall(r"\d+", found[0])):
+        return None
+    try:
+        value: Decimal = numbers.parse_decimal(found[0], locale, strict=True)
+    except ValueError:
+        return None
+    return int(value) if value == value.to_integral_value() else float(value)
+
+
+def integer(text: str, locale: str) -> int | None:
+    value = number(text, locale)
+    return value if isinstance(value, int) else None
+
+
+def date(text: str, locale: str, now: datetime.datetime) -> str | None:
+    if iso := re.search(r"\b(\d{4})[-/.](\d\d?)[-/.](\d\d?)\b", text):
+        try:
+            return datetime.date(*map(int, iso.groups())).isoformat()
+        except ValueError:
+            return None
+    if len(text) > _LONGEST or text.isdigit():
+        return None
+    import dateparser  # noqa: PLC0415 - it takes a third of a second, and most flows never need it
+
+    known = Locale.parse(locale)
+    order = "".join(dict.fromkeys(re.findall("[YMD]", known.date_formats["short"].pattern.upper())))
+    words = re.sub(r"^(on|this|next)\s+(?=\w+day\b)", "", text, flags=re.IGNORECASE)
+    is_weekday = words.casefold() in {name.casefold() for name in known.days["format"]["wide"].values()}
+    languages = dict.fromkeys([known.language, "en"])
+    found = dateparser.parse(
+        words,
+        languages=[language for language in languages if language in dateparser.data.language_order],
+        settings={
+            "RELATIVE_BASE": now.replace(tzinfo=None),
+            "TIMEZONE": "UTC",
+            "DATE_ORDER": order,
+            "PREFER_DATES_FROM": "future",
+            "REQUIRE_PARTS": [] if is_weekday else ["day", "month"],
+        },
+    )
+    return found.date().isoformat() if found else None

@@ -1,0 +1,108 @@
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from pydantic import Field, field_validator
+
+from flows.definition.fields import ADVANCED, Hint, SaveAs, Seconds, Template, Text
+from flows.definition.flow import Flow
+from flows.definition.problems import Problem
+from flows.definition.templates import is_whole
+from flows.definition.values import Json
+from flows.engine.state import Heard, Question
+from flows.engine.step import Exit, Listen, Outcome, Signal, Step, StepError
+from flows.engine.visit import Visit
+from flows.steps import answers
+from flows.steps.message import render_options
+
+_HINTS = {
+    "text": "Please answer in words.",
+    "integer": "Please answer with a whole number.",
+    "number": "Please answer with a number.",
+    "date": "Please answer with a date, such as 5 March or 2027-03-05.",
+    "email": "Please answer with an email address.",
+    "yes_no": "Please answer yes or no.",
+    "choice": "Please pick one of the choices.",
+    "file": "Please attach a file.",
+}
+
+
+class Ask(Step):
+    """Asks the user a question, and asks again until the answer fits."""
+
+    type = "ask"
+    title = "Ask"
+    section = "Conversation"
+    rank = 1
+    icon = "help-circle"
+    summary = "{text}"
+    exits = {"out": "Answered", "gave_up": "Gave up", "timeout": "No answer in time"}
+
+    text: Text = Field(min_length=1, title="Question", examples=["For how many people?"])
+    answer: Literal["text", "integer", "number", "date", "email", "yes_no", "choice", "file"] = Field(
+        "text", title="Kind of answer", description="Dates and numbers are read in the flow's locale and time zone."
+    )
+    choices: Annotated[list[Template], Hint(shown_when={"answer": ["choice"]})] = Field(
+        [], description="Shown as buttons. An expression that gives a list adds all of its items."
+    )
+    save_as: SaveAs = None
+    retry_text: Annotated[Text | None, ADVANCED, Hint(widget="text")] = Field(
+        None, title="When the answer does not fit", description="Said in place of a hint and the question."
+    )
+    attempts: Annotated[int, ADVANCED] = Field(3, ge=1, description="Wrong answers before Gave up, if it is connected.")
+    timeout: Annotated[Seconds | None, ADVANCED, Hint(widget="seconds")] = Field(
+        None, description="How long to wait for each answer."
+    )
+
+    @field_validator("choices", mode="before")
+    @classmethod
+    def _accept_one_expression(cls, choices: Json) -> Json:
+        return [choices] if isinstance(choices, str) and is_whole(choices) else choices
+
+    def check(self, flow: Flow[Step]) -> Iterator[Problem]:
+        if self.answer == "choice" and not self.choices:
+            yield self.error("choices", "add at least one choice")
+        if self.target("timeout", flow) and not self.timeout:
+            yield self.warning("timeout", "set a timeout, or the exit for no answer is never taken")
+
+    def enter(self, visit: Visit) -> Outcome:
+        visit.memory["choices"] = render_options(visit, self.choices)
+        if self.answer == "choice" and not visit.memory["choices"]:
+            raise StepError("no_choices", "The list of choices is empty, so no answer could fit.")
+        return self._ask(visit, visit.text(self.text))
+
+    def resume(self, visit: Visit, signal: Signal) -> Outcome:
+        if not isinstance(signal, Heard):
+            return Exit("timeout")
+        if (value := self._read(visit, signal)) is not None:
+            visit.produce(value, self.save_as)
+            return Exit()
+        visit.memory["misses"] = visit.memory.get("misses", 0) + 1
+        if visit.memory["misses"] >= self.attempts and visit.is_connected("gave_up"):
+            return Exit("gave_up")
+        hint = f"{_HINTS[self.answer]}\n\n" if visit.locale.startswith("en") else ""
+        return self._ask(visit, visit.text(self.retry_text or hint + self.text))
+
+    def _ask(self, visit: Visit, text: str) -> Listen:
+        is_yes_no = self.answer == "yes_no"
+        buttons = answers.yes_and_no(visit.locale) if is_yes_no else visit.memory["choices"]
+        return Listen(Question(text, self.answer, buttons, fresh=is_yes_no), self.timeout)
+
+    def _read(self, visit: Visit, heard: Heard) -> Json:
+        text = heard.text.strip()
+        match self.answer:
+            case "text":
+                return text or None
+            case "integer":
+                return answers.integer(text, visit.locale)
+            case "number":
+                return answers.number(text, visit.locale)
+            case "date":
+                return answers.date(text, visit.locale, visit.now)
+            case "email":
+                return answers.email(text)
+            case "yes_no":
+                return answers.yes_no(text, visit.locale)
+            case "choice":
+                return answers.choice(text, visit.memory["choices"])
+            case "file":
+                return next(iter(heard.files), None)

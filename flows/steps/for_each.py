@@ -1,0 +1,47 @@
+from pydantic import Field
+
+from flows.definition.fields import SaveAs, Value, Variable
+from flows.definition.values import as_text
+from flows.engine.step import Branch, Exit, Outcome, RanOut, Signal, Step, StepError
+from flows.engine.visit import Visit
+
+
+class ForEach(Step):
+    """Walks the path from Each item once for every item of a list. Its output lists each round's last output."""
+
+    type = "for_each"
+    title = "For each"
+    section = "Logic"
+    rank = 2
+    icon = "repeat"
+    summary = "{as} in {items}"
+    exits = {"each": "Each item", "done": "Done"}
+
+    items: Value = Field(title="List", examples=["{{ order.body.lines }}"])
+    variable: Variable = Field("item", alias="as", title="Call each item")
+    save_as: SaveAs = None
+
+    def names_set(self) -> list[str]:
+        return [self.variable, *super().names_set()]
+
+    def enter(self, visit: Visit) -> Outcome:
+        if visit.is_inside(self.id):  # the end of the round is drawn back to this step
+            return Exit(None)
+        items = visit.render(self.items)
+        if not isinstance(items, list):
+            raise StepError("not_a_list", f"For each needs a list, and got: {as_text(items)[:100]}")
+        visit.memory.update(items=list(items), outputs=[])
+        return self._go_on(visit)
+
+    def resume(self, visit: Visit, signal: Signal) -> Outcome:
+        assert isinstance(signal, RanOut)
+        visit.memory["outputs"].append(signal.output)
+        return self._go_on(visit)
+
+    def _go_on(self, visit: Visit) -> Outcome:
+        items, outputs = visit.memory["items"], visit.memory["outputs"]
+        if len(outputs) < len(items):
+            visit.assign(self.variable, items[len(outputs)])
+            return Branch("each")
+        visit.produce(outputs, self.save_as)
+        return Exit("done")

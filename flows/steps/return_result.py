@@ -1,0 +1,23 @@
+from pydantic import Field
+
+from flows.definition.fields import Value
+from flows.engine.step import Outcome, Return, Step
+from flows.engine.visit import Visit
+from flows.engine.walk import NOTHING_TO_REPORT
+
+
+class ReturnResult(Step):
+    """Ends a handler, and tells the agent how the function went."""
+
+    type = "return_result"
+    title = "Return result"
+    section = "AI"
+    rank = 10
+    icon = "arrow-back-up"
+    summary = "{value}"
+    exits = {}
+
+    value: Value = Field(None, title="Result", description="What the model gets back: text, or named fields.")
+
+    def enter(self, visit: Visit) -> Outcome:
+        return Return(NOTHING_TO_REPORT if self.value is None else visit.render(self.value))

@@ -1,0 +1,26 @@
+from pydantic import Field
+
+from flows.definition.fields import Assignments
+from flows.engine.step import Exit, Outcome, Step
+from flows.engine.visit import Visit
+
+
+class SetVariables(Step):
+    """Gives variables their values, from top to bottom."""
+
+    type = "set"
+    title = "Set variables"
+    section = "Logic"
+    rank = 1
+    icon = "variable"
+    summary = "{values}"
+
+    values: Assignments = Field({}, title="Variables", description="A value that is one {{ expression }} keeps its type.")
+
+    def names_set(self) -> list[str]:
+        return list(self.values)
+
+    def enter(self, visit: Visit) -> Outcome:
+        for name, template in self.values.items():
+            visit.assign(name, visit.render(template))
+        return Exit()
