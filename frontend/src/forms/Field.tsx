@@ -6,7 +6,7 @@ import { Fold } from "./Fold";
 import { ParametersField } from "./parameters/ParametersField";
 import { childPath } from "./problems";
 import { type Property, widgetOf, withKey } from "./schema";
-import { MisfitField } from "./widgets/JsonField";
+import { JsonField, MisfitField } from "./widgets/JsonField";
 import { ListField } from "./widgets/ListField";
 import { NumberField, SecondsField } from "./widgets/numbers";
 import { ObjectField } from "./widgets/ObjectField";
@@ -44,6 +44,7 @@ const builtInWidgets = (): Record<string, [ComponentType<FieldProps>, keyof type
   object: [ObjectField, "named fields"],
   "key-value": [KeyValueField, "named fields"],
   value: [ValueField, "anything"],
+  json: [JsonField, "anything"],
 });
 
 /** Draws one value with the widget that its schema asks for. An unknown widget falls back on the value's type. */

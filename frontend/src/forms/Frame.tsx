@@ -1,8 +1,8 @@
-import { Badge, Input } from "@mantine/core";
+import { Badge, Input, Text } from "@mantine/core";
 import { type ReactNode, use } from "react";
 import { type FieldProps, FormContext } from "./context";
 import classes from "./forms.module.css";
-import { type FieldProblem, hasErrors, ownProblems } from "./problems";
+import { distinct, type FieldProblem, hasErrors, ownProblems } from "./problems";
 import { asText } from "./schema";
 
 export type Framed = Pick<FieldProps, "schema" | "path" | "label" | "bare" | "required">;
@@ -17,7 +17,11 @@ type FrameOptions = {
 export function useFrame({ schema, path, label, bare, required }: Framed, { drawn, error }: FrameOptions = {}) {
   const form = use(FormContext);
   const problems = drawn === "all" ? [] : ownProblems(form.problems, path, drawn);
-  const message = error ?? [...new Set(problems.map((problem) => problem.message))].join("\n");
+  const message =
+    error ??
+    distinct(problems)
+      .map((problem) => problem.message)
+      .join("\n");
   const help = asText(schema.description);
   return {
     label: bare ? undefined : label,
@@ -51,6 +55,14 @@ export function Prose({ text }: { text: string }) {
       part
     ),
   );
+}
+
+export function ProblemMessages({ problems }: { problems: FieldProblem[] }) {
+  return distinct(problems).map(({ message, severity }) => (
+    <Text key={message} size="xs" c={severity === "error" ? "red" : "yellow"}>
+      <Prose text={message} />
+    </Text>
+  ));
 }
 
 /** Marks a tab, fold or row that hides problems. */

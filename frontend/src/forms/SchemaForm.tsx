@@ -5,7 +5,7 @@ import type { JsonObject } from "../api/json";
 import { FormContext, type FormOptions } from "./context";
 import { Fields } from "./Field";
 import { ProblemCount, Prose } from "./Frame";
-import { type FieldProblem, isWithin, ownProblems, problemsWithin } from "./problems";
+import { distinct, type FieldProblem, isWithin, ownProblems, problemsWithin } from "./problems";
 import { asObject, type Property, resolve, type Schema, shownProperties } from "./schema";
 import { useReveal } from "./useReveal";
 
@@ -72,8 +72,8 @@ export function SchemaForm({ schema, value: given, onChange, problems = [], ...o
 }
 
 /** Problems that belong to no field in view. */
-export function ProblemAlerts({ problems }: { problems: FieldProblem[] }) {
-  return [...new Map(problems.map((problem) => [problem.message, problem])).values()].map(({ message, severity }) => (
+function ProblemAlerts({ problems }: { problems: FieldProblem[] }) {
+  return distinct(problems).map(({ message, severity }) => (
     <Alert key={message} color={severity === "error" ? "red" : "yellow"} icon={<IconAlertTriangle size={16} />} p="xs">
       <Prose text={message} />
     </Alert>

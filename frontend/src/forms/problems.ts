@@ -20,4 +20,16 @@ export function ownProblems(problems: FieldProblem[], path: string, children: (s
   );
 }
 
+/** The problems at and under a path, as a form of just that part sees them. */
+export function problemsRelativeTo(problems: FieldProblem[], path: string): FieldProblem[] {
+  return problemsWithin(problems, [path]).map((problem) => ({
+    ...problem,
+    field: problem.field?.slice(path.length + 1) || null,
+  }));
+}
+
 export const hasErrors = (problems: FieldProblem[]) => problems.some(({ severity }) => severity === "error");
+
+export const distinct = (problems: FieldProblem[]) => [
+  ...new Map(problems.map((problem) => [problem.message, problem])).values(),
+];

@@ -112,7 +112,7 @@ function TypeSelect({ label, path, shape, onChange }: ShapeProps & { label: stri
 
 function detailsOf(shape: JsonObject): string[] {
   const type = typeOf(shape);
-  if (type === "list") return ["items"];
+  if (type === "list") return shape.choices ? ["items", "choices"] : ["items"];
   if (type === "object") return ["fields"];
   return takesChoices(type) || shape.choices ? ["choices"] : [];
 }
@@ -137,6 +137,7 @@ function Details(props: ShapeProps) {
               <TypeSelect label="Item type" {...items} />
             </div>
             <Details {...items} />
+            {shape.choices !== undefined && <Choices {...props} />}
           </GroupFrame>
         </div>
       );
@@ -163,11 +164,11 @@ function Details(props: ShapeProps) {
 function Choices({ path, shape, onChange }: ShapeProps) {
   const choices = asList(shape.choices);
   const [wanted, setWanted] = useState(false);
-  const isText = typeOf(shape) === "string";
+  const isText = !["integer", "number"].includes(typeOf(shape));
   const misfit = isText ? undefined : choices.find((choice) => parseNumber(asText(choice)) === undefined);
   const frame = useFrame(
     { schema: {}, path: `${path}.choices`, label: "Choices" },
-    { error: takesChoices(typeOf(shape)) && misfit ? `“${asText(misfit)}” is not a number.` : undefined },
+    { error: misfit ? `“${asText(misfit)}” is not a number.` : undefined },
   );
   const change = (texts: string[]) => {
     const values = texts.map((text) => (isText ? text : (parseNumber(text) ?? text)));

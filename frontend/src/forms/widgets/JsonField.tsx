@@ -6,7 +6,7 @@ import { tryParseJson } from "../literals";
 import { useDraft } from "../useDraft";
 import { FramedSource } from "./SourceField";
 
-/** Raw JSON. While the text does not parse, the value stays as it last was. */
+/** Raw JSON. While the text does not parse, the value stays as it last was, and `data-unparsed` tells a dialog so. */
 export function JsonField({ fault, ...field }: FieldProps & { fault?: string }) {
   const { value, onChange } = field;
   const [text, setText] = useDraft(value, () => (value === undefined ? "" : stringifyJson(value, 2)));
@@ -15,8 +15,11 @@ export function JsonField({ fault, ...field }: FieldProps & { fault?: string }) 
     setText(typed, parsed.error ? value : parsed.value);
     if (!parsed.error) onChange(parsed.value);
   };
+  const { error } = tryParseJson(text);
   return (
-    <FramedSource field={field} mode="json" error={tryParseJson(text).error ?? fault} value={text} onChange={type} />
+    <div data-unparsed={error && true}>
+      <FramedSource field={field} mode="json" error={error ?? fault} value={text} onChange={type} />
+    </div>
   );
 }
 

@@ -1,0 +1,48 @@
+import type { JsonObject } from "../api/json";
+import { editFlow } from "../document/commands";
+import { run, useEditor } from "../document/store";
+import { SchemaForm } from "../forms/SchemaForm";
+import type { Schema } from "../forms/schema";
+
+const PROPERTIES = {
+  name: { title: "Name", type: "string" },
+  description: { title: "Description", type: "string", examples: ["What this flow is for"] },
+  variables: {
+    title: "Variables",
+    type: "object",
+    description: "What each conversation starts with. Steps read one as `{{ name }}`.",
+  },
+  timezone: {
+    title: "Time zone",
+    description: "Decides what `now` and “tomorrow” mean.",
+    default: "UTC",
+    enum: [...new Set(["UTC", ...Intl.supportedValuesOf("timeZone")])],
+  },
+  locale: {
+    title: "Locale",
+    type: "string",
+    description: "How dates in users' answers are read, such as `en-US` or `it`.",
+    default: "en",
+  },
+} satisfies Record<string, Schema>;
+
+const SCHEMA: Schema = { properties: PROPERTIES, required: ["name"] };
+
+export function FlowSettings() {
+  const { document, problems, inspected } = useEditor();
+  const value = document as unknown as JsonObject;
+  const change = (changed: JsonObject) => {
+    const edited = Object.keys(PROPERTIES).filter((key) => changed[key] !== value[key]);
+    // The editor relies on a flow having a name, if only an empty one.
+    run(editFlow(Object.fromEntries(edited.map((key) => [key, changed[key] ?? (key === "name" ? "" : undefined)]))));
+  };
+  return (
+    <SchemaForm
+      schema={SCHEMA}
+      value={value}
+      onChange={change}
+      problems={problems.filter((problem) => problem.step === null)}
+      reveal={inspected}
+    />
+  );
+}
