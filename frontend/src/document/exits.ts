@@ -24,6 +24,9 @@ export function itemExits(items: unknown, fixed: Exit[] = []): Exit[] {
   });
 }
 
+/** A lone `out` needs no label. */
+export const isPlain = (exits: Exit[]) => exits.length === 1 && exits[0]?.name === "out";
+
 /** The id of the agent whose Run Agent leads to this Functions call. */
 export function agentOf(flow: Fragment, callsId: string): string | undefined {
   const run = Object.values(flow.steps).find(

@@ -1,4 +1,4 @@
-import { exitsOf } from "./exits";
+import { exitsOf, isPlain } from "./exits";
 import { positionOf } from "./read";
 import type { Fragment, Point, StepTypes } from "./types";
 
@@ -6,7 +6,7 @@ export const CARD_WIDTH = 240;
 /** From one card's left edge to that of the card after it. */
 export const COLUMN = CARD_WIDTH + 80;
 export const GAP = 20;
-export const EXIT_HEIGHT = 26;
+const EXIT_HEIGHT = 24;
 const HEAD_AND_SUMMARY = 100;
 
 export interface Box {
@@ -17,8 +17,8 @@ export interface Box {
 
 /** The most that a card can need, so that filling in its settings never makes it overlap. */
 export function cardHeight(flow: Fragment, id: string, types: StepTypes): number {
-  const exits = exitsOf(flow, id, types).length;
-  return HEAD_AND_SUMMARY + (exits > 1 || flow.steps[id]?.type === "functions_call" ? exits * EXIT_HEIGHT : 0);
+  const exits = exitsOf(flow, id, types);
+  return HEAD_AND_SUMMARY + (isPlain(exits) ? 0 : exits.length * EXIT_HEIGHT);
 }
 
 export function boxesOf(flow: Fragment, types: StepTypes, ids = Object.keys(flow.steps)): Box[] {

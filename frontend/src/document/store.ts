@@ -67,6 +67,11 @@ function showing(document: FlowDocument, selected: string[]) {
   };
 }
 
+/** Shows a draft that was saved elsewhere. Undoing would overwrite that work, so the history goes. */
+export function replaceDocument(document: FlowDocument): void {
+  setState({ ...showing(document, getState().selected), past: [], future: [], lastEdit: { at: 0 } });
+}
+
 /** The only way to edit the document. */
 export function run(command: Command): void {
   const { document, types, selected, past, lastEdit } = getState();
@@ -101,7 +106,13 @@ function travel(from: "past" | "future", to: "past" | "future"): void {
 export const undo = () => travel("past", "future");
 export const redo = () => travel("future", "past");
 
-export const select = (selected: string[]) => setState({ selected });
+/** An open Inspector follows a single step, and closes for none or several. */
+export function select(selected: string[]): void {
+  const { inspected } = getState();
+  const step = selected.length === 1 ? selected[0] : undefined;
+  if (!inspected || inspected.step === step) setState({ selected });
+  else setState({ selected, inspected: step === undefined ? null : { step, field: null } });
+}
 
 /** Selects a step, brings it into view and opens its settings; with `null`, opens the flow's settings. */
 export function reveal(step: string | null, field: string | null = null): void {

@@ -1,0 +1,25 @@
+import { Button, Text, Title } from "@mantine/core";
+import { useEditor } from "../document/store";
+import classes from "./Canvas.module.css";
+import { StepIcon } from "./StepIcon";
+import { useActions } from "./useActions";
+
+export function EmptyCanvas() {
+  const agent = useEditor((state) => state.types.get("agent"));
+  const { addStep } = useActions();
+  return (
+    <div className={classes.empty}>
+      <StepIcon type="agent" />
+      <Title order={2}>Start with an agent</Title>
+      <Text size="sm" c="dimmed">
+        Drag <b>Agent</b> here from the Flow Palette. It arrives wired up, ready for your instructions and functions.
+        Any other step can start a flow too.
+      </Text>
+      {agent && (
+        <Button variant="default" onClick={() => addStep(agent)}>
+          Add an agent
+        </Button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,94 @@
+import { IconAlertCircle, IconAlertTriangle, IconPlayerPlayFilled, IconSettings } from "@tabler/icons-react";
+import { Handle, type NodeProps, Position, useUpdateNodeInternals } from "@xyflow/react";
+import { memo, useEffect, useRef } from "react";
+import type { Problem } from "../api/types";
+import { isPlain } from "../document/exits";
+import { reveal } from "../document/store";
+import { useTrail } from "../preview/trail";
+import type { Card } from "./cards";
+import { ExitHandle, ExitRow } from "./Exits";
+import type { StepNode } from "./graph";
+import classes from "./StepCard.module.css";
+import { StepIcon } from "./StepIcon";
+
+/** React Flow measures handles when a card changes size, and so would miss a renamed or reordered exit. */
+function useMeasuredExits(id: string, { exits }: Card): void {
+  const measure = useUpdateNodeInternals();
+  const names = exits.map((exit) => exit.name).join("\n");
+  const measured = useRef(names);
+  useEffect(() => {
+    if (measured.current !== names) measure(id);
+    measured.current = names;
+  });
+}
+
+function Problems({ problems, first }: { problems: Problem[]; first: Problem }) {
+  const Icon = first.severity === "error" ? IconAlertCircle : IconAlertTriangle;
+  return (
+    <button
+      type="button"
+      className={classes.problem}
+      data-severity={first.severity}
+      title={problems.map((problem) => problem.message).join("\n")}
+      onClick={() => reveal(first.step, first.field)}
+    >
+      <Icon size={14} aria-label={first.severity} />
+      <span>{first.message}</span>
+      {problems.length > 1 && <b>+{problems.length - 1}</b>}
+    </button>
+  );
+}
+
+function Step({ id, data: card }: NodeProps<StepNode>) {
+  const failure = useTrail((trail) => trail.failures.get(id));
+  const trail = useTrail(({ current, steps }) => (current === id ? "current" : steps.has(id) ? "passed" : undefined));
+  useMeasuredExits(id, card);
+  const plainExit = isPlain(card.exits) && !card.exits[0]?.fault ? card.exits[0] : undefined;
+  const [problem] = card.problems;
+  const hasRows = !plainExit && card.exits.length > 0;
+  const text = card.summary || (problem || hasRows ? "" : card.hint);
+
+  return (
+    <div
+      className={classes.card}
+      data-trail={failure === undefined ? trail : "failed"}
+      data-problem={problem?.severity}
+    >
+      {card.isStart && (
+        <span className={classes.start}>
+          <IconPlayerPlayFilled size={9} aria-hidden /> Start
+        </span>
+      )}
+      <div className={classes.head}>
+        <Handle type="target" position={Position.Left} isConnectableStart={false} className={classes.entry} />
+        <StepIcon type={card.type} />
+        <span className={classes.title}>{card.title}</span>
+        {card.note && <span className={classes.note}>{card.note}</span>}
+        <button
+          type="button"
+          className={classes.settings}
+          aria-label={`Settings of ${card.title}`}
+          onClick={() => reveal(id)}
+        >
+          <IconSettings size={16} aria-hidden />
+        </button>
+        {plainExit && <ExitHandle step={id} exit={plainExit} name={card.title} />}
+      </div>
+      {text && (
+        <p className={classes.summary} data-kind={card.summary ? (card.isCode ? "code" : "text") : "hint"}>
+          {text}
+        </p>
+      )}
+      {problem && <Problems problems={card.problems} first={problem} />}
+      {hasRows && card.exits.map((exit) => <ExitRow key={exit.name} step={id} exit={exit} title={card.title} />)}
+      {failure !== undefined && (
+        <p className={classes.failure} title={failure}>
+          {failure}
+        </p>
+      )}
+    </div>
+  );
+}
+
+// React Flow also passes the position, which changes on every frame of a drag.
+export const StepCard = memo(Step, (before, after) => before.data === after.data);

@@ -1,0 +1,107 @@
+import { Combobox, Text, useCombobox } from "@mantine/core";
+import { useReactFlow } from "@xyflow/react";
+import { useEffect, useState } from "react";
+import { connect } from "../document/commands";
+import { run, useEditor } from "../document/store";
+import { focusCanvas, type StepMenuRequest, useGestures } from "./gestures";
+import type { StepNode } from "./graph";
+import { StepIcon } from "./StepIcon";
+import classes from "./StepMenu.module.css";
+import { matches, searchPalette } from "./search";
+import { useActions } from "./useActions";
+
+const MOST_STEPS = 20;
+
+function Choice(props: { value: string; type: string; title: string; detail: string }) {
+  return (
+    <Combobox.Option value={props.value} className={classes.choice} aria-label={props.title}>
+      <StepIcon type={props.type} />
+      <div>
+        <Text size="sm" fw={500} truncate>
+          {props.title}
+        </Text>
+        <Text size="xs" c="dimmed" truncate>
+          {props.detail}
+        </Text>
+      </div>
+    </Combobox.Option>
+  );
+}
+
+function close() {
+  useGestures.setState({ menu: null });
+  focusCanvas();
+}
+
+/** Offers new steps, and for an exit also the steps that exist: that is how to connect by keyboard. */
+export function StepMenu({ screen, from, at }: StepMenuRequest) {
+  const types = useEditor((state) => state.types);
+  const { addStep } = useActions();
+  const flow = useReactFlow<StepNode>();
+  const [query, setQuery] = useState("");
+  const combobox = useCombobox({ defaultOpened: true, onDropdownClose: close });
+  const sections = searchPalette(types, query);
+  const existing = (from ? flow.getNodes() : []).filter(({ data }) => matches(query, data.title, data.summary));
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each search has a new first option
+  useEffect(() => {
+    combobox.selectFirstOption();
+    combobox.focusSearchInput();
+  }, [query]);
+
+  function choose(value: string) {
+    const name = value.slice(value.indexOf(" ") + 1);
+    const type = value.startsWith("new ") && types.get(name);
+    close();
+    if (type) addStep(type, at, from);
+    else if (from) run(connect(from, name));
+  }
+
+  return (
+    <Combobox
+      store={combobox}
+      onOptionSubmit={choose}
+      position="right-start"
+      width={300}
+      shadow="md"
+      middlewares={{ shift: { padding: 8 }, flip: true }}
+    >
+      <Combobox.DropdownTarget>
+        <div style={{ position: "fixed", left: screen.x, top: screen.y, width: 1, height: 1 }} />
+      </Combobox.DropdownTarget>
+      <Combobox.Dropdown>
+        <Combobox.Search
+          aria-label="Search steps"
+          placeholder="Search steps"
+          value={query}
+          onChange={(event) => setQuery(event.currentTarget.value)}
+        />
+        <Combobox.Options className={classes.choices} aria-label="Steps">
+          {sections.map(([section, offered]) => (
+            <Combobox.Group key={section} label={section}>
+              {offered.map(({ type, label, description }) => (
+                <Choice key={type} value={`new ${type}`} type={type} title={label} detail={description} />
+              ))}
+            </Combobox.Group>
+          ))}
+          {existing.length > 0 && (
+            <Combobox.Group label="Connect to a step in this flow">
+              {existing.slice(0, MOST_STEPS).map(({ id, data }) => (
+                <Choice
+                  key={id}
+                  value={`existing ${id}`}
+                  type={data.type}
+                  title={`Go to ${data.title}`}
+                  detail={data.summary}
+                />
+              ))}
+            </Combobox.Group>
+          )}
+          {sections.length + existing.length === 0 && (
+            <Combobox.Empty>No step matches. Try another word.</Combobox.Empty>
+          )}
+        </Combobox.Options>
+      </Combobox.Dropdown>
+    </Combobox>
+  );
+}

@@ -1,0 +1,71 @@
+import { Button, Divider, Text } from "@mantine/core";
+import {
+  IconCopyPlus,
+  IconKeyboard,
+  IconMaximize,
+  IconMinus,
+  IconPlayerPlay,
+  IconPlus,
+  IconSitemap,
+  IconTrash,
+} from "@tabler/icons-react";
+import { Panel, useViewportStore } from "@xyflow/react";
+import { setStart } from "../document/commands";
+import { run, useEditor } from "../document/store";
+import classes from "./Canvas.module.css";
+import { showShortcuts } from "./Shortcuts";
+import { ToolButton } from "./ToolButton";
+import { useActions } from "./useActions";
+import { useView } from "./useView";
+
+export function ViewToolbar() {
+  const view = useView();
+  const { tidy } = useActions();
+  const percent = useViewportStore(({ transform }) => Math.round(transform[2] * 100));
+  return (
+    <Panel position="bottom-left" className={classes.toolbar} role="group" aria-label="View">
+      <ToolButton label="Zoom out" keys="-" icon={IconMinus} onClick={view.zoomOut} />
+      <Button
+        variant="subtle"
+        color="gray"
+        size="compact-xs"
+        w={44}
+        px={0}
+        aria-label={`${percent}%, reset the zoom`}
+        onClick={view.resetZoom}
+      >
+        {percent}%
+      </Button>
+      <ToolButton label="Zoom in" keys="+" icon={IconPlus} onClick={view.zoomIn} />
+      <ToolButton label="Fit to view" keys="Shift+F" icon={IconMaximize} onClick={view.fit} />
+      <Divider orientation="vertical" m={2} />
+      <ToolButton label="Tidy up" keys="Shift+T" icon={IconSitemap} onClick={tidy} />
+      <ToolButton label="Shortcuts" icon={IconKeyboard} onClick={showShortcuts} />
+    </Panel>
+  );
+}
+
+export function SelectionToolbar() {
+  const selected = useEditor((state) => state.selected);
+  const start = useEditor((state) => state.document.start);
+  const { duplicate, deleteSelection } = useActions();
+  const [first] = selected;
+  if (first === undefined) return null;
+  return (
+    <Panel position="top-center" className={classes.toolbar} role="group" aria-label="Selection">
+      <Text size="xs" c="dimmed" px={8}>
+        {selected.length} selected
+      </Text>
+      {selected.length === 1 && (
+        <ToolButton
+          label="Start the flow here"
+          icon={IconPlayerPlay}
+          disabled={first === start}
+          onClick={() => run(setStart(first))}
+        />
+      )}
+      <ToolButton label="Duplicate" keys="Mod+D" icon={IconCopyPlus} onClick={duplicate} />
+      <ToolButton label="Delete" keys="Del" icon={IconTrash} onClick={deleteSelection} />
+    </Panel>
+  );
+}

@@ -1,0 +1,67 @@
+import { exitsOf, readTargets } from "./exits";
+import { boxesOf, CARD_WIDTH, COLUMN, cardHeight, freeSpot, GAP, rightOf } from "./placement";
+import { positionOf, stepOf } from "./read";
+import type { Fragment, Point, StepTypes } from "./types";
+
+type Arrangeable = Fragment & { start?: string };
+
+/** The steps that this one leads to, in the order of its exits. */
+function successors(flow: Fragment, id: string, types: StepTypes): string[] {
+  const exits = exitsOf(flow, id, types);
+  const targets = readTargets(stepOf(flow, id) ?? { type: "" }, exits);
+  const ordered = [...exits.map((exit) => targets.get(exit.name)), ...targets.values()];
+  return [...new Set(ordered)].filter((target): target is string => stepOf(flow, target) !== undefined);
+}
+
+/** Every step, depth first from the start, with the steps that it leads to other than by looping back. */
+function forwardConnections(flow: Arrangeable, types: StepTypes): Map<string, string[]> {
+  const all = new Map(Object.keys(flow.steps).map((id) => [id, successors(flow, id, types)]));
+  const forward = new Map<string, string[]>();
+  const path = new Set<string>();
+  function visit(id: string) {
+    if (forward.has(id) || !all.has(id)) return;
+    path.add(id);
+    const onward = all.get(id)?.filter((target) => !path.has(target)) ?? [];
+    forward.set(id, onward);
+    onward.forEach(visit);
+    path.delete(id);
+  }
+  [flow.start ?? "", ...all.keys()].forEach(visit);
+  return forward;
+}
+
+/** Positions for every step, from left to right. */
+export async function arrange(flow: Arrangeable, types: StepTypes): Promise<Record<string, Point>> {
+  const { Graph, layout } = await import("@dagrejs/dagre");
+  const connections = forwardConnections(flow, types);
+  const graph = new Graph().setGraph({ rankdir: "LR", ranksep: COLUMN - CARD_WIDTH, nodesep: GAP });
+  for (const id of connections.keys()) graph.setNode(id, { width: CARD_WIDTH, height: cardHeight(flow, id, types) });
+  for (const [id, targets] of connections) for (const target of targets) graph.setEdge(id, target, {});
+  // Dagre's first ordering follows the exits. Its search for fewer crossings knows nothing of them.
+  layout(graph, { disableOptimalOrderHeuristic: true });
+  return Object.fromEntries(
+    [...connections.keys()].map((id) => {
+      const { x, y, height } = graph.node(id);
+      return [id, [Math.round(x - CARD_WIDTH / 2), Math.round(y - height / 2)]];
+    }),
+  );
+}
+
+/** Gives a place to each step that lacks one. Steps that have one keep it, unless they are the few. */
+export async function withLayout<Flow extends Arrangeable>(flow: Flow, types: StepTypes): Promise<Flow> {
+  const ids = Object.keys(flow.steps);
+  const missing = ids.filter((id) => !positionOf(flow, id));
+  if (missing.length === 0) return flow;
+  if (missing.length > ids.length / 2) return { ...flow, layout: await arrange(flow, types) };
+
+  const placed = { ...flow, layout: { ...flow.layout } };
+  const connections = [...forwardConnections(flow, types)];
+  for (const [id] of connections) {
+    if (positionOf(placed, id)) continue;
+    const parent = connections.find(([source, targets]) => targets.includes(id) && positionOf(placed, source));
+    const [first] = boxesOf(placed, types, ids);
+    const wanted: Point = parent ? rightOf(placed, parent[0]) : [first?.x ?? 0, first?.y ?? 0];
+    placed.layout[id] = freeSpot(placed, types, wanted, cardHeight(flow, id, types));
+  }
+  return placed;
+}

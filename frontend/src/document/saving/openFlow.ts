@@ -1,0 +1,104 @@
+import { create } from "zustand";
+import { api, request } from "../../api/client";
+import { type JsonObject, stringifyJson } from "../../api/json";
+import { refreshFlows } from "../../api/queries";
+import type { FlowInfo, StepType } from "../../api/types";
+import { withLayout } from "../layout";
+import { asDocument } from "../read";
+import { openDocument, replaceDocument, useEditor } from "../store";
+import { validateAsEdited } from "../validation";
+import { Autosave, type Draft, type SaveState } from "./autosave";
+import { backupOf } from "./backup";
+
+const TIMEOUT_MS = 30_000;
+
+export const useSaveState = create<SaveState>(() => ({ status: "saved" }));
+
+export interface OpenFlow {
+  /** Ends a conflict. The side that is not kept becomes a new flow, so nobody's work is lost. */
+  resolveConflict(keep: "mine" | "theirs"): Promise<FlowInfo>;
+  /** Rejects when the last changes could not be saved. They stay in the browser for the next time. */
+  close(): Promise<void>;
+}
+
+async function exchange(method: "GET" | "PUT", key: string, draft?: Draft) {
+  const { data, headers } = await request<JsonObject>(method, `/flows/${encodeURIComponent(key)}`, {
+    body: draft?.document,
+    headers: draft && { "If-Match": draft.etag },
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  });
+  return { data, etag: headers.get("ETag") ?? "" };
+}
+
+function report(state: SaveState): void {
+  useSaveState.setState(state, true);
+  if (state.status === "saved") refreshFlows();
+}
+
+/** Loads a flow into the editor's store, and keeps it saved and validated until it is closed. */
+export async function openFlow(key: string, stepTypes: StepType[], signal: AbortSignal): Promise<OpenFlow> {
+  const types = new Map(stepTypes.map((type) => [type.type, type]));
+  const store = async (draft: Draft) => (await exchange("PUT", key, draft)).etag;
+  async function load(): Promise<Draft> {
+    const { data, etag } = await exchange("GET", key);
+    return { document: await withLayout(asDocument(data), types), etag };
+  }
+
+  const stored = await load();
+  signal.throwIfAborted();
+  const backup = backupOf(key);
+  const unsaved = backup.take();
+  const { document, etag } = unsaved ?? stored;
+  const saver = new Autosave({ document: stored.document, etag }, { load, store, report, backUp: backup.write });
+  useSaveState.setState(saver.state, true);
+  openDocument(document, stepTypes);
+  useEditor.setState({ saver });
+  saver.edited(document);
+
+  function show(draft: Draft): void {
+    saver.continueFrom(draft);
+    replaceDocument(draft.document);
+  }
+
+  /** Coming back to an idle tab picks up what was saved meanwhile, which avoids most conflicts. */
+  async function refresh(): Promise<void> {
+    const known = saver.etag;
+    const draft = await load().catch(() => null);
+    const idle = !listening.signal.aborted && saver.state.status === "saved" && saver.etag === known;
+    if (draft && draft.etag !== known && idle) show(draft);
+  }
+
+  function warnIfUnsaved(event: Event): void {
+    saver.backUp();
+    if (saver.state.status !== "saved") event.preventDefault();
+  }
+
+  const listening = new AbortController();
+  window.addEventListener("focus", refresh, { signal: listening.signal });
+  window.addEventListener("beforeunload", warnIfUnsaved, { signal: listening.signal });
+  window.addEventListener("pagehide", () => saver.backUp(), { signal: listening.signal });
+  const stopSaving = useEditor.subscribe((state) => saver.edited(state.document));
+  const stopValidating = validateAsEdited();
+
+  return {
+    async resolveConflict(keep) {
+      const theirs = await load();
+      const other = keep === "mine" ? theirs.document : useEditor.getState().document;
+      const name = `${other.name} (${keep === "mine" ? "their" : "my"} changes)`;
+      const copy = await api.post<FlowInfo>("/flows", { file: stringifyJson({ ...other, name }) });
+      if (listening.signal.aborted) return copy;
+      if (keep === "theirs") show(theirs);
+      else {
+        saver.continueFrom(theirs);
+        saver.edited(useEditor.getState().document);
+      }
+      return copy;
+    },
+    close() {
+      listening.abort();
+      stopSaving();
+      stopValidating();
+      return saver.close();
+    },
+  };
+}

@@ -1,0 +1,58 @@
+import { useLocalStorage, useMediaQuery } from "@mantine/hooks";
+import { ReactFlowProvider } from "@xyflow/react";
+import { Canvas } from "../../canvas/Canvas";
+import type { OpenFlow } from "../../document/saving/openFlow";
+import { useEditor } from "../../document/store";
+import { Inspector } from "../../inspector/Inspector";
+import { Preview } from "../../preview/Preview";
+import classes from "./Editor.module.css";
+import { Palette } from "./Palette";
+import { SaveAlert } from "./SaveStatus";
+import { TopBar } from "./TopBar";
+
+const AT_ONCE = { getInitialValueInEffect: false };
+
+/** A panel is open if the window is wide enough for it, until the author chooses. */
+function usePanel(name: string, fromWidth: number) {
+  const fits = useMediaQuery(`(min-width: ${fromWidth}px)`, true, AT_ONCE);
+  const [choice, choose] = useLocalStorage<boolean | null>({
+    key: `patchbay.${name}`,
+    defaultValue: null,
+    sync: false,
+    ...AT_ONCE,
+  });
+  const open = choice ?? fits;
+  return { open, toggle: () => choose(!open) };
+}
+
+function InspectorPanel() {
+  const open = useEditor((state) => state.inspected !== null);
+  if (!open) return null;
+  return (
+    <div className={classes.inspector} data-panel tabIndex={-1}>
+      <Inspector />
+    </div>
+  );
+}
+
+export function Editor({ flow }: { flow: OpenFlow }) {
+  const palette = usePanel("palette", 1280);
+  const preview = usePanel("preview", 1100);
+  return (
+    <ReactFlowProvider>
+      <div className={classes.editor}>
+        <TopBar previewOpen={preview.open} onTogglePreview={preview.toggle} />
+        <SaveAlert flow={flow} />
+        <div className={classes.panels}>
+          <Palette open={palette.open} onToggle={palette.toggle} />
+          <Canvas />
+          <InspectorPanel />
+          {/* Hidden, not removed: its conversation goes on. */}
+          <div className={classes.preview} hidden={!preview.open} data-panel tabIndex={-1}>
+            <Preview />
+          </div>
+        </div>
+      </div>
+    </ReactFlowProvider>
+  );
+}

@@ -1,0 +1,51 @@
+import { Button, Center, EmptyState } from "@mantine/core";
+import { IconAlertTriangle } from "@tabler/icons-react";
+import { useEffect, useState } from "react";
+import { Link } from "wouter";
+import { useStepTypes } from "../../api/queries";
+import { type OpenFlow, openFlow } from "../../document/saving/openFlow";
+import { Loading } from "../../shell/Loading";
+import { notifyError } from "../../shell/notify";
+import { Editor } from "./Editor";
+
+function useOpenFlow(key: string) {
+  const types = useStepTypes();
+  const [result, setResult] = useState<{ flow?: OpenFlow; error?: Error }>({});
+
+  useEffect(() => {
+    if (!types.data) return;
+    const leaving = new AbortController();
+    const opening = openFlow(key, types.data, leaving.signal).then(
+      (flow) => ({ flow, error: undefined }),
+      (error: Error) => ({ flow: undefined, error }),
+    );
+    opening.then((opened) => leaving.signal.aborted || setResult(opened));
+    return () => {
+      leaving.abort();
+      setResult({});
+      opening
+        .then(({ flow }) => flow?.close())
+        .catch((error) => notifyError("Kept in this browser until you open the flow again", error));
+    };
+  }, [key, types.data]);
+
+  return { flow: result.flow, error: result.error ?? types.error };
+}
+
+export default function EditorPage({ flowKey }: { flowKey: string }) {
+  const { flow, error } = useOpenFlow(flowKey);
+  if (flow) return <Editor flow={flow} />;
+  if (!error) return <Loading />;
+  return (
+    <Center mih="50vh" role="alert">
+      <EmptyState icon={<IconAlertTriangle />} title="This flow cannot be opened" description={error.message}>
+        <EmptyState.Actions>
+          <Button onClick={() => location.reload()}>Try again</Button>
+          <Button variant="default" component={Link} href="/">
+            All flows
+          </Button>
+        </EmptyState.Actions>
+      </EmptyState>
+    </Center>
+  );
+}

@@ -1,0 +1,75 @@
+import { Button, Popover, Text, UnstyledButton } from "@mantine/core";
+import { IconAlertCircle, IconAlertTriangle, IconCircleCheck } from "@tabler/icons-react";
+import type { Problem } from "../../api/types";
+import { bySeverity } from "../../canvas/cards";
+import { stepOf, titleOf } from "../../document/read";
+import { reveal, useEditor } from "../../document/store";
+import classes from "./Editor.module.css";
+
+const LOOKS = {
+  error: { Icon: IconAlertCircle, color: "red" },
+  warning: { Icon: IconAlertTriangle, color: "yellow" },
+  none: { Icon: IconCircleCheck, color: "gray" },
+};
+
+function Row({ problem, onChosen }: { problem: Problem; onChosen(): void }) {
+  const title = useEditor(({ document, types }) => {
+    const step = stepOf(document, problem.step);
+    return step && titleOf(step, types);
+  });
+  const { Icon, color } = LOOKS[problem.severity];
+  return (
+    <UnstyledButton
+      className={classes.problem}
+      onClick={() => {
+        onChosen();
+        reveal(title ? problem.step : null, problem.field);
+      }}
+    >
+      <Icon size={16} color={`var(--mantine-color-${color}-text)`} aria-label={problem.severity} />
+      <Text size="sm" component="span">
+        <Text component="span" display="block" inherit fw={600}>
+          {title ?? "Flow"}
+        </Text>
+        {problem.message}
+      </Text>
+    </UnstyledButton>
+  );
+}
+
+export function ProblemList({ opened, onChange }: { opened: boolean; onChange(opened: boolean): void }) {
+  const problems = bySeverity(useEditor((state) => state.problems));
+  const worst = problems[0]?.severity ?? "none";
+  const { Icon, color } = LOOKS[worst];
+  const advice = {
+    error: "Mend the errors to preview and publish this flow.",
+    warning: "Warnings do not stop you from publishing.",
+    none: "Nothing to mend. The flow is checked as you edit it.",
+  };
+
+  return (
+    <Popover opened={opened} onChange={onChange} width={380} shadow="md" trapFocus>
+      <Popover.Target>
+        <Button
+          size="xs"
+          px={8}
+          variant={worst === "none" ? "subtle" : "light"}
+          color={color}
+          leftSection={<Icon size={16} />}
+          onClick={() => onChange(!opened)}
+        >
+          {problems.length === 1 ? "1 problem" : `${problems.length || "No"} problems`}
+        </Button>
+      </Popover.Target>
+      <Popover.Dropdown p={4} className={classes.problems}>
+        <Text size="xs" c="dimmed" p={8}>
+          {advice[worst]}
+        </Text>
+        {problems.map((problem, index) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: problems have no identity, and rows have no state
+          <Row key={index} problem={problem} onChosen={() => onChange(false)} />
+        ))}
+      </Popover.Dropdown>
+    </Popover>
+  );
+}

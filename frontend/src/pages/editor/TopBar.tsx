@@ -1,0 +1,115 @@
+import { ActionIcon, Button, Divider, Tooltip } from "@mantine/core";
+import { useDocumentTitle } from "@mantine/hooks";
+import {
+  IconAdjustmentsHorizontal,
+  IconArrowBackUp,
+  IconArrowForwardUp,
+  IconArrowLeft,
+  IconDownload,
+  IconMessageChatbot,
+} from "@tabler/icons-react";
+import { useState } from "react";
+import { Link } from "wouter";
+import { API_ROOT } from "../../api/client";
+import { stringifyJson } from "../../api/json";
+import { focusCanvas } from "../../canvas/gestures";
+import { ToolButton } from "../../canvas/ToolButton";
+import { editFlow } from "../../document/commands";
+import { closeInspector, flush, redo, reveal, run, undo, useEditor } from "../../document/store";
+import { ThemeToggle } from "../../shell/ThemeToggle";
+import classes from "./Editor.module.css";
+import { ProblemList } from "./ProblemList";
+import { Publish } from "./Publish";
+import { SaveStatus } from "./SaveStatus";
+
+/** The saved draft as YAML. Work that cannot be saved is exported all the same, from the browser, as JSON. */
+async function exportFlow(): Promise<void> {
+  const flow = useEditor.getState().document;
+  const file = await flush().then(
+    () => ({ href: `${API_ROOT}/flows/${flow.key}/export`, download: "" }),
+    () => ({ href: URL.createObjectURL(new Blob([stringifyJson(flow, 2)])), download: `${flow.key}.json` }),
+  );
+  Object.assign(document.createElement("a"), file).click();
+}
+
+function FlowName() {
+  const name = useEditor((state) => state.document.name);
+  // A flow needs a name, so an emptied field is not an edit.
+  const [emptied, setEmptied] = useState(false);
+  useDocumentTitle(`${name} · Patchbay`);
+  return (
+    <input
+      className={classes.name}
+      aria-label="Flow name"
+      placeholder={name}
+      value={emptied ? "" : name}
+      onChange={({ currentTarget: { value } }) => {
+        setEmptied(!value.trim());
+        if (value.trim()) run(editFlow({ name: value }));
+      }}
+      onBlur={() => setEmptied(false)}
+      onKeyDown={(event) => event.key === "Enter" && focusCanvas()}
+    />
+  );
+}
+
+function History() {
+  const last = useEditor((state) => state.past.at(-1)?.name);
+  const next = useEditor((state) => state.future.at(-1)?.name);
+  return (
+    <>
+      <ToolButton
+        label={last ? `Undo ${last}` : "Undo"}
+        keys="Mod+Z"
+        icon={IconArrowBackUp}
+        disabled={!last}
+        onClick={undo}
+      />
+      <ToolButton
+        label={next ? `Redo ${next}` : "Redo"}
+        keys="Mod+Shift+Z"
+        icon={IconArrowForwardUp}
+        disabled={!next}
+        onClick={redo}
+      />
+    </>
+  );
+}
+
+export function TopBar({ previewOpen, onTogglePreview }: { previewOpen: boolean; onTogglePreview(): void }) {
+  const settingsOpen = useEditor((state) => state.inspected?.step === null);
+  const [problemsOpen, setProblemsOpen] = useState(false);
+  return (
+    <header className={classes.topBar}>
+      <Tooltip label="Back to flows">
+        <ActionIcon component={Link} href="/" variant="subtle" color="gray" aria-label="Back to flows">
+          <IconArrowLeft size={18} />
+        </ActionIcon>
+      </Tooltip>
+      <FlowName />
+      <SaveStatus />
+      <History />
+      <Divider orientation="vertical" my={12} />
+      <ProblemList opened={problemsOpen} onChange={setProblemsOpen} />
+      <ToolButton
+        label="Flow settings"
+        icon={IconAdjustmentsHorizontal}
+        pressed={settingsOpen}
+        onClick={settingsOpen ? closeInspector : () => reveal(null)}
+      />
+      <ToolButton label="Export" icon={IconDownload} onClick={exportFlow} />
+      <ThemeToggle />
+      <Divider orientation="vertical" my={12} />
+      <Button
+        size="xs"
+        variant={previewOpen ? "light" : "default"}
+        leftSection={<IconMessageChatbot size={16} />}
+        aria-pressed={previewOpen}
+        onClick={onTogglePreview}
+      >
+        Preview
+      </Button>
+      <Publish onRefused={() => setProblemsOpen(true)} />
+    </header>
+  );
+}
