@@ -1,8 +1,8 @@
 import { current, type Draft, isDraft } from "immer";
 import { exitsOf, followItems, setTargets, targetsOf } from "./exits";
 import { referenceSettings, rewriteNext, shifted, withFreshIds } from "./fragments";
-import { boxesOf, CARD_WIDTH, COLUMN, clearance } from "./placement";
-import { positionOf, settingsOf, stepOf } from "./read";
+import { boxesOf, CARD_WIDTH, COLUMN, clearance, pushedDown } from "./placement";
+import { namesOf, positionOf, settingsOf, stepOf } from "./read";
 import type { Command, ExitRef, FlowDocument, Fragment, Point, Settings, StepTypes } from "./types";
 
 /** The draft as plain values, which are much quicker to search and keep their identity. */
@@ -158,6 +158,9 @@ export const setSettings = (id: string, settings: Settings): Command => ({
     }
     for (const name of Object.keys(settingsOf(before))) if (!Object.hasOwn(settings, name)) delete step[name];
     assign(step, settingsOf({ ...settings, type: step.type }));
+    if (list && namesOf(settings[list]).length > namesOf(before[list]).length) {
+      place(flow, pushedDown(snapshot(flow), types, id));
+    }
   },
 });
 

@@ -44,6 +44,25 @@ export function freeSpot(flow: Fragment, types: StepTypes, [x, y]: Point, height
   return [x, y + clearance([{ x, y, height }], boxesOf(flow, types))];
 }
 
+/** New places for the cards that one which has grown would cover, and for those that they would cover in turn. */
+export function pushedDown(flow: Fragment, types: StepTypes, grown: string): Record<string, Point> {
+  const pushers = boxesOf(flow, types, [grown]);
+  const top = pushers[0]?.y ?? Number.POSITIVE_INFINITY;
+  const below = Object.keys(flow.steps)
+    .flatMap((id) => boxesOf(flow, types, [id]).map((box) => ({ id, ...box })))
+    .filter((box) => box.y > top)
+    .sort((a, b) => a.y - b.y);
+  const moved: Record<string, Point> = {};
+  for (const box of below) {
+    const above = pushers.filter((pusher) => Math.abs(pusher.x - box.x) < CARD_WIDTH);
+    const y = Math.max(...above.map((pusher) => pusher.y + pusher.height + GAP));
+    if (y <= box.y) continue;
+    moved[box.id] = [box.x, y];
+    pushers.push({ ...box, y });
+  }
+  return moved;
+}
+
 /** Where a step that follows this one would like to be. Pass it to `freeSpot`. */
 export function rightOf(flow: Fragment, id: string): Point {
   const [x, y] = positionOf(flow, id) ?? [0, 0];
