@@ -1,5 +1,5 @@
 import { exitsOf, readTargets } from "./exits";
-import { boxesOf, CARD_WIDTH, COLUMN, cardHeight, freeSpot, GAP, rightOf } from "./placement";
+import { boxesOf, CARD_WIDTH, COLUMN, cardHeight, clearance, GAP, rightOf } from "./placement";
 import { positionOf, stepOf } from "./read";
 import type { Fragment, Point, StepTypes } from "./types";
 
@@ -47,21 +47,29 @@ export async function arrange(flow: Arrangeable, types: StepTypes): Promise<Reco
   );
 }
 
-/** Gives a place to each step that lacks one. Steps that have one keep it, unless they are the few. */
-export async function withLayout<Flow extends Arrangeable>(flow: Flow, types: StepTypes): Promise<Flow> {
-  const ids = Object.keys(flow.steps);
-  const missing = ids.filter((id) => !positionOf(flow, id));
-  if (missing.length === 0) return flow;
-  if (missing.length > ids.length / 2) return { ...flow, layout: await arrange(flow, types) };
-
-  const placed = { ...flow, layout: { ...flow.layout } };
+/** Puts each step that lacks a place beside one that leads to it, and moves no other. */
+function fillIn(flow: Arrangeable, types: StepTypes): Record<string, Point> {
+  const placed = { steps: flow.steps, layout: { ...flow.layout } };
+  const boxes = boxesOf(flow, types);
   const connections = [...forwardConnections(flow, types)];
   for (const [id] of connections) {
     if (positionOf(placed, id)) continue;
     const parent = connections.find(([source, targets]) => targets.includes(id) && positionOf(placed, source));
-    const [first] = boxesOf(placed, types, ids);
-    const wanted: Point = parent ? rightOf(placed, parent[0]) : [first?.x ?? 0, first?.y ?? 0];
-    placed.layout[id] = freeSpot(placed, types, wanted, cardHeight(flow, id, types));
+    const [x, y] = parent ? rightOf(placed, parent[0]) : [boxes[0]?.x ?? 0, boxes[0]?.y ?? 0];
+    const box = { x, y, height: cardHeight(flow, id, types) };
+    box.y += clearance([box], boxes);
+    boxes.push(box);
+    placed.layout[id] = [box.x, box.y];
   }
-  return placed;
+  return placed.layout;
+}
+
+/** Gives a place to each step that lacks one. Steps that have one keep it, unless they are the few. */
+export async function withLayout<Flow extends Arrangeable>(flow: Flow, types: StepTypes): Promise<Flow> {
+  const ids = Object.keys(flow.steps);
+  const missing = ids.filter((id) => !positionOf(flow, id)).length;
+  if (missing === 0) return flow;
+  // Dagre runs out of stack on a very long chain, and such a flow must open too.
+  const arranged = missing > ids.length / 2 ? await arrange(flow, types).catch(() => null) : null;
+  return { ...flow, layout: arranged ?? fillIn(flow, types) };
 }

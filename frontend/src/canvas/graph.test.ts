@@ -1,0 +1,64 @@
+import { expect, test } from "vitest";
+import { moveSteps, setSettings } from "../document/commands";
+import { run, useEditor } from "../document/store";
+import { openSteps } from "../document/testing";
+import { deriveGraph, exitAt, handleId } from "./graph";
+
+const derive = (before?) => deriveGraph(useEditor.getState(), before);
+const card = (id) => derive().nodes.find((node) => node.id === id).data;
+
+test.each([
+  ["typing", setSettings("s250", { text: "Hello" })],
+  ["moving", moveSteps({ s250: [5, 5] })],
+])("%s gives React Flow one new node out of 500, and no new edge", (_, command) => {
+  const chain = Array.from({ length: 500 }, (_, index) => [`s${index}`, { type: "message", next: `s${index + 1}` }]);
+  openSteps(Object.fromEntries(chain));
+  const before = derive();
+  run(command);
+  const after = derive(before);
+  expect(after.nodes.filter((node, index) => node !== before.nodes[index]).map((node) => node.id)).toEqual(["s250"]);
+  expect(after.edges).toBe(before.edges);
+});
+
+test("cards say what their steps do", () => {
+  const parameters = [{ name: "date", required: true }, { name: "notes" }];
+  openSteps({
+    host: { type: "agent", functions: [{ name: "book", parameters }] },
+    run: { type: "run_agent", agent: "host", next: { functions: "calls" } },
+    calls: { type: "functions_call", next: { book: "book" } },
+    book: { type: "function_handler" },
+    get: { type: "http_request", url: "/tables" },
+    set: { type: "set", values: { id: 9007199254740993123n, paid: false } },
+  });
+  expect(card("host").note).toBe("1 function");
+  expect(card("book").summary).toBe("book(date, notes?)");
+  expect(card("get").summary).toBe("GET /tables");
+  expect(card("set").summary).toBe("id = 9007199254740993123\npaid = false");
+});
+
+test("connections from a lost exit or to a lost step are shown as faults", () => {
+  openSteps({ a: { type: "message", next: { out: "constructor", gone: "b" } }, b: { type: "end" } });
+  expect(card("a").exits.map((exit) => exit.fault)).toEqual([
+    "It leads to a step that no longer exists",
+    "This exit no longer exists",
+  ]);
+  expect(derive().edges).toMatchObject([{ source: "a", target: "b" }]);
+});
+
+test("a half-broken draft is drawn whole", () => {
+  const steps = {
+    a: null,
+    b: "text",
+    c: { type: 7, next: [1], label: {} },
+    d: { type: "condition", cases: [null, 3, { name: 1 }], next: { else: 5 } },
+    e: { type: "agent", functions: "many" },
+    f: { type: "message", text: { a: [null] } },
+  };
+  openSteps(steps, { layout: { a: [1], b: null }, start: 4 });
+  expect(derive().nodes.map((node) => node.id)).toEqual(Object.keys(steps));
+});
+
+test("an exit's name survives being a handle's id", () => {
+  expect(handleId('say "sì" \\')).toMatch(/^[\w%-]+$/);
+  expect(exitAt("a", handleId('say "sì" \\')).exit).toBe('say "sì" \\');
+});
