@@ -5,7 +5,7 @@ import { type FieldProps, FormContext } from "./context";
 import { Fold } from "./Fold";
 import { ParametersField } from "./parameters/ParametersField";
 import { childPath } from "./problems";
-import { type Property, widgetOf, withKey } from "./schema";
+import { isSet, type Property, widgetOf, withKey } from "./schema";
 import { JsonField, MisfitField } from "./widgets/JsonField";
 import { ListField } from "./widgets/ListField";
 import { NumberField, SecondsField } from "./widgets/numbers";
@@ -75,7 +75,7 @@ type FieldsProps = { properties: Property[]; path: string; value: JsonObject; on
 /** The properties of an object, with the advanced ones folded away. */
 export function Fields({ properties, path, value, onChange }: FieldsProps) {
   const advanced = properties.filter(({ schema }) => schema["x-advanced"]);
-  const draw = ({ name, ...property }: Property) => (
+  const draw = ({ name, applies: _, ...property }: Property) => (
     <Field
       key={name}
       {...property}
@@ -90,7 +90,7 @@ export function Fields({ properties, path, value, onChange }: FieldsProps) {
       {advanced.length > 0 && (
         <Fold
           paths={advanced.map(({ name }) => childPath(path, name))}
-          startsOpen={advanced.some(({ name, schema }) => (value[name] ?? schema.default) !== schema.default)}
+          startsOpen={advanced.some((property) => isSet(property, value))}
         >
           {advanced.map(draw)}
         </Fold>

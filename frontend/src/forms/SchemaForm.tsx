@@ -6,7 +6,8 @@ import { FormContext, type FormOptions } from "./context";
 import { Fields } from "./Field";
 import { ProblemCount, Prose } from "./Frame";
 import { distinct, type FieldProblem, isWithin, ownProblems, problemsWithin } from "./problems";
-import { asObject, type Property, resolve, type Schema, shownProperties } from "./schema";
+import { asObject, type Property, resolve, type Schema } from "./schema";
+import { useProperties } from "./useProperties";
 import { useReveal } from "./useReveal";
 
 const FIRST_TAB = "General";
@@ -24,7 +25,7 @@ type Props = FormOptions & {
 export function SchemaForm({ schema, value: given, onChange, problems = [], ...options }: Props) {
   const root = schema as Schema;
   const value = asObject(given);
-  const properties = shownProperties(resolve(root, root), root, value);
+  const { properties, change } = useProperties(resolve(root, root), root, value, onChange);
   const tabs = [...new Set(properties.map(tabOf))];
   const onTab = (tab: string) => properties.filter((property) => tabOf(property) === tab);
   const [chosenTab, setTab] = useState<string | null>(null);
@@ -59,12 +60,12 @@ export function SchemaForm({ schema, value: given, onChange, problems = [], ...o
             </Tabs.List>
             {tabs.map((tab) => (
               <Tabs.Panel key={tab} value={tab}>
-                <Fields properties={onTab(tab)} path="" value={value} onChange={onChange} />
+                <Fields properties={onTab(tab)} path="" value={value} onChange={change} />
               </Tabs.Panel>
             ))}
           </Tabs>
         ) : (
-          properties.length > 0 && <Fields properties={properties} path="" value={value} onChange={onChange} />
+          properties.length > 0 && <Fields properties={properties} path="" value={value} onChange={change} />
         )}
       </Stack>
     </FormContext>

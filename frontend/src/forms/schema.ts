@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from "../api/json";
+import { isJsonObject, type Json, type JsonObject, stringifyJson } from "../api/json";
 
 /** The part of JSON Schema that forms understand, with the `x-` hints of step types and integrations. */
 export type Schema = {
@@ -28,7 +28,7 @@ export type Schema = {
   "x-shown-when"?: Record<string, Json[]>;
 };
 
-export type Property = { name: string; label: string; schema: Schema; required: boolean };
+export type Property = { name: string; label: string; schema: Schema; required: boolean; applies: boolean };
 
 const MAX_REFERENCES = 16;
 
@@ -63,7 +63,7 @@ function lookUp(reference: string, root: Schema): unknown {
 export function widgetOf(schema: Schema): string {
   if (schema["x-widget"]) return schema["x-widget"];
   if (Array.isArray(schema.enum)) return "choice";
-  if (schema.properties) return "object";
+  if (Object.keys(asObject(schema.properties)).length > 0) return "object";
   switch (schema.type) {
     case "string":
       return schema.format === "date" || schema.format === "date-time" ? "date" : "string";
@@ -81,8 +81,8 @@ export function widgetOf(schema: Schema): string {
   }
 }
 
-/** The properties to show for an object's current value. */
-export function shownProperties(schema: Schema, root: Schema, value: JsonObject): Property[] {
+/** An object's properties, each saying whether it applies to the current value. */
+export function propertiesOf(schema: Schema, root: Schema, value: JsonObject): Property[] {
   const all = Object.entries(asObject(schema.properties)).map(([name, property]) => ({
     name,
     // A referenced definition's title names its class, not this property.
@@ -91,9 +91,17 @@ export function shownProperties(schema: Schema, root: Schema, value: JsonObject)
     required: asList(schema.required).includes(name),
   }));
   const current = (name: string) => value[name] ?? all.find((other) => other.name === name)?.schema.default ?? null;
-  return all.filter((property) =>
-    Object.entries(property.schema["x-shown-when"] ?? {}).every(([name, values]) => values.includes(current(name))),
-  );
+  return all.map((property) => ({
+    ...property,
+    applies: Object.entries(property.schema["x-shown-when"] ?? {}).every(([name, values]) =>
+      values.includes(current(name)),
+    ),
+  }));
+}
+
+/** Whether a property holds something other than its default. */
+export function isSet({ name, schema }: Property, value: JsonObject): boolean {
+  return stringifyJson(value[name] ?? schema.default) !== stringifyJson(schema.default);
 }
 
 /** `party_size` and `PartySize` become "Party size". */

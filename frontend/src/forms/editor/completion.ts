@@ -51,7 +51,7 @@ export function completeNames(
   if (/\|\s*$/.test(expression)) return { from, options: FILTERS.map((label) => ({ label })), validFor: /^\w*$/ };
 
   const word = context.state.sliceDoc(from, context.pos);
-  const justOpened = inTemplate && expression.trim() === "";
+  const justOpened = inTemplate && expression.trim() + word === "";
   if (!context.explicit && !justOpened && !/^[A-Za-z_]/.test(word)) return null;
   return {
     from,

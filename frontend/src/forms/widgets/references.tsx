@@ -5,15 +5,16 @@ import type { FieldProps } from "../context";
 import { useFrame } from "../Frame";
 import { asText } from "../schema";
 
-const DEFAULT_MODEL = "default";
-
 type Option = { value: string; label: string };
 type Props = { field: FieldProps; options: Option[] | undefined; placeholder: string; children?: ReactNode };
 
 /** Picks something by its name. A name that no longer exists stays in view. `options` are undefined while loading. */
 export function ReferenceSelect({ field, options, placeholder, children }: Props) {
-  const chosen = asText(field.value);
   const known = options ?? [];
+  const { value, schema } = field;
+  const hasDefault = known.some((option) => option.value === schema.default);
+  // A default that does not exist yet is no choice of the author's, so it is not shown as a missing one.
+  const chosen = asText(hasDefault ? (value ?? schema.default) : value === schema.default ? undefined : value);
   const isListed = !chosen || known.some(({ value }) => value === chosen);
   return (
     <>
@@ -25,7 +26,7 @@ export function ReferenceSelect({ field, options, placeholder, children }: Props
         searchable={known.length > 7}
         nothingFoundMessage="Nothing to choose"
         allowDeselect={false}
-        clearable={!field.required}
+        clearable={!field.required && chosen !== schema.default}
         clearButtonProps={{ "aria-label": `Clear ${field.label}` }}
         value={chosen || null}
         onChange={(value) => field.onChange(value ?? undefined)}
@@ -52,7 +53,6 @@ export function IntegrationField(field: FieldProps) {
   const names = data?.filter((integration) => !kind || integration.kind === kind).map(({ name }) => name);
   const options = names?.map((name) => ({ value: name, label: name }));
   const isModel = kind === "model";
-  const hasDefault = isModel && names?.includes(DEFAULT_MODEL);
   const none = isModel ? (
     <>
       No model is connected yet. <Link to="/integrations">Connect a model</Link>, and meanwhile play the model yourself
@@ -64,7 +64,7 @@ export function IntegrationField(field: FieldProps) {
     </>
   );
   return (
-    <ReferenceSelect field={field} options={options} placeholder={hasDefault ? DEFAULT_MODEL : "None"}>
+    <ReferenceSelect field={field} options={options} placeholder="None">
       {error?.message ?? (names?.length === 0 && none)}
     </ReferenceSelect>
   );

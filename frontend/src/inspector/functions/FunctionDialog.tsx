@@ -132,5 +132,7 @@ function useDraftProblems({ agent, index }: FunctionRef, draft: JsonObject) {
   const steps = { ...document.steps, [agent]: { ...document.steps[agent], functions } };
   const { data } = useAnswer<Validation>("/validate", { ...document, steps });
   const problems = data?.problems.filter(({ step }) => step === agent) ?? [];
-  return problemsRelativeTo(problems, `functions.${index}`).filter(({ field }) => !/(^|\.)name$/.test(field ?? ""));
+  return problemsRelativeTo(problems, `functions.${index}`).filter(
+    ({ field }) => !/(^|\.)(name|parameters|fields)$/.test(field ?? ""),
+  );
 }

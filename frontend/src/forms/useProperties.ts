@@ -1,0 +1,24 @@
+import { useRef } from "react";
+import type { Json, JsonObject } from "../api/json";
+import { isSet, propertiesOf, type Schema, withKey } from "./schema";
+
+/**
+ * The properties to draw, and how to change them. Nothing acts unseen: a setting that stops applying leaves the
+ * value, and comes back if the author changes their mind. One that a file sets although it does not apply is drawn.
+ */
+export function useProperties(schema: Schema, root: Schema, value: JsonObject, onChange: (value: JsonObject) => void) {
+  const setAside = useRef(new Map<string, Json | undefined>());
+  const before = propertiesOf(schema, root, value);
+
+  function change(changed: JsonObject) {
+    let result = changed;
+    propertiesOf(schema, root, changed).forEach(({ name, applies }, index) => {
+      if (applies === before[index]?.applies) return;
+      if (!applies) setAside.current.set(name, changed[name]);
+      result = withKey(result, name, applies ? (changed[name] ?? setAside.current.get(name)) : undefined);
+    });
+    onChange(result);
+  }
+
+  return { properties: before.filter((property) => property.applies || isSet(property, value)), change };
+}
