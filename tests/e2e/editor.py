@@ -1,0 +1,127 @@
+"""An author's gestures in the flow editor, made with the real mouse and keyboard. Steps are named by their ids."""
+
+from urllib.parse import quote, urljoin
+
+from playwright.sync_api import expect
+
+
+def centre(locator):
+    locator.wait_for()
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+class Editor:
+    """Wraps a page that shows the editor, or is on its way there."""
+
+    def __init__(self, page):
+        self.page = page
+        page.emulate_media(reduced_motion="reduce")  # the canvas then jumps where it would glide
+        self.canvas = page.locator("#canvas")
+        self.cards = page.locator(".react-flow__node")
+        self.connections = page.locator(".react-flow__edge")
+        self.palette = page.get_by_role("region", name="Flow Palette")
+        self.settings = page.get_by_role("region", name="Settings")
+        self.save_state = page.get_by_role("status", name="Save state")
+        self.canvas.wait_for()
+        self.settle()
+
+    def card(self, step):
+        return self.page.get_by_test_id(f"rf__node-{step}")
+
+    def exit(self, step, exit="out"):
+        return self.card(step).locator(f'[data-handleid="exit-{quote(exit)}"]')
+
+    def connection(self, step, exit="out"):
+        return self.page.get_by_test_id(f"rf__edge-exit-{step}/exit-{quote(exit)}")
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name)
+
+    def spot(self, across=0.5, down=0.5):
+        """A point on the canvas, in fractions of its size."""
+        box = self.canvas.bounding_box()
+        return box["x"] + box["width"] * across, box["y"] + box["height"] * down
+
+    def middle_of(self, step, exit="out"):
+        """The point halfway along a connection."""
+        path = self.connection(step, exit).locator(".react-flow__edge-path")
+        return path.evaluate("""path => {
+            const { x, y } = path.getPointAtLength(path.getTotalLength() / 2).matrixTransform(path.getScreenCTM());
+            return [x, y];
+        }""")
+
+    def head_of(self, step):
+        """A point on a card's title."""
+        self.card(step).wait_for()
+        box = self.card(step).bounding_box()
+        return box["x"] + box["width"] * 0.3, box["y"] + box["width"] * 0.08
+
+    def settle(self):
+        """Lets the canvas measure its cards and move its view, which takes a few frames."""
+        self.page.evaluate("async () => { for (let i = 0; i < 3; i++) await new Promise(requestAnimationFrame) }")
+
+    def drag(self, start, end):
+        mouse = self.page.mouse
+        mouse.move(*start)
+        mouse.down()
+        mouse.move(start[0] + 6, start[1])
+        mouse.move(*end, steps=4)
+        mouse.move(*end)  # a browser drops only where it has already dragged over
+        mouse.up()
+        self.settle()
+
+    def press(self, keys):
+        self.page.keyboard.press(keys)
+        self.settle()
+
+    def fit(self):
+        self.button("Fit to view").click()
+        self.settle()
+
+    def drop(self, label, at=None):
+        """Drags a step from the palette to a point, and returns the id of the first step that this adds."""
+        entry = self.palette.get_by_role("button", name=label, exact=True)
+        entry.scroll_into_view_if_needed()
+        count = self.cards.count()
+        self.drag(centre(entry), at or self.spot())
+        return self.cards.nth(count).get_attribute("data-id")
+
+    def choose(self, label):
+        """Picks from the open step menu."""
+        self.page.get_by_placeholder("Search steps").last.fill(label)
+        self.page.get_by_role("option", name=label, exact=True).click()
+        self.settle()
+
+    def add_after(self, step, label, exit="out"):
+        """Adds a step with the + on a free exit, and returns its id."""
+        self.fit()
+        count = self.cards.count()
+        self.exit(step, exit).get_by_role("button").click()
+        self.choose(label)
+        return self.cards.nth(count).get_attribute("data-id")
+
+    def connect(self, step, target, exit="out"):
+        self.fit()
+        self.drag(centre(self.exit(step, exit)), self.head_of(target))
+
+    def select(self, first, *others):
+        self.fit()
+        self.page.mouse.click(*self.head_of(first))
+        self.settle()
+        for step in others:
+            self.fit()
+            self.card(step).click(position={"x": 20, "y": 4}, modifiers=["Shift"])
+
+    def open_settings(self, step):
+        self.fit()
+        self.card(step).get_by_role("button", name="Settings of").click()
+        self.settle()
+        return self.settings
+
+    def saved(self):
+        """The draft as the server has it, once the editor has saved."""
+        self.page.keyboard.press("ControlOrMeta+s")
+        expect(self.save_state).to_have_text("Saved")
+        key = self.page.url.rsplit("/", 1)[-1]
+        return self.page.request.get(urljoin(self.page.url, f"/api/v1/flows/{key}")).json()
