@@ -2,7 +2,7 @@ import { isJsonObject } from "../api/json";
 import { place, setTarget, snapshot } from "./commands";
 import { agentOf, exitsOf, targetsOf } from "./exits";
 import { freeId } from "./fragments";
-import { boxesOf, CARD_WIDTH, COLUMN, cardHeight, freeSpot, GAP, rightOf } from "./placement";
+import { boxesOf, CARD_WIDTH, COLUMN, cardHeight, freeSpot, GAP, pushedDown, rightOf } from "./placement";
 import { positionOf, stepOf } from "./read";
 import type { ExitRef, FlowDocument, Point, Step, StepTypes } from "./types";
 
@@ -76,15 +76,6 @@ function openRow(flow: FlowDocument, x: number, top: number, bottom: number, exc
   if (shift > 0) place(flow, Object.fromEntries(lower.map(({ id, point: [x, y] }) => [id, [x, y + shift]])));
 }
 
-/** A Functions call card grows with each function, and must not cover the card under it. */
-function clearBelow(flow: FlowDocument, types: StepTypes, branch: string): void {
-  const before = snapshot(flow);
-  const [card] = boxesOf(before, types, [branch]);
-  if (!card) return;
-  const under = boxesOf(before, types).filter(({ x, y }) => Math.abs(x - card.x) < CARD_WIDTH && y > card.y);
-  openRow(flow, card.x, Math.min(...under.map(({ y }) => y)), card.y + card.height, branch);
-}
-
 function addStep(flow: FlowDocument, types: StepTypes, wantedId: string, step: Step, at: Point): string {
   const id = freeId(wantedId, Object.keys(flow.steps));
   flow.steps[id] = step;
@@ -121,6 +112,6 @@ export function addMissingHandlers(flow: FlowDocument, types: StepTypes, agent: 
       openRow(flow, x - COLUMN, y, y + cardHeight({ steps: { handler } }, "handler", types), branch);
       setTarget(flow, types, exit, addStep(flow, types, exit.exit, handler, [x, y]));
     }
-    clearBelow(flow, types, branch);
+    place(flow, pushedDown(snapshot(flow), types, branch));
   }
 }

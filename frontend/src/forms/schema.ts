@@ -114,7 +114,8 @@ export function humanize(name: string): string {
 }
 
 export function placeholderOf(schema: Schema): string {
-  return asText(schema.default) || asText(asList(schema.examples)[0]);
+  const example = asText(asList(schema.examples)[0]);
+  return asText(schema.default) || (example && `e.g. ${example}`);
 }
 
 /** A copy with one key set in place, or removed for `undefined`. */

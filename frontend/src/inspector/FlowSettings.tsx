@@ -6,7 +6,7 @@ import type { Schema } from "../forms/schema";
 
 const PROPERTIES = {
   name: { title: "Name", type: "string" },
-  description: { title: "Description", type: "string", examples: ["What this flow is for"] },
+  description: { title: "Description", type: "string", description: "Shown in the list of flows." },
   variables: {
     title: "Variables",
     type: "object",

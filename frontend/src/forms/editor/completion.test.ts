@@ -1,7 +1,7 @@
 import { CompletionContext } from "@codemirror/autocomplete";
 import { EditorState } from "@codemirror/state";
 import { expect, test } from "vitest";
-import { completedTag, completeNames } from "./completion";
+import { completedTag, completeNames, spelled } from "./completion";
 
 function offered(text, inTemplate = true) {
   const context = new CompletionContext(EditorState.create({ doc: text }), text.length, false);
@@ -14,6 +14,11 @@ test.each(["Hi {{", "{{ ar", "{{ a }} and {{ 1 + args.", "{% if ar"])("names are
 
 test.each(["ar", "{ar", "{{ a }} ar", '{{ "ar', "{{ 1 + ", "{{ 12"])("nothing is offered after %j", (text) => {
   expect(offered(text)).toBeUndefined();
+});
+
+test("a name is spelled as its language needs", () => {
+  expect(spelled("args.date", true)).toBe('args["date"]');
+  expect(spelled("calls.get-menu.result", false)).toBe('calls["get-menu"].result');
 });
 
 test("an expression needs no braces, and filters follow a bar", () => {

@@ -28,6 +28,11 @@ export function completedTag(before: string, name: string, after: string): strin
   return `${before.endsWith("{") ? " " : ""}${name}${after.startsWith("}}") ? " " : closing}`;
 }
 
+/** A dotted name as it is written: Python reads every key with brackets, and a template those with a dash. */
+export function spelled(name: string, inPython: boolean): string {
+  return name.replace(/\.([^.]+)/g, (dotted, key: string) => (inPython || /\W/.test(key) ? `["${key}"]` : dotted));
+}
+
 function applyInTemplate(view: EditorView, { label }: Completion, from: number, to: number) {
   const insert = completedTag(view.state.sliceDoc(0, from), label, view.state.sliceDoc(to));
   view.dispatch({

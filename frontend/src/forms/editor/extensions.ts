@@ -5,7 +5,7 @@ import { bracketMatching, HighlightStyle, indentUnit, syntaxHighlighting } from 
 import { EditorState, type Extension } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers, MatchDecorator, tooltips, ViewPlugin } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
-import { completeNames } from "./completion";
+import { completeNames, spelled } from "./completion";
 import classes from "./editor.module.css";
 import type { Mode } from "./SourceEditor";
 
@@ -43,7 +43,8 @@ const escapeClosesListOnly = EditorView.contentAttributes.of((view) =>
 /** Tab is left unbound, so that it moves on to the next field. */
 export function extensionsFor(mode: Mode, names: () => string[] | undefined): Extension {
   const complete = (inTemplate: boolean) => {
-    const autocomplete = (context: CompletionContext) => completeNames(context, names() ?? [], inTemplate);
+    const autocomplete = (context: CompletionContext) =>
+      completeNames(context, names()?.map((name) => spelled(name, mode === "code")) ?? [], inTemplate);
     return EditorState.languageData.of(() => [{ autocomplete }]);
   };
   const template = [names() ? highlightTags : [], complete(true)];

@@ -74,7 +74,7 @@ function Parameter({ path, noun, rows, index, onChange }: ParameterProps) {
           />
           <div className={classes.description} data-field={`${path}.description`}>
             <StringField
-              schema={{ examples: ["What the model should put here"] }}
+              schema={{}}
               path={`${path}.description`}
               label="Description"
               value={parameter.description}

@@ -105,7 +105,7 @@ function FunctionName(field: FieldProps) {
     <NameInput
       {...useFrame(field)}
       data-autofocus
-      placeholder="book_table"
+      placeholder="e.g. book_table"
       value={asText(field.value)}
       fault={use(ShownFault)}
       onChange={(name) => field.onChange(name || undefined)}
