@@ -46,6 +46,7 @@ def _apply(walk: Walk, input: inputs.Input) -> None:
         case inputs.Timer():
             if strand := _waiting_for(walk, input.wait, "timer"):
                 state.turn_steps = 0
+                walk.journal.emit("time_up", strand.frames[-1])
                 walk.wake(strand, TimeUp())
         case inputs.Stop():
             _stop(walk)

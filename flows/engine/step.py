@@ -1,5 +1,6 @@
 """The behaviour of a step: what it can decide, and what it can be woken by."""
 
+import logging
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
@@ -21,6 +22,11 @@ class StepError(Exception):
     def __init__(self, kind: str, message: str, output: Json = None) -> None:
         super().__init__(message)
         self.kind, self.message, self.output = kind, message, output
+
+    @classmethod
+    def unexpected(cls, error: Exception) -> "StepError":
+        logging.getLogger(__name__).error("A step met an unexpected error", exc_info=error)
+        return cls("internal", f"An unexpected {type(error).__name__} stopped this step. The server's log has more.")
 
 
 class Effect(BaseModel):

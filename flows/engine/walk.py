@@ -43,6 +43,8 @@ class Walk:
                 self._fail(strand, StepError("template", f"A template failed: {error}."))
             except StepError as error:
                 self._fail(strand, error)
+            except Exception as error:  # a fault in one step type must not jam the conversation
+                self._fail(strand, StepError.unexpected(error))
 
     def _follow(self, strand: Strand, outcome: Outcome) -> None:
         frame = strand.frames[-1]

@@ -1,8 +1,8 @@
 from pydantic import Field
 
 from flows.definition.fields import Assignments, FlowKey, SaveAs
-from flows.engine.step import Exit, Outcome, RanOut, RunFlow, Signal, Step
 from flows.definition.values import Json
+from flows.engine.step import Exit, Outcome, RanOut, RunFlow, Signal, Step
 from flows.engine.visit import Visit
 from flows.steps.effects import FindFlow
 

@@ -15,7 +15,9 @@ class SetVariables(Step):
     icon = "variable"
     summary = "{values}"
 
-    values: Assignments = Field({}, title="Variables", description="A value that is one {{ expression }} keeps its type.")
+    values: Assignments = Field(
+        {}, title="Variables", description="A value that is one {{ expression }} keeps its type."
+    )
 
     def names_set(self) -> list[str]:
         return list(self.values)

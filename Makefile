@@ -1,0 +1,60 @@
+PYTHON ?= python3
+BIN := .venv/bin
+FRONTEND_SOURCE := $(shell find frontend -path frontend/node_modules -prune -o -print)
+
+.PHONY: setup run test check programs generated lock wheel bench chaos
+
+setup: .venv/installed designer/static/index.html
+
+run: setup
+	$(BIN)/python manage.py serve $(ARGS)
+
+test: setup programs check
+	cd frontend && npm test
+	$(BIN)/pytest $(ARGS)
+
+check:
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/lint-imports
+	PATCHBAY_HOME=.mypy_cache/home $(BIN)/mypy
+	cd frontend && npm run lint
+
+# Chromium, PostgreSQL and Redis, for the tests.
+programs:
+	bash tests/install-programs.sh
+
+generated: .venv/installed frontend/node_modules/installed
+	$(BIN)/python manage.py reference docs/reference
+	$(BIN)/python manage.py spectacular --format openapi-json | (cd frontend && npx openapi-typescript -o src/api/schema.d.ts)
+
+lock: .venv/installed
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml --all-extras --group dev -o requirements.txt
+
+wheel: .venv/installed
+	$(BIN)/hatchling build --target wheel
+
+bench: setup .venv/peers/installed
+	$(BIN)/python -m benchmarks.speed $(ARGS)
+
+chaos: setup programs
+	$(BIN)/python -m benchmarks.chaos $(ARGS)
+
+.venv/installed: requirements.txt
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Patchbay needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --no-deps -r requirements.txt
+	touch $@
+
+# The peers pin libraries of their own, so they get their own environment.
+.venv/peers/installed: benchmarks/peers.txt
+	$(PYTHON) -m venv .venv/peers
+	.venv/peers/bin/pip install --quiet -r benchmarks/peers.txt
+	touch $@
+
+frontend/node_modules/installed: frontend/package-lock.json
+	cd frontend && npm ci --no-audit --no-fund
+	touch $@
+
+designer/static/index.html: frontend/node_modules/installed $(FRONTEND_SOURCE)
+	cd frontend && npm run build

@@ -1,0 +1,1 @@
+"""The Django site: accounts, the REST API, WebSockets and the built pages."""

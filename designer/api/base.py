@@ -1,0 +1,74 @@
+"""What the views share."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, TypeAdapter, ValidationError, create_model
+from rest_framework.renderers import BaseRenderer
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+from rest_framework.views import APIView
+
+from designer.models import Role
+from flows.definition.flow import KEY_PATTERN
+from flows.definition.problems import InvalidError, problems_of
+from flows.definition.values import Json, parse
+
+T = TypeVar("T")
+
+KEY = f"(?P<key>{KEY_PATTERN})"
+ID = "(?P<id>[A-Za-z0-9-]{1,64})"
+PAGE_SIZE = 100
+
+
+def read_json(body: str | bytes) -> Json:
+    try:
+        return parse(body or "{}")
+    except ValueError as error:
+        raise InvalidError(f"The body cannot be read as JSON: {error}.") from None
+
+
+@cache
+def _adapter(shape: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(shape)
+
+
+def validated(shape: type[T], value: Json) -> T:
+    try:
+        checked: T = _adapter(shape).validate_python(value)  # type: ignore[arg-type]
+    except ValidationError as error:
+        raise InvalidError("The request has problems.", problems_of(error)) from None
+    return checked
+
+
+class View(APIView):
+    role_to_change = Role.AUTHOR
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> tuple[BaseRenderer, str]:
+        # Each route has one form of answer, whatever is asked for.
+        return super().perform_content_negotiation(request, force=True)
+
+    def body(self, shape: type[T]) -> T:
+        return validated(shape, read_json(self.request.body))
+
+    def query(self, shape: type[T]) -> T:
+        return validated(shape, self.request.query_params.dict())
+
+
+@cache
+def page_of(item: type[BaseModel]) -> type[BaseModel]:
+    """The shape of a list, for the schema."""
+    return create_model(f"{item.__name__}Page", results=(list[item], ...), next=(str | None, ...))  # type: ignore[valid-type]
+
+
+def page(request: Request, items: Sequence[T], cursor: Callable[[T], object]) -> Response:
+    """`items` holds one more than a page if there is a next page, which starts `after` the last one's cursor."""
+    after = str(cursor(items[PAGE_SIZE - 1])) if len(items) > PAGE_SIZE else None
+    following = after and replace_query_param(request.build_absolute_uri(), "after", after)
+    return Response({"results": items[:PAGE_SIZE], "next": following})
+
+
+def whole_list(items: Sequence[object]) -> Response:
+    return Response({"results": items, "next": None})

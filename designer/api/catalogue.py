@@ -1,0 +1,45 @@
+from drf_spectacular.utils import extend_schema
+from pydantic import BaseModel, Field
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from designer.api.base import View, page_of, whole_list
+from flows.actions.catalogue import describe_step_types, examples
+from flows.definition.values import JsonObject
+
+
+class Exit(BaseModel):
+    name: str
+    label: str
+
+
+class StepType(BaseModel):
+    type: str
+    label: str
+    description: str
+    section: str
+    icon: str
+    summary: str
+    exits: list[Exit]
+    exits_from: str | None
+    in_palette: bool
+    blueprint: JsonObject
+    form: JsonObject = Field(alias="schema")
+
+
+class Example(BaseModel):
+    key: str
+    name: str
+    description: str
+
+
+class StepTypes(View):
+    @extend_schema(responses=page_of(StepType))
+    def get(self, request: Request) -> Response:
+        return whole_list(describe_step_types())
+
+
+class Examples(View):
+    @extend_schema(responses=page_of(Example))
+    def get(self, request: Request) -> Response:
+        return whole_list([Example.model_validate(document) for document in examples().values()])

@@ -1,0 +1,146 @@
+from dataclasses import asdict
+from datetime import datetime
+from typing import Literal
+
+from django.http import FileResponse
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from pydantic import BaseModel, ConfigDict, Field
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from designer.api.base import PAGE_SIZE, View, page, page_of
+from designer.models import Role
+from flows.actions import files
+from flows.definition.flow import KEY_PATTERN
+from flows.definition.problems import InvalidError
+from flows.definition.values import JsonObject
+from flows.engine.state import Error, State
+from flows.models import Conversation
+from flows.runtime.reading import events_after, get_conversation, messages_of
+
+Status = Literal["running", "waiting", "ended", "failed"]
+
+
+class File(BaseModel):
+    id: str
+    name: str
+    size: int
+    type: str
+
+
+class Message(BaseModel):
+    id: str
+    at: datetime
+    role: Literal["user", "assistant"]
+    text: str
+    quick_replies: list[str] = []
+    files: list[File] = []
+
+
+class Reply(BaseModel):
+    id: str
+    status: Status
+    messages: list[Message]
+    variables: JsonObject
+    error: Error | None
+
+
+class ConversationInfo(BaseModel):
+    id: str
+    flow: str = Field(validation_alias="flow_key")
+    version: int | None = Field(validation_alias="version__number", description="None for a preview of a draft.")
+    status: Status
+    created_at: datetime
+    updated_at: datetime
+
+
+class WholeConversation(ConversationInfo, Reply):
+    pass
+
+
+class Event(BaseModel):
+    """Each type adds fields of its own."""
+
+    model_config = ConfigDict(extra="allow")
+
+    seq: int
+    at: datetime
+    type: str
+    step: str | None
+    flow: str | None
+
+
+class ConversationFilter(BaseModel):
+    flow: str | None = Field(None, pattern=f"^{KEY_PATTERN}$")
+    preview: bool = False
+    after: str | None = Field(None, pattern="^[0-9a-f]{32}$")
+
+
+class EventFilter(BaseModel):
+    after: int = Field(0, ge=0, lt=2**63)
+
+
+_INFO_COLUMNS = ("id", "flow_key", "version__number", "status", "created_at", "updated_at")
+
+
+class ConversationList(View):
+    @extend_schema(
+        operation_id="conversations_list",
+        parameters=[OpenApiParameter("flow"), OpenApiParameter("preview", bool), OpenApiParameter("after")],
+        responses=page_of(ConversationInfo),
+    )
+    def get(self, request: Request) -> Response:
+        """The newest first."""
+        wanted = self.query(ConversationFilter)
+        filters = {"flow_key": wanted.flow, "preview__in": [wanted.preview], "id__lt": wanted.after}
+        found = Conversation.objects.filter(**{name: value for name, value in filters.items() if value}).order_by("-id")
+        infos = [ConversationInfo.model_validate(row) for row in found.values(*_INFO_COLUMNS)[: PAGE_SIZE + 1]]
+        return page(request, infos, lambda info: info.id)
+
+
+class ConversationDetail(View):
+    @extend_schema(responses=WholeConversation)
+    def get(self, request: Request, id: str) -> Response:
+        conversation = get_conversation(id)
+        state = State.load(conversation.state)
+        info = ConversationInfo.model_validate(vars(conversation) | {"version__number": conversation.version.number})
+        details = {
+            "messages": messages_of(id),
+            "variables": state.variables,
+            "error": state.error and asdict(state.error),
+        }
+        return Response(info.model_dump() | details)
+
+
+class Events(View):
+    @extend_schema(parameters=[OpenApiParameter("after", int)], responses=page_of(Event))
+    def get(self, request: Request, id: str) -> Response:
+        events = events_after(get_conversation(id).id, self.query(EventFilter).after, PAGE_SIZE + 1)
+        return page(request, events, lambda event: event["seq"])
+
+
+class Uploads(View):
+    role_to_change = Role.OPERATOR
+    parser_classes = (MultiPartParser,)
+
+    @extend_schema(
+        request={
+            "multipart/form-data": {"type": "object", "properties": {"file": {"type": "string", "format": "binary"}}}
+        },
+        responses={201: File},
+    )
+    def post(self, request: Request, id: str) -> Response:
+        if "file" not in request.FILES:
+            raise InvalidError("Send the file as the multipart field `file`.")
+        return Response(files.upload(id, request.FILES["file"]).describe(), status=201)
+
+
+class Download(View):
+    @extend_schema(responses={(200, "application/octet-stream"): bytes})
+    def get(self, request: Request, id: str) -> FileResponse:
+        file = files.get_file(id)
+        # Never the type that its sender claimed, or it could be loaded as one of our own scripts.
+        return FileResponse(
+            file.content.open(), as_attachment=True, filename=file.name, content_type="application/octet-stream"
+        )

@@ -1,0 +1,75 @@
+"""What the editor asks about a draft."""
+
+from drf_spectacular.utils import extend_schema
+from pydantic import BaseModel
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from designer.api.base import View, read_json
+from designer.models import Role
+from designer.runtime import runtime
+from flows.actions import conversations, previews
+from flows.actions.drafts import get_flow
+from flows.actions.publishing import missing_flows
+from flows.definition.fields import Settings
+from flows.definition.problems import InvalidError, Problem
+from flows.definition.validation import inspect
+from flows.definition.values import JsonObject, load
+from flows.engine.step import StepError
+from flows.steps import step_types
+
+
+class Validation(BaseModel):
+    problems: list[Problem]
+    names: list[str]
+    step_names: dict[str, list[str]]
+
+
+class StepOfDraft(Settings):
+    document: JsonObject
+    step: str
+
+
+class Prompt(BaseModel):
+    prompt: str | None
+    error: str | None
+
+
+class NewPreview(conversations.Opening):
+    play_model: bool = False
+
+
+class Preview(BaseModel):
+    id: str
+
+
+class Validate(View):
+    role_to_change = Role.VIEWER
+
+    @extend_schema(request=dict, responses=Validation)
+    def post(self, request: Request) -> Response:
+        report = inspect(read_json(request.body), step_types())
+        problems = [*report.problems, *missing_flows(report.flow)]
+        return Response(Validation(problems=problems, names=report.names.everywhere, step_names=report.names.by_step))
+
+
+class SystemPrompt(View):
+    @extend_schema(request=StepOfDraft, responses=Prompt)
+    def post(self, request: Request) -> Response:
+        asked = self.body(StepOfDraft)
+        try:
+            visit = previews.trial_visit(asked.document, asked.step)
+            prompt = runtime.call(previews.system_prompt(runtime.services, visit, asked.step))
+        except (StepError, InvalidError) as error:
+            return Response(Prompt(prompt=None, error=str(error)))
+        return Response(Prompt(prompt=prompt, error=None))
+
+
+class Previews(View):
+    @extend_schema(request=NewPreview, responses={201: Preview})
+    def post(self, request: Request, key: str) -> Response:
+        wanted = self.body(NewPreview)
+        version = previews.draft_version(load(get_flow(key).draft))
+        turn = conversations.start(runtime, key, version, wanted, preview=True, play_model=wanted.play_model)
+        runtime.call(turn.store())
+        return Response(Preview(id=turn.conversation), status=201)

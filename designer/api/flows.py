@@ -1,0 +1,124 @@
+from datetime import datetime
+
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header, parse_etags
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from pydantic import BaseModel, Field
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from designer.api.base import PAGE_SIZE, View, page, page_of, read_json
+from flows.actions import drafts
+from flows.actions.catalogue import examples
+from flows.actions.publishing import publish
+from flows.definition.fields import Settings
+from flows.definition.files import read_document, write_document
+from flows.definition.flow import KEY_PATTERN
+from flows.definition.problems import InvalidError
+from flows.definition.values import load
+from flows.models import Flow
+
+
+class FlowInfo(BaseModel):
+    key: str
+    name: str
+    description: str
+    archived: bool
+    updated_at: datetime
+    step_count: int
+    version: int | None = Field(description="The number of the published version.")
+    changed: bool = Field(description="Whether the draft differs from the published version.")
+
+
+class FlowFilter(BaseModel):
+    archived: bool = False
+    after: str = Field("", pattern=f"^{KEY_PATTERN}$")
+
+
+class NewFlow(Settings):
+    """Give one of these."""
+
+    name: str | None = Field(None, min_length=1, max_length=200)
+    example: str | None = None
+    copy_of: str | None = Field(None, pattern=f"^{KEY_PATTERN}$")
+    file: str | None = Field(None, description="The text of a YAML or JSON flow file.")
+
+
+class FlowChange(Settings):
+    archived: bool
+
+
+def _info(flow: Flow) -> FlowInfo:
+    published = flow.published
+    changed = published is None or published.digest != flow.digest
+    return FlowInfo.model_validate(vars(flow) | {"version": published and published.number, "changed": changed})
+
+
+class FlowList(View):
+    @extend_schema(
+        operation_id="flows_list",
+        parameters=[OpenApiParameter("archived", bool), OpenApiParameter("after")],
+        responses=page_of(FlowInfo),
+    )
+    def get(self, request: Request) -> Response:
+        wanted = self.query(FlowFilter)
+        flows = Flow.objects.filter(archived=wanted.archived, key__gt=wanted.after).order_by("key")
+        light = flows.select_related("published").defer("draft", "published__document")
+        return page(request, [_info(flow) for flow in light[: PAGE_SIZE + 1]], lambda info: info.key)
+
+    @extend_schema(request=NewFlow, responses={201: FlowInfo})
+    def post(self, request: Request) -> Response:
+        match self.body(NewFlow):
+            case NewFlow(file=str(text)):
+                flow = drafts.add_flow(read_document(text))
+            case NewFlow(copy_of=str(key)):
+                flow = drafts.duplicate_flow(key)
+            case NewFlow(example=str(key)) if key in examples():
+                flow = drafts.add_flow(examples()[key])
+            case NewFlow(name=str(name), example=None):
+                flow = drafts.new_flow(name)
+            case _:
+                raise InvalidError(f"Give a `name`, a `file`, a `copy_of` or an `example` ({', '.join(examples())}).")
+        return Response(_info(flow), status=201)
+
+
+class Draft(View):
+    def _document(self, flow: Flow) -> HttpResponse:
+        return HttpResponse(
+            flow.draft, "application/json", headers={"ETag": f'"{flow.digest}"', "Cache-Control": "no-store"}
+        )
+
+    @extend_schema(responses=dict)
+    def get(self, request: Request, key: str) -> HttpResponse:
+        return self._document(drafts.get_flow(key))
+
+    @extend_schema(request=dict, responses=dict, parameters=[OpenApiParameter("If-Match", location="header")])
+    def put(self, request: Request, key: str) -> HttpResponse:
+        condition = request.headers.get("If-Match")
+        # A proxy that compresses makes the tag weak.
+        digests = [tag.removeprefix("W/").strip('"') for tag in parse_etags(condition)] if condition else None
+        return self._document(drafts.save_draft(key, read_json(request.body), digests))
+
+
+class Info(View):
+    @extend_schema(responses=FlowInfo)
+    def get(self, request: Request, key: str) -> Response:
+        return Response(_info(drafts.get_flow(key)))
+
+    @extend_schema(request=FlowChange, responses=FlowInfo)
+    def patch(self, request: Request, key: str) -> Response:
+        return Response(_info(drafts.set_archived(key, self.body(FlowChange).archived)))
+
+
+class Export(View):
+    @extend_schema(responses={(200, "application/yaml"): str})
+    def get(self, request: Request, key: str) -> HttpResponse:
+        headers = {"Content-Disposition": content_disposition_header(True, f"{key}.yaml")}
+        text = write_document(load(drafts.get_flow(key).draft))
+        return HttpResponse(text, "application/yaml; charset=utf-8", headers=headers)
+
+
+class Publish(View):
+    @extend_schema(request=None, responses=FlowInfo)
+    def post(self, request: Request, key: str) -> Response:
+        return Response(_info(publish(key)))

@@ -1,0 +1,101 @@
+import re
+
+from drf_spectacular.utils import extend_schema
+from pydantic import BaseModel, Field, field_validator
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from designer.api.base import View, page_of, whole_list
+from designer.models import Role
+from designer.runtime import runtime
+from flows.actions import integrations
+from flows.definition.fields import Settings
+from flows.definition.values import JsonObject
+from flows.services.integrations.config import Preset
+from flows.services.integrations.store import built_in
+
+NAME = "[A-Za-z0-9][A-Za-z0-9_.-]{0,99}"
+
+
+class IntegrationKind(BaseModel):
+    kind: str
+    label: str
+    description: str
+    form: JsonObject = Field(alias="schema")
+    presets: list[Preset]
+    testable: bool
+
+
+class Integration(BaseModel):
+    name: str
+    kind: str
+    config: JsonObject
+    secrets: list[str] = Field(description="The dotted paths of those that are set. Their values are never returned.")
+    built_in: bool
+
+
+class IntegrationChange(BaseModel):
+    config: JsonObject = Field(description="A secret that is left out is kept.")
+
+
+class IntegrationTrial(Settings):
+    name: str | None = Field(None, description="The stored integration whose secrets fill in.")
+    kind: str
+    config: JsonObject
+
+    @field_validator("name")
+    @classmethod
+    def _check_name(cls, name: str | None) -> str | None:
+        if name is not None and not re.fullmatch(NAME, name):
+            raise ValueError("a name has at most 100 letters, digits, ., - or _, and no space")
+        return name
+
+
+class NewIntegration(IntegrationTrial):
+    name: str
+
+
+class IntegrationTest(BaseModel):
+    ok: bool
+    message: str
+
+
+class AdminView(View):
+    role_to_change = Role.ADMIN
+
+
+class Kinds(AdminView):
+    @extend_schema(responses=page_of(IntegrationKind))
+    def get(self, request: Request) -> Response:
+        return whole_list(integrations.describe_kinds())
+
+
+class IntegrationList(AdminView):
+    @extend_schema(responses=page_of(Integration))
+    def get(self, request: Request) -> Response:
+        return whole_list(integrations.list_integrations())
+
+    @extend_schema(request=NewIntegration, responses={201: Integration})
+    def post(self, request: Request) -> Response:
+        new = self.body(NewIntegration)
+        return Response(integrations.add_integration(new.name, new.kind, new.config), status=201)
+
+
+class IntegrationDetail(AdminView):
+    @extend_schema(request=IntegrationChange, responses=Integration)
+    def put(self, request: Request, name: str) -> Response:
+        return Response(integrations.change_integration(name, self.body(IntegrationChange).config))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, name: str) -> Response:
+        integrations.remove_integration(name)
+        return Response(status=204)
+
+
+class Tests(AdminView):
+    @extend_schema(request=IntegrationTrial, responses=IntegrationTest)
+    def post(self, request: Request) -> Response:
+        trial = self.body(IntegrationTrial)
+        config = built_in().get(trial.name or "") or integrations.read_config(trial.kind, trial.config, trial.name)
+        ok, message = runtime.call(integrations.try_integration(runtime.services, config))
+        return Response(IntegrationTest(ok=ok, message=message))

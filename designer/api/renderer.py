@@ -1,0 +1,14 @@
+from typing import Any
+
+from rest_framework.renderers import BaseRenderer
+
+from flows.definition.values import dump
+
+
+class Renderer(BaseRenderer):
+    media_type = "application/json"
+    format = "json"
+    charset = None
+
+    def render(self, data: Any, accepted_media_type: str | None = None, renderer_context: Any = None) -> bytes:
+        return b"" if data is None else dump(data).encode()

@@ -1,0 +1,155 @@
+"""The routes that run a turn, as plain ASGI: Django's handler would add a thread and several hops to each.
+
+They take an API key only. The pages reach the same actions through the WebSocket.
+"""
+
+import asyncio
+import re
+import time
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import aclosing
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from pydantic import BaseModel
+
+from designer.api import errors
+from designer.api.access import check_role
+from designer.api.base import ID, KEY, read_json, validated
+from designer.api.conversations import Reply
+from designer.gate import send_json
+from designer.models import ApiKey, Role
+from designer.runtime import runtime
+from flows.actions import conversations
+from flows.actions.conversations import NewMessage, Opening, Turn
+from flows.definition.values import JsonObject, dump
+from flows.models import database
+
+_KEEP_ALIVE_SECONDS = 15
+_STREAM_HEADERS = [
+    (b"content-type", b"text/event-stream"),
+    (b"cache-control", b"no-cache"),
+    (b"x-accel-buffering", b"no"),
+]
+
+
+def _authorise(header: str) -> None:
+    check_role(ApiKey.role_of(header), Role.OPERATOR)
+
+
+async def _start(header: str, body: bytes, key: str) -> Turn:
+    def version() -> int:
+        _authorise(header)
+        return conversations.published_version(key)
+
+    return conversations.start(runtime, key, await database.read(version), validated(Opening, read_json(body)))
+
+
+async def _send(header: str, body: bytes, conversation: str) -> Turn:
+    await database.read(_authorise, header)
+    return await conversations.send(runtime, conversation, validated(NewMessage, read_json(body)))
+
+
+async def _stop(header: str, body: bytes, conversation: str) -> Turn:
+    await database.read(_authorise, header)
+    return conversations.stop(runtime, conversation)
+
+
+@dataclass(frozen=True)
+class _Route:
+    path: str
+    summary: str
+    body: type[BaseModel] | None
+    prepare: Callable[[str, bytes, str], Awaitable[Turn]]
+
+
+_ROUTES = {
+    re.compile(route.path.format(key=KEY, id=ID)): route
+    for route in (
+        _Route("/api/v1/flows/{key}/conversations", "Start a conversation on the published version.", Opening, _start),
+        _Route("/api/v1/conversations/{id}/messages", "Send the user's message.", NewMessage, _send),
+        _Route("/api/v1/conversations/{id}/stop", "Stop the running turn.", None, _stop),
+    )
+}
+
+
+def route(scope: Any) -> Callable[[Any, Any, Any], Awaitable[None]] | None:
+    """The ASGI application for this request, if it runs a turn."""
+    for pattern, found in _ROUTES.items():
+        if scope["method"] == "POST" and (match := pattern.fullmatch(scope["path"])):
+            return partial(_serve, found, match[1])
+    return None
+
+
+async def _serve(route: _Route, subject: str, scope: Any, receive: Any, send: Any) -> None:
+    headers, body = dict(scope["headers"]), bytearray()
+    while (message := await receive())["type"] == "http.request":
+        body += message["body"]
+        if not message.get("more_body"):
+            break
+    else:
+        return
+    # A client that leaves ends this wait, and not the turn.
+    gone = asyncio.ensure_future(receive())
+    try:
+        turn = await route.prepare(headers.get(b"authorization", b"").decode("latin-1"), bytes(body), subject)
+        async with aclosing(turn.updates()) as updates:
+            await anext(updates)
+            respond = _stream if b"text/event-stream" in headers.get(b"accept", b"") else _answer
+            await respond(turn, updates, send, gone)
+    except Exception as error:
+        status, details = errors.describe(error)
+        await send_json(send, status, details, *[(b"www-authenticate", b"Bearer")] * (status == 401))
+    finally:
+        gone.cancel()
+
+
+async def _answer(turn: Turn, updates: AsyncGenerator[JsonObject, None], send: Any, gone: asyncio.Future[Any]) -> None:
+    async for update in updates:
+        if update["type"] == "done":
+            await send_json(send, 200, update["reply"])
+        elif gone.done():
+            return
+
+
+async def _stream(turn: Turn, updates: AsyncGenerator[JsonObject, None], send: Any, gone: asyncio.Future[Any]) -> None:
+    headers = [*_STREAM_HEADERS, (b"x-conversation-id", turn.conversation.encode())]
+    await send({"type": "http.response.start", "status": 200, "headers": headers})
+    last_sent = time.monotonic()
+    async for update in updates:
+        kind = update["type"]
+        if gone.done():
+            return
+        if kind == "quiet" and time.monotonic() - last_sent < _KEEP_ALIVE_SECONDS:
+            continue
+        data = update.get("reply") or {name: update[name] for name in ("message", "text") if name in update}
+        text = ": waiting\n\n" if kind == "quiet" else f"event: {kind}\ndata: {dump(data)}\n\n"
+        await send({"type": "http.response.body", "body": text.encode(), "more_body": kind != "done"})
+        last_sent = time.monotonic()
+
+
+def document(result: JsonObject, **context: Any) -> JsonObject:
+    """Adds these routes to the OpenAPI schema."""
+
+    def content(shape: type[BaseModel]) -> JsonObject:
+        schema = shape.model_json_schema(ref_template="#/components/schemas/{model}")
+        for name, part in (schema.pop("$defs", {}) | {shape.__name__: schema}).items():
+            result["components"]["schemas"].setdefault(name, part)
+        return {"application/json": {"schema": {"$ref": f"#/components/schemas/{shape.__name__}"}}}
+
+    stream = {"text/event-stream": {"schema": {"type": "string", "description": "`delta`, `reset` and last `done`."}}}
+    for pattern, found in _ROUTES.items():
+        operation = {
+            "operationId": f"turn{found.prepare.__name__}",
+            "summary": found.summary,
+            "parameters": [
+                {"name": name, "in": "path", "required": True, "schema": {"type": "string"}}
+                for name in pattern.groupindex
+            ],
+            "security": [{"key": []}],
+            "responses": {"200": {"description": "The conversation is at rest.", "content": content(Reply) | stream}},
+        }
+        body = {"requestBody": {"content": content(found.body)}} if found.body else {}
+        result["paths"][found.path] = {"post": operation | body}
+    return result

@@ -1,0 +1,36 @@
+"""The ASGI application. The routes of a turn are served on the event loop, ahead of Django's middleware."""
+
+from typing import Any
+
+from channels.auth import AuthMiddlewareStack
+from channels.routing import URLRouter
+from django.conf import settings
+from django.core.handlers.asgi import ASGIHandler
+from django.urls import re_path
+
+from designer.api import turns
+from designer.api.base import ID
+from designer.gate import refuse_oversized
+from designer.runtime import runtime
+from designer.sockets import ConversationSocket
+
+_django = ASGIHandler()
+_sockets = AuthMiddlewareStack(URLRouter([re_path(f"^ws/conversations/{ID}$", ConversationSocket.as_asgi())]))
+
+
+async def _live(receive: Any, send: Any) -> None:
+    await receive()
+    # In a cluster, the background work is the workers'.
+    async with runtime.running(ring=None if settings.REDIS_URL else runtime.wake):
+        await send({"type": "lifespan.startup.complete"})
+        await receive()
+    await send({"type": "lifespan.shutdown.complete"})
+
+
+async def application(scope: Any, receive: Any, send: Any) -> None:
+    if scope["type"] == "lifespan":
+        await _live(receive, send)
+    elif scope["type"] == "websocket":
+        await _sockets(scope, receive, send)
+    else:
+        await refuse_oversized(turns.route(scope) or _django, scope, receive, send)

@@ -1,0 +1,17 @@
+import os
+import sys
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+from pydantic import ValidationError
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "designer.settings"
+    try:
+        import designer.settings  # noqa: F401, PLC0415 - first, so that a wrong setting is one line and no traceback
+    except ValidationError as error:
+        sys.exit("\n".join(f"{detail['loc'][0]}: {detail['msg']}" for detail in error.errors()))
+    except (ImproperlyConfigured, OSError) as error:
+        sys.exit(str(error))
+    execute_from_command_line(sys.argv)

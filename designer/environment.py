@@ -1,0 +1,54 @@
+"""The settings that come from environment variables."""
+
+import secrets
+from pathlib import Path
+from typing import Literal
+
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+from filelock import FileLock
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class Environment(BaseModel):
+    model_config = ConfigDict(alias_generator=lambda name: f"PATCHBAY_{name.upper()}")
+
+    home: Path = Field(
+        default_factory=lambda: platformdirs.user_data_path("patchbay"),
+        description="The folder for the SQLite database, files and the generated secret key. "
+        "By default, the platform's data folder.",
+    )
+    database_url: str = Field(
+        "", alias="DATABASE_URL", pattern="^postgres(ql)?://", description="PostgreSQL, in place of SQLite."
+    )
+    redis_url: str = Field(
+        "",
+        alias="REDIS_URL",
+        pattern="^rediss?://",
+        description="Joins processes into a cluster, which needs a `worker`.",
+    )
+    secret_key: str = Field("", description="Signs sessions and encrypts secrets. Required with `DATABASE_URL`.")
+    url: str = Field("", pattern="^https?://", description="The address that users open, when a proxy stands in front.")
+    allow_hosts: str = Field(
+        "", description="Comma-separated `host` or `host:port` that steps may reach although private or loopback."
+    )
+    lease_seconds: float = Field(15, gt=0, description="How long after a process dies another takes its conversations.")
+    shutdown_seconds: int = Field(30, ge=0, description="How long running turns get to finish after SIGTERM.")
+    database_connections: int = Field(10, ge=4, description="The most PostgreSQL connections that one process opens.")
+    s3_bucket: str = Field("", description="Keep files in this S3 bucket. The `AWS_*` variables say where and as whom.")
+    log_format: Literal["json", "text"] | None = Field(
+        None, description="By default, `text` on a terminal and else `json`."
+    )
+    log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = Field("INFO", description="`INFO` logs a line a turn.")
+
+    def key(self) -> str:
+        if self.secret_key:
+            return self.secret_key
+        if self.database_url:
+            raise ImproperlyConfigured("Set PATCHBAY_SECRET_KEY: with DATABASE_URL, every process needs the same one.")
+        path = self.home / "secret.key"
+        with FileLock(self.home / "secret.lock"):
+            if not path.exists():
+                path.touch(0o600)
+                path.write_text(secrets.token_urlsafe(48))
+            return path.read_text().strip()

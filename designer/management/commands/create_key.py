@@ -1,0 +1,16 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from designer.models import ApiKey, Role
+from flows.management import base
+
+
+class Command(base.Command):
+    help = "Make an API key, and print it as the last line. It is not shown again."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name", metavar="NAME")
+        parser.add_argument("--role", choices=Role.values, default=Role.ADMIN.value)
+
+    def handle(self, name: str, role: str, **options: Any) -> None:
+        self.stdout.write(ApiKey.issue(name[:100], Role(role)))

@@ -1,0 +1,52 @@
+"""The built front end, and the routes that machines poll."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from designer.runtime import runtime
+from flows.models.database import rows
+
+# Mantine and CodeMirror write style elements. Scripts have no such leave.
+_POLICY = (
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
+    "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
+
+
+def content_security_policy(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    def with_policy(request: HttpRequest) -> HttpResponse:
+        response = respond(request)
+        response.setdefault("Content-Security-Policy", _POLICY)
+        return response
+
+    return with_policy
+
+
+@require_safe
+@never_cache
+def app(request: HttpRequest) -> HttpResponse:
+    index = Path(settings.STATIC_ROOT) / "index.html"
+    if not index.exists():
+        return HttpResponse("The pages have not been built. Run `make setup`.", "text/plain", status=503)
+    return HttpResponse(index.read_bytes())
+
+
+def health(request: HttpRequest) -> HttpResponse:
+    return JsonResponse({"status": "ok"})
+
+
+def readiness(request: HttpRequest) -> HttpResponse:
+    """Redis is left out: turns run without it."""
+    if runtime.draining:
+        return JsonResponse({"status": "shutting down"}, status=503)
+    try:
+        rows("SELECT 1")
+    except DatabaseError:
+        return JsonResponse({"status": "the database cannot be reached"}, status=503)
+    return JsonResponse({"status": "ok"})

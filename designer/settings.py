@@ -1,0 +1,122 @@
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import dj_database_url
+
+from designer.environment import Environment
+from flows.definition.limits import LIMITS
+
+_given = Environment.model_validate({name: value for name, value in os.environ.items() if value})
+
+HOME = _given.home.expanduser()
+HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+SECRET_KEY = _given.key()
+EMBEDDED = not _given.database_url
+REDIS_URL = _given.redis_url
+PUBLIC_URL = _given.url.rstrip("/")
+ALLOW_HOSTS = {host.strip().lower() for host in _given.allow_hosts.split(",")} - {""}
+LEASE_SECONDS = _given.lease_seconds
+SHUTDOWN_SECONDS = _given.shutdown_seconds
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "drf_spectacular",
+    "flows",
+    "designer",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "designer.pages.content_security_policy",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+]
+ROOT_URLCONF = "designer.urls"
+USE_I18N = False
+TIME_ZONE = "UTC"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+_database: Any
+if EMBEDDED:
+    DATABASE_THREADS = 2
+    _database = {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": HOME / "patchbay.sqlite3",
+        "OPTIONS": {
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 30,
+        },
+    }
+else:
+    # The rest of the pool is left for the pages' requests.
+    DATABASE_THREADS = _given.database_connections - 2
+    _database = dj_database_url.parse(_given.database_url, conn_health_checks=True)
+    _database.setdefault("OPTIONS", {})["pool"] = {
+        "min_size": 1,
+        "max_size": _given.database_connections,
+        "timeout": 10,
+    }
+DATABASES = {"default": _database}
+
+# Publish and subscribe keeps nothing in Redis, so there is nothing to lose.
+_layer = {
+    "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+    "CONFIG": {"hosts": [REDIS_URL], "prefix": "patchbay"},
+}
+CHANNEL_LAYERS = {"default": _layer} if REDIS_URL else {}
+
+MEDIA_ROOT = HOME / "files"
+_bucket = {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": {"bucket_name": _given.s3_bucket}}
+STORAGES = {"default": _bucket if _given.s3_bucket else {"BACKEND": "django.core.files.storage.FileSystemStorage"}}
+DATA_UPLOAD_MAX_MEMORY_SIZE = LIMITS.flow_bytes
+
+STATIC_URL = "/static/"
+STATIC_ROOT = Path(__file__).parent / "static"
+WHITENOISE_IMMUTABLE_FILE_TEST = r"^/static/assets/"
+
+AUTH_USER_MODEL = "designer.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"} for name in ("MinimumLength", "CommonPassword")
+]
+# No link or secret is ever built from the Host header.
+ALLOWED_HOSTS = ["*"]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+SESSION_COOKIE_NAME = "patchbay_session"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https")
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "designer.api.access.KeyAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["designer.api.access.HasRole"],
+    "DEFAULT_RENDERER_CLASSES": ["designer.api.renderer.Renderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "designer.api.errors.handle",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Patchbay",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "POSTPROCESSING_HOOKS": ["designer.api.turns.document"],
+}
+
+_log_format = _given.log_format or ("text" if sys.stderr.isatty() else "json")
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"json": {"()": "designer.logs.JsonFormatter"}, "text": {"()": "designer.logs.TextFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": _log_format}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "flows": {"level": _given.log_level},
+        "designer": {"level": _given.log_level},
+        "django.request": {"level": "ERROR"},
+    },
+}

@@ -1,0 +1,116 @@
+"""A conversation, live: the chat preview's connection."""
+
+import asyncio
+from typing import Any
+from urllib.parse import parse_qs, urlsplit
+
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.db import Error as DatabaseError
+
+from designer.api import errors
+from designer.api.access import check_role
+from designer.api.base import read_json, validated
+from designer.models import ApiKey, Role
+from designer.runtime import runtime
+from flows.actions import conversations, previews
+from flows.definition.problems import InvalidError
+from flows.definition.values import JsonObject, dump
+from flows.models import database
+from flows.runtime.errors import NotFoundError
+from flows.runtime.live import Watch
+
+SIGNED_OUT, UNKNOWN, TRY_AGAIN = 4401, 4404, 4503
+
+
+class ConversationSocket(AsyncWebsocketConsumer):
+    # `Live` holds one channel for the whole process.
+    channel_layer_alias = "none"
+
+    _following: asyncio.Task[None] | None = None
+
+    async def connect(self) -> None:
+        scope: Any = self.scope
+        self._conversation = scope["url_route"]["kwargs"]["id"]
+        after = parse_qs(scope["query_string"].decode("latin-1")).get("after", [""])[0]
+        self._seen = int(after) if after.isdecimal() and len(after) < 18 else 0
+        self._role = await _role_of(scope)
+        await self.accept()
+        if self._role:
+            self._following = asyncio.create_task(self._follow())
+        else:
+            await self.close(SIGNED_OUT)
+
+    async def disconnect(self, code: int) -> None:
+        if self._following:
+            self._following.cancel()
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        frame: JsonObject = {}
+        try:
+            check_role(self._role, Role.OPERATOR)
+            frame = validated(JsonObject, read_json(text_data or bytes_data or ""))
+            turn = await self._turn_for(frame.pop("type", None), frame)
+            await turn.store()
+        except Exception as error:
+            await self.send(dump({"type": "refused", "id": frame.get("id")} | errors.describe(error)[1]))
+
+    async def _turn_for(self, kind: object, fields: JsonObject) -> conversations.Turn:
+        match kind:
+            case "message":
+                return await conversations.send(
+                    runtime, self._conversation, validated(conversations.NewMessage, fields)
+                )
+            case "stop":
+                return conversations.stop(runtime, self._conversation)
+            case "model_reply":
+                return await previews.play_model(runtime, self._conversation, validated(previews.PlayedReply, fields))
+        raise InvalidError("`type` is one of message, stop and model_reply.")
+
+    async def _follow(self) -> None:
+        try:
+            with runtime.live.watch(self._conversation) as watch:
+                await self._relay(watch)
+        except NotFoundError:
+            await self.close(UNKNOWN)
+        except DatabaseError:
+            await self.close(TRY_AGAIN)
+
+    async def _relay(self, watch: Watch) -> None:
+        driver = runtime.drivers.get(self._conversation)
+        begun = dict(driver.effects.streamed) if driver else {}
+        self._last: JsonObject = {}
+        self._finished: set[str] = set()
+        await self._catch_up()
+        for message, text in begun.items():
+            await self._forward({"type": "delta", "message": message, "text": text})
+        while True:
+            update = await watch.next()
+            await (self._catch_up() if update is None or update["type"] == "stored" else self._forward(update))
+
+    async def _forward(self, update: JsonObject) -> None:
+        # The stored message may have been read before the last of its words got here.
+        if update["message"] not in self._finished:
+            await self.send(dump({name: value for name, value in update.items() if name != "turn"}))
+
+    async def _catch_up(self) -> None:
+        while True:
+            view = await previews.view_of(self._conversation, self._seen)
+            events = view.pop("events")
+            if events or view != self._last:
+                await self.send(dump({"type": "update", "events": events} | view))
+            self._last = view
+            self._finished.update(event["id"] for event in events if event["type"] == "message")
+            self._seen = events[-1]["seq"] if events else self._seen
+            if self._seen >= view["seq"]:
+                return
+
+
+async def _role_of(scope: Any) -> Role | None:
+    headers = {name.decode(): value.decode("latin-1") for name, value in scope["headers"]}
+    if "authorization" in headers:
+        return await database.read(ApiKey.role_of, headers["authorization"])
+    # Browsers send the cookie from any site's page, and WebSockets have no CSRF token.
+    origin = headers.get("origin", "")
+    is_ours = bool(origin) and (origin == settings.PUBLIC_URL or urlsplit(origin).netloc == headers.get("host"))
+    return Role(scope["user"].role) if is_ours and scope["user"].is_authenticated else None

@@ -1,0 +1,56 @@
+"""What authors build with: the step types and the examples."""
+
+from functools import cache
+from pathlib import Path
+
+from pydantic import BaseModel
+from pydantic.json_schema import GenerateJsonSchema
+
+import flows
+from flows.definition.files import read_file
+from flows.definition.values import Json, JsonObject
+from flows.engine.step import Step
+from flows.steps import step_types
+
+_PACKAGE = Path(flows.__file__).parent
+# The wheel holds them inside the package.
+_EXAMPLE_FOLDERS = (_PACKAGE / "examples", _PACKAGE.parent / "examples")
+
+
+class _FormSchema(GenerateJsonSchema):
+    def get_title_from_name(self, name: str) -> str:
+        return name.replace("_", " ").capitalize()
+
+
+def form_schema(settings: type[BaseModel], without: tuple[str, ...] = ()) -> JsonObject:
+    schema = settings.model_json_schema(schema_generator=_FormSchema)
+    schema["properties"] = {name: field for name, field in schema["properties"].items() if name not in without}
+    schema["required"] = [name for name in schema.get("required", []) if name not in without]
+    return schema
+
+
+def _describe(step: type[Step]) -> Json:
+    return {
+        "type": step.type,
+        "label": step.title,
+        "description": step.__doc__ or "",
+        "section": step.section,
+        "icon": step.icon,
+        "summary": step.summary,
+        "exits": [{"name": name, "label": label} for name, label in step.exits.items()],
+        "exits_from": step.exits_from,
+        "in_palette": step.in_palette,
+        "blueprint": step.blueprint(),
+        "schema": form_schema(step, without=tuple(Step.model_fields)),
+    }
+
+
+@cache
+def describe_step_types() -> list[JsonObject]:
+    return [_describe(step) for step in step_types().values()]
+
+
+@cache
+def examples() -> dict[str, JsonObject]:
+    folder = next(folder for folder in _EXAMPLE_FOLDERS if folder.is_dir())
+    return {path.stem: read_file(path) for path in sorted(folder.glob("*.yaml"))}

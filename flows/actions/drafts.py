@@ -1,0 +1,87 @@
+"""Flows as authors keep them."""
+
+import hashlib
+import re
+from itertools import count
+
+from django.db import transaction
+from django.utils.text import slugify
+
+from flows.definition.files import check_size
+from flows.definition.flow import FORMAT, KEY_PATTERN, check_outline
+from flows.definition.problems import InvalidError
+from flows.definition.values import Json, JsonObject, as_text, dump, load
+from flows.models import Flow
+from flows.runtime.errors import NotFoundError
+
+
+class StaleError(Exception):
+    """The draft is no longer the one that the change was made to."""
+
+
+def digest_of(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def get_flow(key: str, lock: bool = False) -> Flow:
+    flows = Flow.objects.select_for_update() if lock else Flow.objects
+    if flow := flows.filter(key=key).first():
+        return flow
+    raise NotFoundError(f"There is no flow `{key}`.")
+
+
+def _column(value: Json) -> str:
+    return as_text(value or "").replace("\0", "")[:1000]
+
+
+@transaction.atomic
+def save_draft(key: Json, document: Json, base_digests: list[str] | None = None) -> Flow:
+    """Unfinished drafts are stored too. With `base_digests`, only over one of those."""
+    steps = check_outline(document)["steps"]
+    if not isinstance(key, str) or not re.fullmatch(KEY_PATTERN, key):
+        raise InvalidError("A flow needs a `key` of at most 100 letters, digits, - or _.")
+    if document.get("key", key) != key:
+        raise InvalidError(f"The document's key is `{document['key']}`, but it is being stored as `{key}`.")
+    text = dump(document if "key" in document else {"key": key} | document)
+    check_size(len(text.encode()))
+    columns = {
+        "draft": text,
+        "digest": digest_of(text),
+        "name": _column(document.get("name") or key),
+        "description": _column(document.get("description")),
+        "step_count": len(steps),
+    }
+    if base_digests is not None:
+        current = Flow.objects.select_for_update().filter(key=key).values_list("digest", flat=True).first()
+        # A save that is sent again because its answer was lost is no conflict.
+        if current is None or not {current, "*"} & {*base_digests, columns["digest"]}:
+            raise StaleError("The flow has been changed by someone else since you opened it.")
+    return Flow.objects.update_or_create(key=key, defaults=columns)[0]
+
+
+@transaction.atomic
+def add_flow(document: JsonObject) -> Flow:
+    """Store the document under a free key, and never over another flow."""
+    wanted = as_text(document.get("key") or "")
+    base = wanted if re.fullmatch(KEY_PATTERN, wanted) else slugify(as_text(document.get("name") or "")).strip("_-")
+    base = base or "flow"
+    for number in count(1):
+        key = base[:100] if number == 1 else f"{base[:90]}-{number}"
+        if Flow.objects.get_or_create(key=key, defaults={"step_count": 0})[1]:
+            break
+    return save_draft(key, document | {"key": key})
+
+
+def new_flow(name: str) -> Flow:
+    return add_flow({"format": FORMAT, "key": None, "name": name, "steps": {}})
+
+
+def duplicate_flow(key: str) -> Flow:
+    flow = get_flow(key)
+    return add_flow(load(flow.draft) | {"key": f"{key[:90]}-copy", "name": f"{flow.name} (copy)"})
+
+
+def set_archived(key: str, archived: bool) -> Flow:
+    """An archived flow starts no new conversations. Running ones go on, and other flows can still call it."""
+    Flow.objects.filter(key=key).update(archived=archived)
+    return get_flow(key)

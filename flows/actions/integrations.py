@@ -1,0 +1,125 @@
+import contextlib
+from dataclasses import asdict
+
+from cryptography.fernet import InvalidToken
+from django.db import IntegrityError, transaction
+from pydantic import ValidationError
+
+from flows.actions.catalogue import form_schema
+from flows.definition.problems import InvalidError, Problem, problems_of
+from flows.definition.values import JsonObject, dump, load
+from flows.engine.step import StepError
+from flows.models import Integration
+from flows.runtime.errors import ConflictError, NotFoundError
+from flows.services.integrations.config import Config
+from flows.services.integrations.store import built_in, kinds, with_secrets
+from flows.services.masking import mask
+from flows.services.registry import Services
+
+
+def describe_kinds() -> list[JsonObject]:
+    described = []
+    for kind in kinds().values():
+        schema = form_schema(kind)
+        # What every kind has goes last.
+        schema["properties"] = dict(
+            sorted(schema["properties"].items(), key=lambda item: item[0] in Config.model_fields)
+        )
+        described.append(
+            {
+                "kind": kind.kind,
+                "label": kind.label,
+                "description": kind.__doc__ or "",
+                "schema": schema,
+                "presets": [asdict(preset) for preset in kind.presets],
+                "testable": kind.test is not Config.test,
+            }
+        )
+    return described
+
+
+def _describe(row: Integration) -> JsonObject:
+    return {
+        "name": row.name,
+        "kind": row.kind,
+        "config": load(row.config),
+        "secrets": row.secret_paths,
+        "built_in": False,
+    }
+
+
+def list_integrations() -> list[JsonObject]:
+    fixed = [
+        {
+            "name": name,
+            "kind": config.kind,
+            "config": config.public(),
+            "secrets": list(config.secrets()),
+            "built_in": True,
+        }
+        for name, config in built_in().items()
+    ]
+    return [*fixed, *map(_describe, Integration.objects.exclude(name__in=built_in()).order_by("name"))]
+
+
+def _get(name: str) -> Integration:
+    if name in built_in():
+        raise ConflictError(
+            f"`{name}` is built in or comes from the server's environment, so it cannot be changed here."
+        )
+    if row := Integration.objects.filter(name=name).first():
+        return row
+    raise NotFoundError(f"There is no integration `{name}`.")
+
+
+def read_config(kind: str, given: JsonObject, name: str | None = None) -> Config:
+    """Secrets that are left out come from the integration of that name. Raises InvalidError."""
+    if kind not in kinds():
+        raise InvalidError(f"There is no kind of integration `{kind}`. There are: {', '.join(kinds())}.")
+    if stored := Integration.objects.filter(name=name, kind=kind).first():
+        old, typed = load(stored.config), dump(given)
+        with contextlib.suppress(InvalidToken):  # they are being entered again
+            given = with_secrets(load(typed), stored.unseal())
+        moved = [field for field in kinds()[kind].address_fields if given.get(field) != old.get(field)]
+        if moved and dump(given) != typed:
+            cause = "enter the secrets again, since stored ones are not sent to a new address"
+            raise InvalidError("The address has changed.", [Problem(None, f"config.{moved[0]}", cause)])
+    try:
+        return kinds()[kind].model_validate(given)
+    except ValidationError as error:
+        problems = [
+            Problem(None, f"config.{found.field or ''}".rstrip("."), found.message) for found in problems_of(error)
+        ]
+        raise InvalidError("The integration has problems.", problems) from None
+
+
+def _store(row: Integration, config: Config) -> JsonObject:
+    row.config = dump(config.public())
+    row.seal(config.secrets())
+    row.save()
+    return _describe(row)
+
+
+def add_integration(name: str, kind: str, given: JsonObject) -> JsonObject:
+    config = read_config(kind, given)
+    if name not in built_in():
+        with contextlib.suppress(IntegrityError), transaction.atomic():
+            return _store(Integration(name=name, kind=kind), config)
+    raise ConflictError(f"There is already an integration named `{name}`.")
+
+
+def change_integration(name: str, given: JsonObject) -> JsonObject:
+    row = _get(name)
+    return _store(row, read_config(row.kind, given, name))
+
+
+def remove_integration(name: str) -> None:
+    _get(name).delete()
+
+
+async def try_integration(services: Services, config: Config) -> tuple[bool, str]:
+    try:
+        ok, message = True, await config.test(services)
+    except StepError as error:
+        ok, message = False, error.message
+    return ok, mask(message, config.masked())

@@ -1,0 +1,54 @@
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError
+
+from flows.actions.drafts import save_draft
+from flows.actions.publishing import publish as publish_flow
+from flows.definition.files import read_file
+from flows.definition.problems import InvalidError
+from flows.definition.validation import inspect
+from flows.management import base
+from flows.steps import step_types
+
+
+@contextmanager
+def _about(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InvalidError as error:
+        raise CommandError(f"{path}: {error}") from None
+
+
+class Command(base.Command):
+    help = "Store flow files as the drafts of their keys."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+        parser.add_argument("--publish", action="store_true", help="Publish them too, subflows before their callers.")
+
+    def handle(self, files: list[Path], publish: bool, **options: Any) -> None:
+        paths: dict[str, Path] = {}
+        calls: dict[str, set[str]] = {}
+        for path in files:
+            with _about(path):
+                document = read_file(path)
+                key = save_draft(document.get("key"), document).key
+            steps = inspect(document, step_types()).flow.steps.values()
+            paths[key] = path
+            calls[key] = {used for step in steps for used, pinned in step.flows_used().items() if pinned} - {key}
+            self.stdout.write(f"Stored the draft of {key}.")
+        if not publish:
+            return
+        try:
+            order = [key for key in TopologicalSorter(calls).static_order() if key in paths]
+        except CycleError:
+            order = list(paths)
+        for key in order:
+            with _about(paths[key]):
+                publish_flow(key)
+            self.stdout.write(f"Published {key}.")

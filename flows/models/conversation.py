@@ -1,0 +1,73 @@
+from django.db import models
+
+from flows.models.flow import Version
+
+
+class Conversation(models.Model):
+    id = models.CharField(primary_key=True, max_length=32)
+    flow_key = models.CharField(max_length=100)
+    version = models.ForeignKey(Version, models.PROTECT, db_index=False, related_name="+")
+    preview = models.BooleanField()
+    author_plays_model = models.BooleanField()
+    status = models.CharField(max_length=10)
+    turn = models.CharField(max_length=64, help_text="The ticket of the input that began the latest turn.")
+    seq = models.BigIntegerField(help_text="The last event.")
+    state = models.TextField()
+    created_at = models.FloatField()
+    updated_at = models.FloatField()
+    # The lease.
+    owner = models.CharField(max_length=100, help_text="The process that drives it, if any.")
+    fence = models.BigIntegerField(help_text="Grows with each claim, so that a former owner cannot write.")
+    wake_at = models.FloatField(null=True, help_text="When the lease lapses or, with no owner, a timer is due.")
+
+    class Meta:
+        indexes = (
+            models.Index(fields=["wake_at"], name="conversation_due", condition=models.Q(wake_at__isnull=False)),
+            models.Index(fields=["flow_key", "preview", "id"], name="conversation_by_flow"),
+        )
+
+
+class Part(models.Model):
+    # Each table's own key starts with this column.
+    conversation = models.ForeignKey(Conversation, models.CASCADE, db_index=False)
+
+    class Meta:
+        abstract = True
+
+
+class InboxItem(Part):
+    """An accepted input that the driver has yet to read."""
+
+    ticket = models.CharField(max_length=64)
+    input = models.TextField()
+    urgent = models.BooleanField(help_text="Read at once, and not when the running turn is over.")
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["conversation", "ticket"], name="one_item_a_ticket"),)
+
+
+class Record(Part):
+    """One input, and the events up to `seq` that followed from it."""
+
+    pk = models.CompositePrimaryKey("conversation", "seq")
+    seq = models.BigIntegerField()
+    input = models.TextField()
+    events = models.TextField()
+
+
+class Message(Part):
+    """A line of the chat."""
+
+    pk = models.CompositePrimaryKey("conversation", "turn", "seq")
+    turn = models.CharField(max_length=64)
+    seq = models.BigIntegerField()
+    body = models.TextField()
+
+
+class HistoryItem(Part):
+    """A line of what an agent is told."""
+
+    pk = models.CompositePrimaryKey("conversation", "strand", "position")
+    strand = models.CharField(max_length=20)
+    position = models.IntegerField()
+    body = models.TextField()

@@ -1,0 +1,28 @@
+from django.db import models
+
+
+class Flow(models.Model):
+    key = models.CharField(max_length=100, unique=True)
+    draft = models.TextField()
+    digest = models.CharField(max_length=64)
+    published = models.ForeignKey("Version", models.PROTECT, null=True, related_name="+")
+    archived = models.BooleanField(default=False)
+    updated_at = models.DateTimeField(auto_now=True)
+    # Copied from the draft, for the list.
+    name = models.TextField()
+    description = models.TextField()
+    step_count = models.IntegerField()
+
+
+class Version(models.Model):
+    """A document that never changes: a published one, or with no number, a draft as a preview ran it."""
+
+    key = models.CharField(max_length=100)
+    number = models.IntegerField(null=True)
+    document = models.TextField()
+    digest = models.CharField(max_length=64, db_index=True)
+    subflows = models.JSONField(default=dict, help_text="The version that each called flow had at publishing.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["key", "number"], name="one_version_a_number"),)

@@ -1,0 +1,7 @@
+import secrets
+import time
+
+
+def new_id() -> str:
+    """Hard to guess, and sorted by time so that new rows sit together in an index."""
+    return f"{time.time_ns() // 1_000_000:012x}{secrets.token_hex(10)}"

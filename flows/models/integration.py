@@ -1,0 +1,27 @@
+import base64
+
+from cryptography.fernet import Fernet
+from django.db import models
+from django.utils.crypto import salted_hmac
+
+from flows.definition.values import dump, load
+
+
+def _cipher() -> Fernet:
+    return Fernet(base64.urlsafe_b64encode(salted_hmac("patchbay.secrets", "", algorithm="sha256").digest()))
+
+
+class Integration(models.Model):
+    name = models.CharField(max_length=100, unique=True)
+    kind = models.CharField(max_length=30)
+    config = models.TextField(help_text="Its settings but the secrets.")
+    secret_paths = models.JSONField(default=list)
+    sealed = models.TextField(help_text="The secrets by dotted path, encrypted with the secret key.")
+
+    def seal(self, secrets: dict[str, str]) -> None:
+        self.secret_paths = list(secrets)
+        self.sealed = _cipher().encrypt(dump(secrets).encode()).decode() if secrets else ""
+
+    def unseal(self) -> dict[str, str]:
+        """Raises InvalidToken when the secret key has changed."""
+        return load(_cipher().decrypt(self.sealed)) if self.sealed else {}

@@ -1,0 +1,1 @@
+"""Keeps conversations: the inbox, the lease, the driver, timers and recovery."""

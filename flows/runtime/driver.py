@@ -1,0 +1,134 @@
+"""Drives one conversation, for as long as it holds the lease."""
+
+import asyncio
+import contextlib
+import logging
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from django.conf import settings
+from django.db import InterfaceError, OperationalError
+
+from flows.definition.flow import Flow
+from flows.definition.values import JsonObject
+from flows.engine import inputs
+from flows.engine.advance import advance
+from flows.engine.step import Step
+from flows.models import database
+from flows.runtime import metrics, store
+from flows.runtime.effects import Effects
+from flows.runtime.lease import Entry, Lease, inbox_of, ticket_for
+from flows.runtime.live import Live
+from flows.runtime.reading import reply_of
+from flows.services.registry import Services
+from flows.services.versions import flow_of
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+
+class Driver:
+    def __init__(self, lease: Lease, services: Services, live: Live) -> None:
+        self.lease, self._live = lease, live
+        self._flows: dict[int, Flow[Step]] = {}
+        self._wake, self._inbox_changed = asyncio.Event(), False
+        self.effects = Effects(lease, self._flows, services, live, self._wake.set)
+        # Known only for a turn that began with this driver.
+        self._said: list[JsonObject] | None = None
+        self._began = time.monotonic()
+
+    def nudge(self) -> None:
+        """Something urgent is in the inbox."""
+        self._inbox_changed = True
+        self._wake.set()
+
+    async def begin(self, entry: Entry) -> bool:
+        """Create the conversation. Says whether there is more to drive."""
+        self._flows[self.lease.version] = await flow_of(self.lease.version)
+        return await self._apply(entry)
+
+    async def resume(self) -> None:
+        for scope in self.lease.state.scopes.values():
+            self._flows[scope.version] = await flow_of(scope.version)
+        self.effects.recover()
+
+    async def drive(self) -> None:
+        while True:
+            if self._inbox_changed:
+                self._inbox_changed = False
+                self.lease.inbox = await database.read(inbox_of, self.lease.conversation)
+            if entry := self._next():
+                if not await self._apply(entry):
+                    return
+            elif self.effects.busy:
+                await self._sleep()
+            elif inbox := await self._write(partial(store.release, self.lease)):
+                self.lease.inbox = inbox
+            else:
+                return
+
+    def _next(self) -> Entry | None:
+        """A message is left in the inbox until the running turn is over, so that each gets a reply of its own."""
+        now, state = time.time(), self.lease.state
+        ready = [entry for entry in self.lease.inbox if entry.urgent or not self.effects.busy]
+        if result := self.effects.take_result():
+            return Entry(ticket_for(), result)
+        timer = state.next_timer
+        if timer and timer[0] <= (ready[0].input.at if ready else now):
+            return Entry(ticket_for(), inputs.Timer(at=now, wait=timer[1]))
+        if ready:
+            return ready[0]
+        is_idle = not (timer or state.outcome or self.effects.busy) and store.idle_until(state) <= now
+        return Entry(ticket_for(), inputs.Expire(at=now)) if is_idle else None
+
+    async def _sleep(self) -> None:
+        self._wake.clear()
+        timer = self.lease.state.next_timer
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(timer and timer[0] - time.time()):
+                await self._wake.wait()
+
+    async def _apply(self, entry: Entry) -> bool:
+        """Says whether the lease is still held."""
+        lease = self.lease
+        if not any(map(self.effects.is_ours, lease.state.effects)):
+            lease.turn, self._said, self._began = entry.ticket, [], time.monotonic()
+        # An input that waited in the inbox takes effect now, so that timers count from now.
+        entry.input.at = time.time()
+        progress = advance(self._flows, lease.state, entry.input)
+        running = any(map(self.effects.is_ours, progress.state.effects))
+        status = progress.state.outcome or ("running" if running else "waiting")
+        from_inbox = any(entry is waiting for waiting in lease.inbox)
+        inbox = await self._write(
+            partial(store.commit, lease, store.Change(entry, from_inbox, progress, lease.turn, status))
+        )
+        lease.state, lease.inbox = progress.state, inbox or []
+        self.effects.follow(progress)
+        if self._said is not None:
+            self._said += map(store.message_of, progress.messages)
+        self._announce(status)
+        return inbox is not None
+
+    def _announce(self, status: str) -> None:
+        lease, update = self.lease, {"type": "stored", "turn": self.lease.turn, "resting": status != "running"}
+        if status != "running":
+            seconds = time.monotonic() - self._began
+            metrics.TURN_SECONDS.labels(status).observe(seconds)
+            details = {"conversation": lease.conversation, "flow": lease.flow_key, "status": status}
+            log.info("turn", extra=details | {"seconds": round(seconds, 4)})
+            if self._said is not None:
+                update["reply"] = reply_of(lease.conversation, status, lease.state, self._said)
+        self._live.publish(lease.conversation, update)
+
+    async def _write(self, work: Callable[[], T]) -> T:
+        """Outlasts a restart of the database, which would otherwise cost the result of an effect."""
+        deadline = time.monotonic() + settings.LEASE_SECONDS
+        while True:
+            try:
+                return await database.write(work)
+            except (OperationalError, InterfaceError):
+                if time.monotonic() > deadline or not self.lease.state.seq:
+                    raise
+                await asyncio.sleep(0.25)

@@ -1,0 +1,103 @@
+"""The effects that one driver has in flight."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+
+from flows.definition.flow import Flow
+from flows.engine.inputs import EffectResult
+from flows.engine.journal import Progress
+from flows.engine.state import Error, OpenEffect
+from flows.engine.step import UNKNOWN_OUTCOME, Step, StepError
+from flows.runtime import metrics
+from flows.runtime.history import History
+from flows.runtime.lease import Lease
+from flows.runtime.live import Live
+from flows.services.registry import Services
+from flows.services.service import Job
+from flows.steps.effects import CallModel
+
+_LOST = "The server stopped while the request was under way. It may have taken effect, so it was not sent again."
+
+
+class Effects:
+    def __init__(
+        self, lease: Lease, flows: dict[int, Flow[Step]], services: Services, live: Live, on_result: Callable[[], None]
+    ) -> None:
+        self._lease, self._flows, self._services, self._live = lease, flows, services, live
+        self._on_result = on_result
+        self._history = History(lease.conversation)
+        self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._results: deque[EffectResult] = deque()
+        self.streamed: dict[str, str] = {}
+        """The words so far of each message that is being written."""
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._tasks or self._results)
+
+    def is_ours(self, effect: OpenEffect) -> bool:
+        """The author's reply, when they play the model, comes through the inbox."""
+        return not (self._lease.author_plays_model and effect.kind == CallModel.kind)
+
+    def take_result(self) -> EffectResult | None:
+        return self._results.popleft() if self._results else None
+
+    def recover(self) -> None:
+        """Settle what an earlier driver left open."""
+        for effect in filter(self.is_ours, self._lease.state.effects):
+            if effect.repeatable:
+                if effect.kind == CallModel.kind:
+                    self._publish("reset", effect.id)
+                self._start(effect)
+            else:
+                self._results.append(EffectResult(at=0, effect=effect.id, error=Error(UNKNOWN_OUTCOME, _LOST)))
+
+    def follow(self, progress: Progress) -> None:
+        """Start what has just been stored, and cancel what is no longer waited for."""
+        self._history.add(progress.history)
+        wanted = {effect.id for effect in progress.state.effects}
+        for effect_id in self._tasks.keys() - wanted:
+            self._tasks.pop(effect_id).cancel()
+        self._results = deque(result for result in self._results if result.effect in wanted)
+        for message in progress.messages:
+            self.streamed.pop(message["id"], None)
+        for message_id in self.streamed.keys() - wanted:
+            self._stream(message_id, None)
+        for effect in filter(self.is_ours, progress.effects):
+            self._start(effect)
+
+    def cancel(self) -> None:
+        for task in self._tasks.values():
+            task.cancel()
+
+    def _start(self, effect: OpenEffect) -> None:
+        self._tasks[effect.id] = asyncio.create_task(self._perform(effect))
+
+    async def _perform(self, effect: OpenEffect) -> None:
+        lease, began = self._lease, time.monotonic()
+        key, stream = f"{lease.conversation}-{effect.id}", partial(self._stream, effect.id)
+        job = Job(key, lease.conversation, lease.preview, self._flows, self._history.window, stream)
+        result = EffectResult(at=0, effect=effect.id)
+        try:
+            result.value = await self._services.perform(effect.kind, effect.request, job)
+        except StepError as error:
+            result.error = Error(error.kind, error.message)
+        metrics.count_effect(effect.kind, result, time.monotonic() - began)
+        self._tasks.pop(effect.id, None)
+        self._results.append(result)
+        self._on_result()
+
+    def _stream(self, message: str, text: str | None) -> None:
+        if text is not None:
+            self.streamed[message] = self.streamed.get(message, "") + text
+            self._publish("delta", message, text=text)
+        elif self.streamed.pop(message, None):
+            self._publish("reset", message)
+
+    def _publish(self, type: str, message: str, **details: str) -> None:
+        self._live.publish(
+            self._lease.conversation, {"type": type, "turn": self._lease.turn, "message": message} | details
+        )

@@ -1,0 +1,124 @@
+"""The right to drive a conversation, and the inbox through which everyone else reaches it."""
+
+import hashlib
+import secrets
+import time
+from dataclasses import dataclass, field
+
+from django.conf import settings
+
+from flows.definition.limits import LIMITS
+from flows.engine.inputs import INPUT, Input, UserMessage
+from flows.engine.state import State
+from flows.models import Conversation, InboxItem, Message
+from flows.models.database import rows
+from flows.runtime.errors import BusyError, ConflictError, NotFoundError
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An input under its ticket, which also names the turn that it begins."""
+
+    ticket: str
+    input: Input
+    urgent: bool = False
+
+
+@dataclass
+class Lease:
+    conversation: str
+    owner: str
+    fence: int
+    flow_key: str
+    version: int
+    preview: bool = False
+    author_plays_model: bool = False
+    turn: str = ""
+    state: State = field(default_factory=State)
+    inbox: list[Entry] = field(default_factory=list)
+    recovered: bool = False
+
+
+def ticket_for(client_id: str | None = None) -> str:
+    return secrets.token_hex(8) if client_id is None else hashlib.sha256(client_id.encode()).hexdigest()[:32]
+
+
+def expiry() -> float:
+    return time.time() + float(settings.LEASE_SECONDS)
+
+
+def inbox_of(conversation: str) -> list[Entry]:
+    found = rows(
+        "SELECT ticket, input, urgent FROM flows_inboxitem WHERE conversation_id = %s ORDER BY id", conversation
+    )
+    return [Entry(ticket, INPUT.validate_json(input), urgent) for ticket, input, urgent in found]
+
+
+def accept(conversation_id: str, entry: Entry, owner: str) -> Lease | None:
+    """Store the input, unless its ticket is known. Takes the lease if nobody holds it."""
+    conversation = Conversation.objects.select_for_update().filter(id=conversation_id).first()
+    if conversation is None:
+        raise NotFoundError("There is no such conversation.")
+    inbox = inbox_of(conversation.id)
+    was_read = Message.objects.filter(conversation=conversation, turn=entry.ticket).exists()
+    if was_read or any(waiting.ticket == entry.ticket for waiting in inbox):
+        return None
+    if conversation.status in ("ended", "failed"):
+        raise ConflictError(f"This conversation has {conversation.status}. Start a new one.")
+    state = State.load(conversation.state)
+    if isinstance(entry.input, UserMessage):
+        if len(inbox) + len(state.unread) >= LIMITS.queued_messages:
+            raise BusyError(f"{LIMITS.queued_messages} messages are already waiting in this conversation.")
+        entry.input.sent_after = conversation.seq
+    text = INPUT.dump_json(entry.input).decode()
+    InboxItem.objects.create(conversation=conversation, ticket=entry.ticket, input=text, urgent=entry.urgent)
+    if conversation.owner and not _is_due(conversation):
+        return None
+    return _take(conversation, owner, state, [*inbox, entry])
+
+
+def claim_due(conversation_id: str, owner: str) -> Lease | None:
+    """Take a conversation whose timer is due or whose lease has lapsed."""
+    conversation = Conversation.objects.select_for_update().filter(id=conversation_id).first()
+    if conversation is None or not _is_due(conversation):
+        return None
+    return _take(conversation, owner, State.load(conversation.state), inbox_of(conversation.id))
+
+
+def _is_due(conversation: Conversation) -> bool:
+    return conversation.wake_at is not None and conversation.wake_at <= time.time()
+
+
+def _take(row: Conversation, owner: str, state: State, inbox: list[Entry]) -> Lease:
+    rows(
+        "UPDATE flows_conversation SET owner = %s, fence = fence + 1, wake_at = %s WHERE id = %s",
+        owner,
+        expiry(),
+        row.id,
+    )
+    return Lease(
+        row.id,
+        owner,
+        row.fence + 1,
+        row.flow_key,
+        row.version_id,
+        row.preview,
+        row.author_plays_model,
+        row.turn,
+        state,
+        inbox,
+        recovered=bool(row.owner),
+    )
+
+
+def renew(conversations: list[str], owner: str) -> None:
+    Conversation.objects.filter(id__in=conversations, owner=owner).update(wake_at=expiry())
+
+
+def due(most: int) -> list[str]:
+    found = rows("SELECT id FROM flows_conversation WHERE wake_at <= %s ORDER BY wake_at LIMIT %s", time.time(), most)
+    return [conversation for (conversation,) in found]
+
+
+def with_urgent_input() -> list[str]:
+    return [conversation for (conversation,) in rows("SELECT conversation_id FROM flows_inboxitem WHERE urgent")]

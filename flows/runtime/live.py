@@ -1,0 +1,60 @@
+"""Tells watchers of words as they are written, and of each commit.
+
+Nothing here is needed for correctness: a watcher that hears nothing looks at the database.
+"""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from channels.layers import get_channel_layer
+
+from flows.definition.values import JsonObject
+from flows.runtime.relay import Relay
+
+_QUIET_SECONDS = 0.5
+
+
+class Watch:
+    def __init__(self) -> None:
+        self.updates: asyncio.Queue[JsonObject] = asyncio.Queue()
+
+    async def next(self) -> JsonObject | None:
+        """The next update, or None after a quiet while."""
+        try:
+            async with asyncio.timeout(_QUIET_SECONDS):
+                return await self.updates.get()
+        except TimeoutError:
+            return None
+
+
+class Live:
+    def __init__(self) -> None:
+        layer = get_channel_layer()
+        self.relay = Relay(layer, self._deliver) if layer else None
+        self._watches: dict[str, list[Watch]] = {}
+
+    @contextmanager
+    def watch(self, conversation: str, everywhere: bool = True) -> Iterator[Watch]:
+        """`everywhere` also hears a driver in another process."""
+        watch = Watch()
+        self._watches.setdefault(conversation, []).append(watch)
+        if self.relay and everywhere:
+            self.relay.subscribe(conversation)
+        try:
+            yield watch
+        finally:
+            self._watches[conversation].remove(watch)
+            if not self._watches[conversation]:
+                del self._watches[conversation]
+                if self.relay:
+                    self.relay.unsubscribe(conversation)
+
+    def publish(self, conversation: str, update: JsonObject) -> None:
+        self._deliver(conversation, update)
+        if self.relay:  # other processes read the reply from the database
+            self.relay.send(conversation, {name: value for name, value in update.items() if name != "reply"})
+
+    def _deliver(self, conversation: str, update: JsonObject) -> None:
+        for watch in self._watches.get(conversation, ()):
+            watch.updates.put_nowait(update)

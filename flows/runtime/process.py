@@ -1,0 +1,140 @@
+"""The runtime of one process: its drivers, and the background work that keeps them alive."""
+
+import asyncio
+import contextvars
+import logging
+import os
+import secrets
+import socket
+import threading
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import asynccontextmanager
+from functools import partial
+from typing import Any, TypeVar
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+
+from flows.models import database
+from flows.runtime import lease as leases
+from flows.runtime import metrics
+from flows.runtime.driver import Driver
+from flows.runtime.errors import LeaseLostError
+from flows.runtime.lease import Entry, Lease
+from flows.runtime.live import Live
+from flows.services.registry import Services
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+_TICK_SECONDS = 0.25
+_MOST_WOKEN_A_TICK = 200
+
+
+class Runtime:
+    """Lives on one event loop, inside `async with runtime.running()`."""
+
+    def __init__(self) -> None:
+        self.owner = f"{socket.gethostname()[:60]}:{os.getpid()}:{secrets.token_hex(4)}"
+        self.services, self.live = Services(), Live()
+        self.drivers: dict[str, Driver] = {}
+        self.draining = False
+        self._driving: set[asyncio.Task[None]] = set()
+
+    def call(self, work: Coroutine[Any, Any, T]) -> T:
+        """Run the work on the runtime's loop, from another thread. What it starts outlives the caller."""
+        return contextvars.Context().run(asyncio.run_coroutine_threadsafe, work, self._loop).result()
+
+    async def begin(self, lease: Lease, entry: Entry) -> None:
+        """Returns once the new conversation is stored. Its turn goes on by itself."""
+        driver = Driver(lease, self.services, self.live)
+        if await driver.begin(entry):
+            self._launch(driver, driver.drive())
+
+    async def accept(self, conversation: str, entry: Entry) -> None:
+        """Returns once the input is stored. Whoever holds the lease will read it."""
+        if lease := await database.write(leases.accept, conversation, entry, self.owner):
+            self._resume(lease)
+        elif entry.urgent and conversation in self.drivers:
+            self.drivers[conversation].nudge()
+
+    async def wake(self, conversation: str) -> None:
+        """Take the conversation if its timer is due or its lease has lapsed."""
+        if not self.draining and (lease := await database.write(leases.claim_due, conversation, self.owner)):
+            self._resume(lease)
+
+    def _resume(self, lease: Lease) -> None:
+        if lease.recovered:
+            metrics.RECOVERIES.inc()
+            log.warning("recovered a conversation", extra={"conversation": lease.conversation})
+        driver = Driver(lease, self.services, self.live)
+
+        async def drive() -> None:
+            await driver.resume()
+            await driver.drive()
+
+        self._launch(driver, drive())
+
+    def _launch(self, driver: Driver, work: Coroutine[Any, Any, None]) -> None:
+        self.drivers[driver.lease.conversation] = driver
+        metrics.DRIVING.inc()
+        task = asyncio.create_task(work)
+        self._driving.add(task)
+        task.add_done_callback(partial(self._retire, driver))
+
+    def _retire(self, driver: Driver, task: asyncio.Task[None]) -> None:
+        """A driver that failed is no longer renewed, so its conversation is recovered like any other."""
+        conversation = driver.lease.conversation
+        driver.effects.cancel()
+        metrics.DRIVING.dec()
+        self._driving.discard(task)
+        if self.drivers.get(conversation) is driver:
+            del self.drivers[conversation]
+        error = None if task.cancelled() else task.exception()
+        if isinstance(error, LeaseLostError):
+            metrics.LEASES_LOST.inc()
+            log.warning("lost a lease", extra={"conversation": conversation})
+        elif error:
+            log.error("a driver failed", exc_info=error, extra={"conversation": conversation})
+
+    @asynccontextmanager
+    async def running(self, ring: Callable[[str], Awaitable[None]] | None = None) -> AsyncIterator[None]:
+        """`ring` is told of each conversation that is due. On leaving, running turns get time to finish."""
+        self._loop, stopped = asyncio.get_running_loop(), threading.Event()
+        threading.Thread(target=self._heartbeat, args=[stopped], name="heartbeat", daemon=True).start()
+        background = [asyncio.create_task(self._tick(ring))]
+        if self.live.relay:
+            background.append(asyncio.create_task(self.live.relay.run()))
+        try:
+            yield
+        finally:
+            self.draining = True
+            if self._driving:
+                await asyncio.wait(self._driving, timeout=settings.SHUTDOWN_SECONDS)
+            unfinished = [*background, *self._driving]
+            for task in unfinished:
+                task.cancel()
+            await asyncio.wait(unfinished)
+            stopped.set()
+            await self.services.close()
+
+    def _heartbeat(self, stopped: threading.Event) -> None:
+        # On a thread, so that a busy event loop does not cost the leases.
+        while not stopped.wait(settings.LEASE_SECONDS / 4):
+            try:
+                if held := list(self.drivers):
+                    database.submit_write(partial(leases.renew, held, self.owner)).result()
+            except DatabaseError as error:
+                log.warning("leases could not be renewed", extra={"cause": str(error)})
+
+    async def _tick(self, ring: Callable[[str], Awaitable[None]] | None) -> None:
+        while True:
+            await asyncio.sleep(_TICK_SECONDS)
+            try:
+                for conversation in await database.read(leases.with_urgent_input) if self.drivers else ():
+                    if driver := self.drivers.get(conversation):
+                        driver.nudge()
+                if ring and not self.draining:
+                    await asyncio.gather(*map(ring, await database.read(leases.due, _MOST_WOKEN_A_TICK)))
+            except Exception as error:  # the database or the broker is away, and the next tick tries again
+                log.warning("background work is held up", extra={"cause": repr(error)})

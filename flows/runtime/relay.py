@@ -1,0 +1,70 @@
+"""Carries live updates between the processes of a cluster. No turn ever waits for it."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from flows.definition.values import JsonObject
+
+log = logging.getLogger(__name__)
+
+_GATHER_SECONDS = 0.02
+_PATIENCE_SECONDS = 5
+
+
+class Relay:
+    def __init__(self, layer: Any, deliver: Callable[[str, JsonObject], None]) -> None:
+        self._layer, self._deliver = layer, deliver
+        self._channel = ""
+        self._wanted: set[str] = set()
+        self._joined: set[str] = set()
+        self._unsent: dict[str, list[JsonObject]] = {}
+        self._has_work = asyncio.Event()
+
+    def subscribe(self, conversation: str) -> None:
+        self._wanted.add(conversation)
+        self._has_work.set()
+
+    def unsubscribe(self, conversation: str) -> None:
+        self._wanted.discard(conversation)
+
+    def send(self, conversation: str, update: JsonObject) -> None:
+        self._unsent.setdefault(conversation, []).append(update)
+        self._has_work.set()
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            while await self._has_work.wait():
+                self._has_work.clear()
+                unsent, self._unsent = self._unsent, {}
+                try:
+                    async with asyncio.timeout(_PATIENCE_SECONDS):
+                        if not self._channel:
+                            self._channel = await self._layer.new_channel()
+                            tasks.create_task(self._receive())
+                        await self._flush(unsent)
+                except Exception as error:
+                    log.warning("Redis cannot be reached, so live updates are late", extra={"cause": repr(error)})
+                    await asyncio.sleep(1)
+                    self._has_work.set()
+                # What is written meanwhile goes as one message a conversation.
+                await asyncio.sleep(_GATHER_SECONDS)
+
+    async def _flush(self, unsent: dict[str, list[JsonObject]]) -> None:
+        for conversation in self._wanted - self._joined:
+            await self._layer.group_add(f"conversation.{conversation}", self._channel)
+            self._joined.add(conversation)
+        for conversation in self._joined - self._wanted:
+            self._joined.discard(conversation)
+            await self._layer.group_discard(f"conversation.{conversation}", self._channel)
+        for conversation, updates in unsent.items():
+            message = {"sender": self._channel, "conversation": conversation, "updates": updates}
+            await self._layer.group_send(f"conversation.{conversation}", message)
+
+    async def _receive(self) -> None:
+        while True:
+            message = await self._layer.receive(self._channel)
+            if message["sender"] != self._channel:
+                for update in message["updates"]:
+                    self._deliver(message["conversation"], update)

@@ -1,0 +1,42 @@
+"""Celery is only a bell. Each worker looks for what is due and rings it; whichever hears first takes it."""
+
+import asyncio
+import threading
+
+from celery import Celery
+from django.conf import settings
+
+from flows.runtime.process import Runtime
+
+_RING_AGAIN_SECONDS = 2
+
+
+class Worker:
+    """Celery's thread only hands over, so one worker drives many conversations at once on its event loop."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        self._rung: set[str] = set()
+        self.app = Celery("patchbay", broker=settings.REDIS_URL, fixups=[])
+        self.app.conf.update(
+            task_ignore_result=True,
+            task_default_queue="patchbay",
+            task_publish_retry=False,
+            broker_connection_retry_on_startup=True,
+            broker_connection_max_retries=None,
+            worker_enable_remote_control=False,
+            worker_prefetch_multiplier=32,
+        )
+        self._wake = self.app.task(name="patchbay.wake")(lambda conversation: runtime.call(runtime.wake(conversation)))
+
+    def listen(self) -> None:
+        # A daemon: a ring that is lost with it is rung again.
+        celery = self.app.WorkController(
+            pool="solo", concurrency=1, without_heartbeat=True, without_mingle=True, without_gossip=True
+        )
+        threading.Thread(target=celery.start, name="celery", daemon=True).start()
+
+    async def ring(self, conversation: str) -> None:
+        if conversation not in self._rung:
+            self._rung.add(conversation)
+            asyncio.get_running_loop().call_later(_RING_AGAIN_SECONDS, self._rung.discard, conversation)
+            await asyncio.to_thread(self._wake.apply_async, (conversation,))

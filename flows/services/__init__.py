@@ -1,0 +1,1 @@
+"""What performs effects. A package adds a `Service` through the entry point `patchbay.services`."""

@@ -1,0 +1,1 @@
+"""Chat models, through Chat Completions or the Responses API."""

@@ -1,0 +1,121 @@
+"""Calls a model, with retries, a cap, a timeout and a fallback."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+
+import httpx2
+import openai
+
+from flows.definition.arguments import Signature
+from flows.definition.functions import Parameter, object_schema
+from flows.definition.values import Json
+from flows.engine.step import StepError
+from flows.services.chat.completions import Completions
+from flows.services.chat.dialect import BrokenStreamError
+from flows.services.chat.prompt import Prompt, prompt_of
+from flows.services.chat.responses import Responses
+from flows.services.chat.stream import read_stream
+from flows.services.integrations.model import ModelConfig
+from flows.services.integrations.store import Slots, find
+from flows.services.service import Job, Service
+from flows.steps.effects import CallModel, ModelReply
+
+_CONNECT_SECONDS = 10
+_TRIAL = Prompt(
+    "Answer by calling the function.",
+    [{"role": "user", "text": "What is the weather in Oslo?"}],
+    [Signature("get_weather", "Get the weather in a city.", object_schema([Parameter(name="city", required=True)]))],
+)
+
+
+class ChatService(Service[CallModel]):
+    effect = CallModel
+    echoes_secrets = False
+
+    def __init__(self) -> None:
+        self._slots = Slots()
+        self.client = lru_cache(maxsize=64)(self._new_client)
+
+    @cached_property
+    def _connections(self) -> httpx2.AsyncClient:
+        return openai.DefaultAioHttpClient()
+
+    def _new_client(self, base_url: str, key: str) -> openai.AsyncOpenAI:
+        # Without a key of its own, the client would send OPENAI_API_KEY to any address.
+        timeout = httpx2.Timeout(None, connect=_CONNECT_SECONDS)
+        return openai.AsyncOpenAI(
+            base_url=base_url, api_key=key or "none", timeout=timeout, http_client=self._connections
+        )
+
+    async def perform(self, effect: CallModel, job: Job) -> Json:
+        return (await self.ask(effect.integration, await prompt_of(effect, job), job)).model_dump(exclude_defaults=True)
+
+    async def ask(self, integration: str, prompt: Prompt, job: Job) -> ModelReply:
+        """Goes down the chain of fallbacks until one model replies."""
+        failures: dict[str, StepError] = {}
+        name: str | None = integration
+        while name and name not in failures:
+            config = None
+            try:
+                config = await find(name, ModelConfig, job)
+                async with self._slots.take(name, config):
+                    return await self._ask(config, prompt, job.stream)
+            except StepError as error:
+                job.stream(None)
+                failures[name], name = error, config.fallback if config else None
+        first = failures.pop(integration)
+        later = "".join(f" So did its fallback `{name}`: {error.message}" for name, error in failures.items())
+        raise StepError(first.kind, first.message + later)
+
+    async def test(self, config: ModelConfig) -> str:
+        reply = await self._ask(config, _TRIAL, lambda words: None)
+        if not any(call.name == _TRIAL.functions[0].name for call in reply.calls):
+            said = f" It said: “{reply.text[:200]}”" if reply.text else ""
+            raise StepError("model", f"The model answered, but did not call the function that it was offered.{said}")
+        return "The model answered, and it calls functions."
+
+    async def _ask(self, config: ModelConfig, prompt: Prompt, show: Callable[[str | None], None]) -> ModelReply:
+        try:
+            async with asyncio.timeout(config.timeout):
+                try:
+                    return await self._attempt(config, prompt, show)
+                except BrokenStreamError:  # the client retries only until the stream begins
+                    show(None)
+                    return await self._attempt(config, prompt, show)
+        except TimeoutError:
+            cause = f"it did not finish within {config.timeout:g} s"
+        except BrokenStreamError as error:
+            cause = str(error)
+        except openai.APIStatusError as error:
+            cause = _refusal(error)
+        except openai.APIConnectionError:
+            cause = f"{config.base_url} cannot be reached"
+        raise StepError("model", f"The model failed: {cause.rstrip('.')}.")
+
+    async def _attempt(self, config: ModelConfig, prompt: Prompt, show: Callable[[str], None]) -> ModelReply:
+        dialect = Responses(config) if config.api == "responses" else Completions(config)
+        client = self.client(config.base_url, config.api_key.get_secret_value())
+        response = await client.post(dialect.path, body=dialect.body(prompt), cast_to=httpx2.Response, stream=True)
+        try:
+            if re.search("html|application/json", response.headers.get("content-type", "")):
+                raise StepError("model", f"{config.base_url} did not answer with a stream. Check the address.")
+            await read_stream(response.aiter_bytes(), dialect, show)
+        except httpx2.HTTPError:
+            raise BrokenStreamError("the connection broke during the reply") from None
+        finally:
+            await response.aclose()
+        reply = dialect.reply()
+        reply.model = config.model
+        return reply
+
+    async def close(self) -> None:
+        if "_connections" in vars(self):
+            await self._connections.aclose()
+
+
+def _refusal(error: openai.APIStatusError) -> str:
+    reason = str(BrokenStreamError.of(error.body or "no reason was given"))[:500]
+    advice = {401: " (check the API key)", 404: " (check the address and the model's name)"}.get(error.status_code, "")
+    return f"the provider answered {error.status_code}{advice}: {reason}"

@@ -1,0 +1,84 @@
+"""What every kind of integration has."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, ClassVar
+
+from pydantic import AfterValidator, BaseModel, Field, SecretStr
+from yarl import URL
+
+from flows.definition.fields import ADVANCED, Hint, Seconds, Settings
+from flows.definition.values import JsonObject
+
+if TYPE_CHECKING:
+    from flows.services.registry import Services
+
+Secret = Annotated[SecretStr, Hint(widget="secret")]
+NO_SECRET = SecretStr("")
+
+
+def _check_address(address: str) -> str:
+    url = URL(address.strip())
+    if url.scheme not in ("http", "https") or not url.host:
+        raise ValueError("an address starts with https:// or http://")
+    if url.user or url.password or url.query_string:
+        raise ValueError("leave the login and the query out of the address: secrets have fields of their own")
+    return address.strip()
+
+
+Address = Annotated[str, AfterValidator(_check_address)]
+
+
+@dataclass(frozen=True)
+class Preset:
+    label: str
+    config: JsonObject
+    hint: str
+
+
+class Config(Settings):
+    """The docstring of a kind is its description on the integrations page."""
+
+    kind: ClassVar[str]
+    label: ClassVar[str]
+    presets: ClassVar[tuple[Preset, ...]] = ()
+    address_fields: ClassVar[tuple[str, ...]] = ("base_url",)
+    """Stored secrets are not sent to a new address."""
+
+    timeout: Annotated[Seconds, ADVANCED] = Field(60, description="The longest that one call may take.")
+    max_concurrent: Annotated[int | None, ADVANCED] = Field(
+        None, ge=1, title="Most calls at once", description="For each server process. Further calls wait in line."
+    )
+
+    def secrets(self) -> dict[str, str]:
+        """Those that are set, by dotted path."""
+        return dict(_secrets_in(self, ""))
+
+    def public(self) -> JsonObject:
+        """The settings that were given, without the secrets."""
+        return _without_secrets(self)
+
+    def masked(self) -> list[str]:
+        """Every text that would give a secret away."""
+        return list(self.secrets().values())
+
+    async def test(self, services: "Services") -> str:
+        """Try the connection and say what was seen. Raises StepError."""
+        raise NotImplementedError
+
+
+def _secrets_in(model: BaseModel, prefix: str) -> Iterator[tuple[str, str]]:
+    for name, value in model:
+        if isinstance(value, SecretStr) and value:
+            yield prefix + name, value.get_secret_value()
+        elif isinstance(value, BaseModel):
+            yield from _secrets_in(value, f"{prefix}{name}.")
+
+
+def _without_secrets(model: BaseModel) -> JsonObject:
+    given = model.model_dump(mode="json", exclude_unset=True)
+    return {
+        name: _without_secrets(value) if isinstance(value, BaseModel) else given[name]
+        for name, value in model
+        if name in given and not isinstance(value, SecretStr)
+    }

@@ -1,0 +1,84 @@
+"""Finds an integration by name, among the built-in and the stored ones."""
+
+import asyncio
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext
+from functools import cache
+from importlib.metadata import entry_points
+from typing import TypeVar
+
+from cryptography.fernet import InvalidToken
+from pydantic import SecretStr
+
+from flows.definition.values import JsonObject, load
+from flows.engine.step import StepError
+from flows.models import Integration, database
+from flows.services.integrations.config import Config
+from flows.services.integrations.http import HttpConfig
+from flows.services.integrations.model import OPENAI_URL, ModelConfig
+from flows.services.sample_restaurant import SAMPLE_NAME, SAMPLE_URL
+from flows.services.service import Job
+
+C = TypeVar("C", bound=Config)
+
+
+@cache
+def kinds() -> dict[str, type[Config]]:
+    added = [entry.load() for entry in entry_points(group="patchbay.integrations")]
+    return {kind.kind: kind for kind in (ModelConfig, HttpConfig, *added)}
+
+
+@cache
+def built_in() -> dict[str, Config]:
+    """Those that are not stored."""
+    found: dict[str, Config] = {}
+    key, url, model = (os.environ.get(f"OPENAI_{name}", "") for name in ("API_KEY", "BASE_URL", "MODEL"))
+    if url or (key and model):
+        api = "chat" if url else "responses"
+        found["default"] = ModelConfig.model_validate(
+            {"base_url": url or OPENAI_URL, "model": model or "default", "api_key": SecretStr(key), "api": api}
+        )
+    return found | {SAMPLE_NAME: HttpConfig(base_url=SAMPLE_URL)}
+
+
+def with_secrets(config: JsonObject, secrets: dict[str, str]) -> JsonObject:
+    """Fill each secret in where the settings leave it out."""
+    for path, secret in secrets.items():
+        *groups, name = path.split(".")
+        holder = config
+        for group in groups:
+            holder = holder.get(group) if isinstance(holder.get(group), dict) else {}  # type: ignore[assignment]
+        holder.setdefault(name, secret)
+    return config
+
+
+def _stored(name: str) -> Config | None:
+    row = Integration.objects.filter(name=name.replace("\0", "")).first()
+    try:
+        return row and kinds()[row.kind].model_validate(with_secrets(load(row.config), row.unseal()))
+    except InvalidToken:
+        cause = f"The secrets of `{name}` were stored with another PATCHBAY_SECRET_KEY. Enter them again."
+        raise StepError("integration", cause) from None
+
+
+async def find(name: str, kind: type[C], job: Job) -> C:
+    config = built_in().get(name) or await database.read(_stored, name)
+    if not isinstance(config, kind):
+        cause = f"There is no {kind.kind} integration named `{name}`. An admin can add it on the Integrations page."
+        raise StepError("integration", cause)
+    job.secrets += config.masked()
+    return config
+
+
+class Slots:
+    """Holds each integration to its cap on concurrent calls."""
+
+    def __init__(self) -> None:
+        self._semaphores: dict[tuple[str, int], asyncio.Semaphore] = {}
+
+    @asynccontextmanager
+    async def take(self, name: str, config: Config) -> AsyncIterator[None]:
+        cap = config.max_concurrent
+        async with self._semaphores.setdefault((name, cap), asyncio.Semaphore(cap)) if cap else nullcontext():
+            yield

@@ -1,0 +1,32 @@
+import json
+from urllib.parse import quote, quote_plus
+
+from flows.definition.values import Json
+
+MASK = "••••"
+# Masking a shorter one would garble ordinary text, and point at the secret by doing so.
+_SHORTEST = 4
+
+
+def mask(value: Json, secrets: list[str]) -> Json:
+    """The value with each secret hidden, also as a URL or JSON would spell it."""
+    spellings = {
+        spelling
+        for secret in secrets
+        if len(secret) >= _SHORTEST
+        for spelling in (secret, quote(secret, safe=""), quote(secret), quote_plus(secret), json.dumps(secret)[1:-1])
+    }
+    return _hide(value, sorted(spellings, key=len, reverse=True)) if spellings else value
+
+
+def _hide(value: Json, spellings: list[str]) -> Json:
+    if isinstance(value, str):
+        for spelling in spellings:
+            value = value.replace(spelling, MASK)
+    elif isinstance(value, list):
+        return [_hide(item, spellings) for item in value]
+    elif isinstance(value, dict):
+        return {_hide(key, spellings): _hide(item, spellings) for key, item in value.items()}
+    elif isinstance(value, int) and str(value) in spellings:
+        return MASK
+    return value

@@ -1,0 +1,155 @@
+"""The one HTTP client for steps."""
+
+import asyncio
+import errno
+from dataclasses import dataclass, field, replace
+
+import aiohttp
+from yarl import URL
+
+from flows.definition.limits import LIMITS
+from flows.engine.step import StepError
+from flows.services.addresses import checked_socket, is_listed
+
+_MOST_REDIRECTS = 5
+_CONNECT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Request:
+    method: str
+    url: URL
+    headers: dict[str, str] = field(default_factory=dict)
+    """Dropped when a redirect leads to another origin, since any may be a credential."""
+    body: bytes | None = None
+    content_type: str | None = None
+    trusted: bool = False
+    """For an address of our own, which needs no listing."""
+
+
+@dataclass(frozen=True)
+class Response:
+    status: int
+    url: URL
+    content_type: str
+    charset: str | None
+    content: bytes
+    location: str | None
+
+    @property
+    def text(self) -> str:
+        try:
+            return self.content.decode(self.charset or "utf-8-sig", "replace")
+        except LookupError:
+            raise StepError("bad_response", f"The response is in an unknown charset, {self.charset}.") from None
+
+
+class NoAnswerError(StepError):
+    """The request may have arrived, but no whole answer did."""
+
+
+async def _send_once(request: aiohttp.ClientRequest, handler: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
+    # aiohttp sends a PUT or DELETE again by itself when it meets one of these.
+    try:
+        return await handler(request)
+    except aiohttp.ClientConnectorError:
+        raise
+    except (aiohttp.ClientOSError, aiohttp.ServerDisconnectedError) as error:
+        raise aiohttp.ClientConnectionError from error
+
+
+class Outbound:
+    def __init__(self) -> None:
+        self._sessions: dict[bool, aiohttp.ClientSession] = {}
+
+    def _session(self, listed: bool) -> aiohttp.ClientSession:
+        if listed not in self._sessions:
+            # A kept connection that the server closes just then would turn a write into an unknown outcome.
+            factory = None if listed else checked_socket
+            self._sessions[listed] = aiohttp.ClientSession(
+                connector=aiohttp.TCPConnector(limit=0, force_close=True, socket_factory=factory),
+                cookie_jar=aiohttp.DummyCookieJar(),
+                headers={"User-Agent": "Patchbay"},
+                middlewares=(_send_once,),
+            )
+        return self._sessions[listed]
+
+    async def send(self, request: Request, seconds: float) -> Response:
+        """Follows redirects, checking each. Raises StepError."""
+        try:
+            async with asyncio.timeout(seconds):
+                return await self._follow(request, connect_seconds=min(_CONNECT_SECONDS, seconds * 0.9))
+        except TimeoutError:
+            raise NoAnswerError("timeout", f"{request.url.host} did not answer within {seconds:g} s.") from None
+
+    async def _follow(self, request: Request, connect_seconds: float) -> Response:
+        response = await self._exchange(request, connect_seconds)
+        for _ in range(_MOST_REDIRECTS):
+            if not response.location:
+                break
+            try:
+                request = _redirected(request, response.status, request.url.join(URL(response.location)))
+                response = await self._exchange(request, connect_seconds)
+            except ValueError:
+                raise NoAnswerError("bad_url", "The server redirected to an address that is not valid.") from None
+            except StepError as error:
+                raise NoAnswerError(error.kind, f"After a redirect: {error.message}") from None
+        if response.location:
+            raise NoAnswerError("redirects", f"The server redirected more than {_MOST_REDIRECTS} times.")
+        return response
+
+    async def _exchange(self, request: Request, connect_seconds: float) -> Response:
+        url = request.url
+        if url.scheme not in ("http", "https") or not url.host:
+            raise StepError("bad_url", "The URL must start with https:// or http:// and name a host.")
+        place = f"{url.host}:{url.port}"
+        try:
+            async with self._session(request.trusted or is_listed(url.host, url.port)).request(
+                request.method,
+                url,
+                headers=({"Content-Type": request.content_type} if request.content_type else {}) | request.headers,
+                data=request.body,
+                allow_redirects=False,
+                timeout=aiohttp.ClientTimeout(connect=connect_seconds),
+            ) as answer:
+                location = answer.headers.get("Location") if answer.status in (301, 302, 303, 307, 308) else None
+                content = b"" if location else await _read(answer)
+                return Response(answer.status, url, answer.content_type, answer.charset, content, location)
+        except aiohttp.ClientConnectorError as error:
+            if error.errno == errno.EACCES:
+                cause = f"{place} is a private address. An admin can allow it in PATCHBAY_ALLOW_HOSTS."
+                raise StepError("blocked", cause) from None
+            raise StepError("connection", f"{place} cannot be reached: {error.os_error}.") from None
+        except aiohttp.ConnectionTimeoutError:
+            raise StepError("timeout", f"{place} did not accept a connection in time.") from None
+        except ValueError as error:
+            raise StepError("bad_request", f"The request cannot be sent: {error}") from None
+        except aiohttp.ClientError:
+            raise NoAnswerError("connection", f"The connection to {place} broke before a whole answer came.") from None
+
+    async def close(self) -> None:
+        for session in self._sessions.values():
+            await session.close()
+
+
+async def _read(answer: aiohttp.ClientResponse) -> bytes:
+    content = bytearray()
+    async for chunk in answer.content.iter_any():
+        content += chunk
+        if max(len(content), answer.content_length or 0) > LIMITS.response_bytes:
+            raise NoAnswerError("too_large", f"The response is larger than {LIMITS.response_bytes:,} bytes.")
+    return bytes(content)
+
+
+def same_origin(one: URL, other: URL) -> bool:
+    return (one.scheme, one.host, one.port) == (other.scheme, other.host, other.port)
+
+
+def _redirected(request: Request, status: int, url: URL) -> Request:
+    if (status == 303 and request.method != "HEAD") or (status in (301, 302) and request.method == "POST"):
+        request = replace(request, method="GET", body=None, content_type=None)
+    return (
+        replace(request, url=url)
+        if same_origin(url, request.url)
+        else replace(request, url=url, headers={}, trusted=False)
+    )

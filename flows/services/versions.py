@@ -1,0 +1,59 @@
+"""Finds the version of a flow to run, and reads each version once."""
+
+from collections import OrderedDict
+
+from flows.definition.flow import Flow
+from flows.definition.problems import InvalidError
+from flows.definition.validation import read_flow
+from flows.definition.values import Json, load
+from flows.engine.step import Step, StepError
+from flows.models import Flow as StoredFlow
+from flows.models import Version, database
+from flows.services.service import Job, Service
+from flows.steps import step_types
+from flows.steps.effects import FindFlow
+
+_MOST_KEPT = 200
+_kept: OrderedDict[int, Flow[Step]] = OrderedDict()
+
+
+def _read(version: int) -> Flow[Step]:
+    return read_flow(load(Version.objects.get(id=version).document), step_types())
+
+
+async def flow_of(version: int) -> Flow[Step]:
+    flow = _kept[version] = _kept.get(version) or await database.read(_read, version)
+    _kept.move_to_end(version)
+    if len(_kept) > _MOST_KEPT:
+        _kept.popitem(last=False)
+    return flow
+
+
+def snapshot(key: str, document: str, digest: str) -> int:
+    """A version that holds a draft as it is now."""
+    same = Version.objects.filter(digest=digest, number=None).values_list("id", flat=True).first()
+    return same or Version.objects.create(key=key, document=document, digest=digest).id
+
+
+def _find(wanted: FindFlow, preview: bool) -> int:
+    if wanted.pinned_by and not preview:
+        caller = Version.objects.only("key", "subflows").get(id=wanted.pinned_by)
+        return caller.id if caller.key == wanted.key else int(caller.subflows[wanted.key])
+    flow = StoredFlow.objects.filter(key=wanted.key).first()
+    if flow and preview:
+        return snapshot(flow.key, flow.draft, flow.digest)
+    if flow and flow.published_id:
+        return flow.published_id
+    raise StepError("no_flow", f"The flow `{wanted.key}` {'is not published' if flow else 'does not exist'}.")
+
+
+class VersionFinder(Service[FindFlow]):
+    effect = FindFlow
+
+    async def perform(self, effect: FindFlow, job: Job) -> Json:
+        version = await (database.write if job.preview else database.read)(_find, effect, job.preview)
+        try:
+            job.flows[version] = await flow_of(version)
+        except InvalidError as error:
+            raise StepError("no_flow", f"`{effect.key}` cannot run. {error}") from None
+        return version

@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Installs the programs that the tests run, if they are missing. The tests start their own servers.
+set -euo pipefail
+
+missing=()
+command -v chromium >/dev/null || command -v chromium-browser >/dev/null || command -v google-chrome >/dev/null || missing+=(chromium)
+command -v initdb >/dev/null || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || missing+=(postgresql)
+command -v redis-server >/dev/null || missing+=(redis-server)
+[ ${#missing[@]} -eq 0 ] && exit
+
+if ! command -v apt-get >/dev/null; then
+  echo "Install these and put them on the PATH: ${missing[*]}" >&2
+  exit 1
+fi
+as_root=$([ "$(id -u)" -eq 0 ] || echo sudo)
+$as_root apt-get update -qq
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" fonts-liberation

@@ -1,0 +1,76 @@
+"""A PostgreSQL and a Redis of the tests' own, on free ports."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import uuid
+from pathlib import Path
+
+import psycopg
+import redis
+
+from tests.support.servers import Process
+from tests.support.waiting import free_port, until
+
+
+def postgres_program(name):
+    # Debian keeps the server's programs off the PATH.
+    folders = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+    found = shutil.which(name, path=os.pathsep.join([*map(str, folders), os.environ["PATH"]]))
+    assert found, f"{name} is missing: run `make test`, or install PostgreSQL"
+    return found
+
+
+class Cluster:
+    def __init__(self):
+        self.folder = Path(tempfile.mkdtemp(prefix="patchbay-cluster-"))
+        self.postgres_port, self.redis_port = free_port(), free_port()
+        self._user = "postgres" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
+        if self._user:
+            shutil.chown(self.folder, self._user)
+        self._postgres("initdb", "--username=patchbay", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync")
+        self.start_postgres()
+        options = ["--port", str(self.redis_port), "--bind", "127.0.0.1", "--save", ""]
+        self.redis_process = Process(["redis-server", *options], os.environ, self.folder / "redis.log")
+        until(lambda: "Ready to accept" in self.redis_process.log.read_text())
+        self._databases = 0
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.redis_process.kill()
+        self.stop_postgres()
+        shutil.rmtree(self.folder)
+
+    def _postgres(self, program, *words):
+        command = [postgres_program(program), "-D", self.folder / "data", *words]
+        subprocess.run(command, user=self._user, cwd=self.folder, check=True, stdout=subprocess.DEVNULL)
+
+    def start_postgres(self):
+        options = f"-p {self.postgres_port} -h 127.0.0.1 -k {self.folder}"
+        self._postgres("pg_ctl", "start", "--wait", "-l", self.folder / "postgres.log", "-o", options)
+
+    def stop_postgres(self):
+        """As in a crash: it recovers from its log when it starts again."""
+        self._postgres("pg_ctl", "stop", "--mode=immediate")
+
+    def flush_redis(self):
+        with redis.Redis("127.0.0.1", self.redis_port) as client:
+            client.flushall()
+
+    def new_database(self):
+        name, server = f"db_{uuid.uuid4().hex}", f"postgres://patchbay@127.0.0.1:{self.postgres_port}"
+        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{server}/{name}"
+
+    def environment(self):
+        """For a new, empty Patchbay."""
+        self._databases += 1
+        return {
+            "DATABASE_URL": self.new_database(),
+            "REDIS_URL": f"redis://127.0.0.1:{self.redis_port}/{self._databases}",
+            "PATCHBAY_SECRET_KEY": uuid.uuid4().hex,
+        }

@@ -1,0 +1,36 @@
+"""Short ways to write flow documents."""
+
+import uuid
+
+
+def flow(**steps):
+    """Starts at its first step."""
+    key = f"test-{uuid.uuid4().hex[:10]}"
+    return {"format": 1, "key": key, "name": "Test flow", "start": next(iter(steps)), "steps": steps}
+
+
+def message(text, **settings):
+    return {"type": "message", "text": text, **settings}
+
+
+def request(url, method="POST", **settings):
+    return {"type": "http_request", "method": method, "url": url, **settings}
+
+
+def agent_flow(handlers=None, agent=None, exits=None, **steps):
+    """The Agent structure. `handlers` maps a function to its first step. One that `agent` omits takes anything."""
+    agent, handlers = agent or {}, handlers or {}
+    declared = {function["name"]: function for function in agent.get("functions", [])}
+    functions = [declared.get(name, {"name": name, "schema": {"type": "object"}}) for name in handlers]
+    return flow(
+        host={"type": "agent", "instructions": "Help.", "next": "run"} | agent | {"functions": functions},
+        run={
+            "type": "run_agent",
+            "agent": "host",
+            "next": {"conversation": "talk", "functions": "calls"} | (exits or {}),
+        },
+        talk={"type": "conversation"},
+        calls={"type": "functions_call", "next": {name: f"on_{name}" for name in handlers}},
+        **{f"on_{name}": {"type": "function_handler", "next": first} for name, first in handlers.items()},
+        **steps,
+    )

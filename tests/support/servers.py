@@ -1,0 +1,158 @@
+"""Patchbay itself, as processes."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import uuid
+from pathlib import Path
+
+import httpx2
+
+from tests.support.waiting import free_port, until
+
+ROOT = Path(__file__).parents[2]
+MODEL_KEY = "scripted-model-key"
+_OUR_VARIABLES = ("PATCHBAY_", "OPENAI_", "DATABASE_URL", "REDIS_URL")
+
+
+class Process:
+    def __init__(self, command, env, log):
+        self.command, self.env, self.log = command, env, log
+        self.start()
+
+    def start(self):
+        with self.log.open("a") as output:
+            self.popen = subprocess.Popen(
+                self.command, env=self.env, cwd=self.log.parent, stdout=output, stderr=output, start_new_session=True
+            )
+
+    def signal(self, number):
+        self.popen.send_signal(number)
+
+    def kill(self):
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(self.popen.pid, signal.SIGKILL)
+        self.popen.wait()
+
+
+class Server:
+    """A `serve` process, with a worker when there is a REDIS_URL, and a client with an admin's key."""
+
+    def __init__(self, home, model=None, program=(sys.executable, ROOT / "manage.py"), **env):
+        self.home, self.program = Path(home), list(program)
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith(_OUR_VARIABLES)}
+        connected = (
+            {"OPENAI_BASE_URL": f"{model.url}/v1", "OPENAI_API_KEY": MODEL_KEY, "OPENAI_MODEL": "scripted"}
+            if model
+            else {}
+        )
+        self.env = inherited | {"PATCHBAY_HOME": str(home)} | connected | env
+        self.processes = []
+        self.key = self.new_key("admin")
+        self.web, self.url = self.add_web()
+        self.worker = self.add_worker() if "REDIS_URL" in env else None
+        self.api = self.client(self.key)
+        self.wait_ready()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.api.close()
+        for process in self.processes:
+            process.kill()
+
+    def run(self, *words, input=None):
+        command = [*self.program, *map(str, words)]
+        return subprocess.run(command, env=self.env, cwd=self.home, input=input, capture_output=True, text=True)
+
+    def new_key(self, role):
+        made = self.run("create_key", role, "--role", role)
+        assert made.returncode == 0, made.stderr
+        return made.stdout.split()[-1]
+
+    def spawn(self, *words):
+        process = Process([*self.program, *words], self.env, self.home / f"{words[0]}-{len(self.processes)}.log")
+        self.processes.append(process)
+        return process
+
+    def add_web(self):
+        port = free_port()
+        return self.spawn("serve", "--port", str(port)), f"http://127.0.0.1:{port}"
+
+    def add_worker(self):
+        return self.spawn("worker")
+
+    def client(self, key, url=None):
+        headers = {"Authorization": f"Bearer {key}"} if key else {}
+        limits = httpx2.Limits(max_keepalive_connections=0)
+        return httpx2.Client(
+            base_url=f"{url or self.url}/api/v1", headers=headers, timeout=60, limits=limits, trust_env=False
+        )
+
+    def wait_ready(self, url=None):
+        def is_ready():
+            assert self.web.popen.poll() is None, self.web.log.read_text()
+            with contextlib.suppress(httpx2.TransportError):
+                return self.api.get(f"{url or self.url}/readyz").is_success
+
+        until(is_ready, 90)
+
+    def crash_and_restart(self):
+        self.web.kill()
+        self.web.start()
+        self.wait_ready()
+
+    @property
+    def setup_link(self):
+        return next(word for word in self.web.log.read_text().split() if "/setup#" in word)
+
+    def json(self, method, path, body=None):
+        """The body of a request that must succeed."""
+        response = self.api.request(method, path, json=body)
+        assert response.is_success, response.text
+        return response.json() if response.content else None
+
+    def publish(self, document):
+        self.json("PUT", f"/flows/{document['key']}", document)
+        self.json("POST", f"/flows/{document['key']}/publish")
+        return document["key"]
+
+    def integration(self, kind, **config):
+        name = f"{kind}-{uuid.uuid4().hex[:8]}"
+        return self.json("POST", "/integrations", {"name": name, "kind": kind, "config": config})["name"]
+
+    def chat(self, document, text=None, **variables):
+        opening = {"text": text, "variables": variables}
+        return Chat(self, self.json("POST", f"/flows/{self.publish(document)}/conversations", opening))
+
+
+def said(reply):
+    return [message["text"] for message in reply["messages"] if message["role"] == "assistant"]
+
+
+class Chat:
+    def __init__(self, server, reply):
+        self.server, self.reply, self.id = server, reply, reply["id"]
+        self.path = f"/conversations/{self.id}"
+
+    @property
+    def said(self):
+        """In the latest turn."""
+        return said(self.reply)
+
+    def send(self, text, **fields):
+        self.reply = self.server.json("POST", f"{self.path}/messages", {"text": text, **fields})
+        return self.said
+
+    def stored(self):
+        return self.server.json("GET", self.path)
+
+    def events(self):
+        events, following = [], f"{self.path}/events"
+        while following:
+            page = self.server.json("GET", following)
+            events, following = events + page["results"], page["next"]
+        return events
