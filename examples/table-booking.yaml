@@ -80,3 +80,21 @@ steps:
   hours:
     type: message
     text: We are open from Tuesday to Sunday, 12:00 to 23:00.
+layout:
+  welcome: [0, 0]
+  host: [0, 150]
+  run: [0, 320]
+  talk: [320, 0]
+  calls: [320, 150]
+  identify_date: [640, 0]
+  keep_day: [940, 0]
+  date_not_identified: [640, 130]
+  ask_again: [940, 130]
+  book_table: [640, 260]
+  reserve: [940, 260]
+  booked: [1240, 260]
+  refused: [1240, 390]
+  done: [320, 430]
+  bye: [640, 430]
+  switch: [320, 570]
+  hours: [640, 570]

@@ -8,6 +8,7 @@ from typing import Annotated, Literal, Self
 
 from jsonschema import Draft202012Validator, SchemaError
 from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from flows.definition.arguments import Signature, coerce, resolve
 from flows.definition.fields import ADVANCED, UNIQUE_NAMES, Expression, Hint, Settings
@@ -129,7 +130,7 @@ class Function(Settings):
     available_when: Annotated[Expression | None, ADVANCED] = Field(
         None, description="While this is false, the function is neither offered nor run."
     )
-    requires_approval: Json = False
+    requires_approval: SkipJsonSchema[Json] = False
 
     @field_validator("requires_approval")
     @classmethod

@@ -16,14 +16,10 @@ function Choice(props: { value: string; type: string; title: string; detail: str
   return (
     <Combobox.Option value={props.value} className={classes.choice} aria-label={props.title}>
       <StepIcon type={props.type} />
-      <div>
-        <Text size="sm" fw={500} truncate>
-          {props.title}
-        </Text>
-        <Text size="xs" c="dimmed" truncate>
-          {props.detail}
-        </Text>
-      </div>
+      <span>{props.title}</span>
+      <Text span size="xs" c="dimmed" truncate title={props.detail}>
+        {props.detail}
+      </Text>
     </Combobox.Option>
   );
 }
@@ -46,7 +42,6 @@ export function StepMenu({ screen, from, at }: StepMenuRequest) {
   // biome-ignore lint/correctness/useExhaustiveDependencies: each search has a new first option
   useEffect(() => {
     combobox.selectFirstOption();
-    combobox.focusSearchInput();
   }, [query]);
 
   function choose(value: string) {
@@ -62,7 +57,10 @@ export function StepMenu({ screen, from, at }: StepMenuRequest) {
       store={combobox}
       onOptionSubmit={choose}
       position="right-start"
-      width={300}
+      width={340}
+      withinPortal={false}
+      floatingStrategy="fixed"
+      keepMounted={false}
       shadow="md"
       middlewares={{ shift: { padding: 8 }, flip: true }}
     >
@@ -71,6 +69,7 @@ export function StepMenu({ screen, from, at }: StepMenuRequest) {
       </Combobox.DropdownTarget>
       <Combobox.Dropdown>
         <Combobox.Search
+          autoFocus
           aria-label="Search steps"
           placeholder="Search steps"
           value={query}

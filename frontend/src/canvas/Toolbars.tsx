@@ -4,7 +4,6 @@ import {
   IconKeyboard,
   IconMaximize,
   IconMinus,
-  IconPlayerPlay,
   IconPlus,
   IconSitemap,
   IconTrash,
@@ -56,13 +55,10 @@ export function SelectionToolbar() {
       <Text size="xs" c="dimmed" px={8}>
         {selected.length} selected
       </Text>
-      {selected.length === 1 && (
-        <ToolButton
-          label="Start the flow here"
-          icon={IconPlayerPlay}
-          disabled={first === start}
-          onClick={() => run(setStart(first))}
-        />
+      {selected.length === 1 && first !== start && (
+        <Button variant="subtle" color="gray" size="xs" h={28} px={8} onClick={() => run(setStart(first))}>
+          Set as start
+        </Button>
       )}
       <ToolButton label="Duplicate" keys="Mod+D" icon={IconCopyPlus} onClick={duplicate} />
       <ToolButton label="Delete" keys="Del" icon={IconTrash} onClick={deleteSelection} />

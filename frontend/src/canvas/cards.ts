@@ -1,6 +1,7 @@
 import { isJsonObject, type JsonObject } from "../api/json";
 import type { Problem } from "../api/types";
 import { agentOf, type Exit, exitsOf, itemExits, readTargets, targetsOf } from "../document/exits";
+import { describeProblem, errorsFirst } from "../document/problems";
 import { stepOf, titleOf } from "../document/read";
 import type { FlowDocument, Step, StepTypes } from "../document/types";
 import { signatureOf, summaryOf } from "./summary";
@@ -75,7 +76,7 @@ export function cardsOf(flow: FlowDocument, types: StepTypes, problems: Problem[
     const definition = handled.get(id);
     cards.set(id, {
       type: step.type,
-      title: titleOf(step, types),
+      title: titleOf({ label: definition?.name, ...step }, types),
       summary: definition ? signatureOf(definition) : type ? summaryOf(step, type, titleOfStep) : "",
       isCode: definition !== undefined || step.type === "code",
       hint: type?.description ?? "This type of step is not installed. Its settings are kept.",
@@ -85,8 +86,8 @@ export function cardsOf(flow: FlowDocument, types: StepTypes, problems: Problem[
       problems: [],
     });
   }
-  for (const problem of bySeverity(problems)) cards.get(problem.step ?? "")?.problems.push(problem);
+  for (const problem of errorsFirst(problems)) {
+    cards.get(problem.step ?? "")?.problems.push({ ...problem, message: describeProblem(problem, flow, types) });
+  }
   return cards;
 }
-
-export const bySeverity = (problems: Problem[]) => problems.toSorted((a, b) => a.severity.localeCompare(b.severity));

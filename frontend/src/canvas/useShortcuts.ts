@@ -55,7 +55,7 @@ export function useShortcuts(): void {
   useWindowEvent("keydown", (event) => {
     // The browser's autofill sends key events with no key.
     if (!event.key || event.defaultPrevented) return;
-    const keys = { ...anywhere, ...(!isIn(event, OWN_KEYS) && outsideText), ...(isForCanvas() && onCanvas) };
+    const keys = isIn(event, OWN_KEYS) ? anywhere : { ...anywhere, ...outsideText, ...(isForCanvas() && onCanvas) };
     const card = event.target instanceof Element && event.target.matches(".react-flow__node") ? event.target : null;
     const action = card && event.key === "Enter" ? () => reveal(card.getAttribute("data-id")) : keys[chord(event)];
     if (!action) return;

@@ -39,10 +39,16 @@ export async function arrange(flow: Arrangeable, types: StepTypes): Promise<Reco
   for (const [id, targets] of connections) for (const target of targets) graph.setEdge(id, target, {});
   // Dagre's first ordering follows the exits. Its search for fewer crossings knows nothing of them.
   layout(graph, { disableOptimalOrderHeuristic: true });
+
+  // Dagre lines up the middles of cards, but connections meet their tops.
+  const floors = new Map<number, number>();
+  const downwards = [...connections.keys()].sort((a, b) => graph.node(a).y - graph.node(b).y);
   return Object.fromEntries(
-    [...connections.keys()].map((id) => {
+    downwards.map((id) => {
       const { x, y, height } = graph.node(id);
-      return [id, [Math.round(x - CARD_WIDTH / 2), Math.round(y - height / 2)]];
+      const top = Math.max(Math.round(y), floors.get(x) ?? 0);
+      floors.set(x, top + height + GAP);
+      return [id, [x - CARD_WIDTH / 2, top]];
     }),
   );
 }

@@ -1,6 +1,6 @@
 import { Button, Group, Modal, Text } from "@mantine/core";
 import { useWindowEvent } from "@mantine/hooks";
-import { createContext, type SubmitEvent, use, useState } from "react";
+import { createContext, type SubmitEvent, use, useEffect, useState } from "react";
 import { type JsonObject, stringifyJson } from "../../api/json";
 import type { Validation } from "../../api/types";
 import { definitionOf, type FunctionRef, functionsOf, saveFunction } from "../../document/functions";
@@ -32,6 +32,10 @@ export function FunctionDialog({ target, field, onClose }: Props) {
   const isEdited = stringifyJson(draft) !== stringifyJson(original);
   const leave = () => (isEdited ? setLeaving(!isLeaving) : onClose());
   useWindowEvent("beforeunload", (event) => isEdited && event.preventDefault());
+
+  // Mantine returns the focus only from a dialog that stays mounted.
+  const [opener] = useState(window.document.activeElement);
+  useEffect(() => () => (opener as HTMLElement | null)?.focus(), [opener]);
 
   const otherNames = functionsOf(document, target.agent).toSpliced(target.index, 1).map(nameOf);
   const fault = checkName(nameOf(draft), FUNCTION_NAME, otherNames);

@@ -1,7 +1,7 @@
 import { Button, Popover, Text, UnstyledButton } from "@mantine/core";
 import { IconAlertCircle, IconAlertTriangle, IconCircleCheck } from "@tabler/icons-react";
 import type { Problem } from "../../api/types";
-import { bySeverity } from "../../canvas/cards";
+import { describeProblem, errorsFirst } from "../../document/problems";
 import { stepOf, titleOf } from "../../document/read";
 import { reveal, useEditor } from "../../document/store";
 import classes from "./Editor.module.css";
@@ -13,33 +13,33 @@ const LOOKS = {
 };
 
 function Row({ problem, onChosen }: { problem: Problem; onChosen(): void }) {
-  const title = useEditor(({ document, types }) => {
-    const step = stepOf(document, problem.step);
-    return step && titleOf(step, types);
-  });
+  const { document, types } = useEditor();
+  const step = stepOf(document, problem.step);
   const { Icon, color } = LOOKS[problem.severity];
   return (
     <UnstyledButton
       className={classes.problem}
       onClick={() => {
         onChosen();
-        reveal(title ? problem.step : null, problem.field);
+        reveal(step ? problem.step : null, problem.field);
       }}
     >
       <Icon size={16} color={`var(--mantine-color-${color}-text)`} aria-label={problem.severity} />
       <Text size="sm" component="span">
         <Text component="span" display="block" inherit fw={600}>
-          {title ?? "Flow"}
+          {step ? titleOf(step, types) : "Flow"}
         </Text>
-        {problem.message}
+        {describeProblem(problem, document, types)}
       </Text>
     </UnstyledButton>
   );
 }
 
 export function ProblemList({ opened, onChange }: { opened: boolean; onChange(opened: boolean): void }) {
-  const problems = bySeverity(useEditor((state) => state.problems));
+  const problems = errorsFirst(useEditor((state) => state.problems));
   const worst = problems[0]?.severity ?? "none";
+  // An empty flow cannot run, but that is no reason to greet its author in red.
+  const quiet = useEditor((state) => Object.keys(state.document.steps).length === 0) || worst === "none";
   const { Icon, color } = LOOKS[worst];
   const advice = {
     error: "Mend the errors to preview and publish this flow.",
@@ -53,8 +53,8 @@ export function ProblemList({ opened, onChange }: { opened: boolean; onChange(op
         <Button
           size="xs"
           px={8}
-          variant={worst === "none" ? "subtle" : "light"}
-          color={color}
+          variant={quiet ? "subtle" : "light"}
+          color={quiet ? "gray" : color}
           leftSection={<Icon size={16} />}
           onClick={() => onChange(!opened)}
         >
