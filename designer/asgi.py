@@ -15,7 +15,9 @@ from designer.runtime import runtime
 from designer.sockets import ConversationSocket
 
 _django = ASGIHandler()
-_sockets = AuthMiddlewareStack(URLRouter([re_path(f"^ws/conversations/{ID}$", ConversationSocket.as_asgi())]))
+_conversations: Any = ConversationSocket.as_asgi()
+_routes: Any = [re_path(f"^ws/conversations/{ID}$", _conversations)]
+_sockets: Any = AuthMiddlewareStack(URLRouter(_routes))
 
 
 async def _live(receive: Any, send: Any) -> None:

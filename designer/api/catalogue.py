@@ -43,3 +43,6 @@ class Examples(View):
     @extend_schema(responses=page_of(Example))
     def get(self, request: Request) -> Response:
         return whole_list([Example.model_validate(document) for document in examples().values()])
+
+
+ROUTES = {"step-types": StepTypes, "examples": Examples}

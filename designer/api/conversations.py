@@ -2,6 +2,7 @@ from dataclasses import asdict
 from datetime import datetime
 from typing import Literal
 
+from django.core.files.uploadedfile import UploadedFile
 from django.http import FileResponse
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from pydantic import BaseModel, ConfigDict, Field
@@ -9,12 +10,12 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from designer.api.base import PAGE_SIZE, View, page, page_of
+from designer.api.base import ID, PAGE_SIZE, View, page, page_of
 from designer.models import Role
 from flows.actions import files
 from flows.definition.flow import KEY_PATTERN
 from flows.definition.problems import InvalidError
-from flows.definition.values import JsonObject
+from flows.definition.values import Json, JsonObject
 from flows.engine.state import Error, State
 from flows.models import Conversation
 from flows.runtime.reading import events_after, get_conversation, messages_of
@@ -29,6 +30,19 @@ class File(BaseModel):
     type: str
 
 
+class Source(BaseModel):
+    title: str
+    url: str
+    excerpt: str = ""
+
+
+class Table(BaseModel):
+    title: str = ""
+    columns: list[str]
+    rows: list[list[Json]]
+    total_rows: int
+
+
 class Message(BaseModel):
     id: str
     at: datetime
@@ -36,6 +50,9 @@ class Message(BaseModel):
     text: str
     quick_replies: list[str] = []
     files: list[File] = []
+    sources: list[Source] = []
+    tables: list[Table] = []
+    charts: list[JsonObject] = Field([], description="Vega-Lite specifications, with their data inside.")
 
 
 class Reply(BaseModel):
@@ -131,9 +148,9 @@ class Uploads(View):
         responses={201: File},
     )
     def post(self, request: Request, id: str) -> Response:
-        if "file" not in request.FILES:
+        if not isinstance(file := request.FILES.get("file"), UploadedFile):
             raise InvalidError("Send the file as the multipart field `file`.")
-        return Response(files.upload(id, request.FILES["file"]).describe(), status=201)
+        return Response(files.upload(id, file).describe(), status=201)
 
 
 class Download(View):
@@ -144,3 +161,12 @@ class Download(View):
         return FileResponse(
             file.content.open(), as_attachment=True, filename=file.name, content_type="application/octet-stream"
         )
+
+
+ROUTES = {
+    "conversations": ConversationList,
+    f"conversations/{ID}": ConversationDetail,
+    f"conversations/{ID}/events": Events,
+    f"conversations/{ID}/files": Uploads,
+    f"files/{ID}": Download,
+}

@@ -5,7 +5,7 @@ from pydantic import BaseModel
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from designer.api.base import View, read_json
+from designer.api.base import KEY, View, read_json
 from designer.models import Role
 from designer.runtime import runtime
 from flows.actions import conversations, previews
@@ -73,3 +73,6 @@ class Previews(View):
         turn = conversations.start(runtime, key, version, wanted, preview=True, play_model=wanted.play_model)
         runtime.call(turn.store())
         return Response(Preview(id=turn.conversation), status=201)
+
+
+ROUTES = {"validate": Validate, "prompt": SystemPrompt, f"flows/{KEY}/previews": Previews}

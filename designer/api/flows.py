@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from designer.api.base import PAGE_SIZE, View, page, page_of, read_json
+from designer.api.base import KEY, PAGE_SIZE, View, page, page_of, read_json
 from flows.actions import drafts
 from flows.actions.catalogue import examples
 from flows.actions.publishing import publish
@@ -122,3 +122,12 @@ class Publish(View):
     @extend_schema(request=None, responses=FlowInfo)
     def post(self, request: Request, key: str) -> Response:
         return Response(_info(publish(key)))
+
+
+ROUTES = {
+    "flows": FlowList,
+    f"flows/{KEY}": Draft,
+    f"flows/{KEY}/info": Info,
+    f"flows/{KEY}/export": Export,
+    f"flows/{KEY}/publish": Publish,
+}

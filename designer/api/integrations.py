@@ -99,3 +99,11 @@ class Tests(AdminView):
         config = built_in().get(trial.name or "") or integrations.read_config(trial.kind, trial.config, trial.name)
         ok, message = runtime.call(integrations.try_integration(runtime.services, config))
         return Response(IntegrationTest(ok=ok, message=message))
+
+
+ROUTES = {
+    "integration-kinds": Kinds,
+    "integration-tests": Tests,
+    "integrations": IntegrationList,
+    f"integrations/(?P<name>{NAME})": IntegrationDetail,
+}

@@ -70,3 +70,6 @@ class Setup(OpenView):
         user = create_first_admin(**self.body(FirstAdmin).model_dump())
         auth.login(request._request, user)
         return self.session(user)
+
+
+ROUTES = {"session": SessionView, "setup": Setup}

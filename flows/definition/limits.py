@@ -21,6 +21,8 @@ class Limits(BaseModel):
     subflow_depth: int = Field(16, description="Subflows, and agents in handlers, inside each other.")
     code_seconds: float = Field(2, description="The running time of a piece of code.")
     code_bytes: int = Field(128 * MB, description="The memory of a piece of code.")
+    interpreter_seconds: float = Field(30, description="The running time of code in the interpreter.")
+    interpreter_bytes: int = Field(512 * MB, description="The memory of code in the interpreter.")
     upload_bytes: int = Field(50 * MB, description="An uploaded file.")
     response_bytes: int = Field(10 * MB, description="An HTTP response, after decompression.")
     history_turns: int = Field(40, description="The latest turns that are sent to the model.")

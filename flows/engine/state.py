@@ -117,6 +117,8 @@ class State:
     scopes: dict[str, Scope] = field(default_factory=dict)
     unread: list[Heard] = field(default_factory=list)
     message: str = ""
+    sources: list[JsonObject] = field(default_factory=list)
+    """What was looked up for the next reply."""
     timezone: str | None = None
     locale: str | None = None
     env: JsonObject = field(default_factory=dict)

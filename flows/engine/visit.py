@@ -98,7 +98,13 @@ class Visit:
 
     def show(self, text: str, id: str | None = None, **extras: Json) -> None:
         """Say something without adding it to the history."""
+        if text and not self._strand.call:
+            extras["sources"], self._state.sources = self._state.sources, []
         self._journal.show(self._frame, "assistant", text, id, **extras)
+
+    def cite(self, sources: list[JsonObject]) -> None:
+        """List these, each with a `title` and a `url`, under the next words that are said outside a handler."""
+        self._state.sources = [*{source["url"]: source for source in [*self._state.sources, *sources]}.values()]
 
     def remember(self, item: JsonObject) -> None:
         self._journal.remember(self._strand, item)

@@ -207,7 +207,8 @@ class Walk:
     def hear(self, strand: Strand, heard: Heard) -> None:
         self.state.message = heard.text
         attached = "".join(f"\n[Attached: {file['name']}]" for file in heard.files)
-        self.journal.remember(strand, {"role": "user", "text": heard.text + attached})
+        files = {"files": heard.files} if heard.files else {}
+        self.journal.remember(strand, {"role": "user", "text": heard.text + attached} | files)
 
     def finish(self, error: Error | None = None, **details: Json) -> None:
         """End or fail the conversation."""

@@ -24,7 +24,7 @@ _URL_SYNTAX = "%/?:@!$&'()*+,;=[]"
 class HttpService(Service[SendRequest]):
     effect = SendRequest
 
-    def __init__(self) -> None:
+    def open(self) -> None:
         self.outbound, self._slots = Outbound(), Slots()
         self._sample: asyncio.Task[web.AppRunner] | None = None
 

@@ -1,8 +1,11 @@
 """Hands each effect to the service for its kind."""
 
-from importlib.metadata import entry_points
+import asyncio
+import importlib
+from importlib.util import find_spec
 from typing import Any
 
+from flows.definition.plugins import subclasses
 from flows.definition.values import Json, JsonObject, plain
 from flows.engine.step import UNKNOWN_OUTCOME, StepError
 from flows.services.chat.service import ChatService
@@ -13,17 +16,32 @@ from flows.services.service import Job, Service
 from flows.services.versions import VersionFinder
 
 
+def _load(kind: str) -> type[Service[Any]]:
+    name = f"{__package__}.{kind}"
+    modules = [importlib.import_module(name)] if kind.isidentifier() and find_spec(name) else []
+    for service in subclasses(Service, modules, "effect", "patchbay.services"):
+        if service.effect.kind == kind:
+            return service
+    raise StepError("internal", f"No installed service performs `{kind}`.")
+
+
 class Services:
     def __init__(self) -> None:
-        self.chat, self.http, self.sandbox = ChatService(), HttpService(), Sandbox()
-        added = [entry.load()() for entry in entry_points(group="patchbay.services")]
-        services: list[Service[Any]] = [self.chat, self.http, self.sandbox, VersionFinder(), *added]
-        self._by_kind = {service.effect.kind: service for service in services}
+        self.chat, self.http, self.sandbox = ChatService(self), HttpService(self), Sandbox(self)
+        core: list[Service[Any]] = [self.chat, self.http, self.sandbox, VersionFinder(self)]
+        self._by_kind = {service.effect.kind: service for service in core}
+
+    async def get(self, kind: str) -> Any:
+        """Any other service is in the module named after its kind. Its libraries cost memory only once it is used."""
+        if kind not in self._by_kind:
+            service = await asyncio.to_thread(_load, kind)
+            if kind not in self._by_kind:
+                self._by_kind[kind] = service(self)
+        return self._by_kind[kind]
 
     async def perform(self, kind: str, request: JsonObject, job: Job) -> Json:
         """The result as plain JSON with secrets masked. Raises only StepError."""
-        if not (service := self._by_kind.get(kind)):
-            raise StepError("internal", f"No installed service performs `{kind}`.")
+        service: Service[Any] = await self.get(kind)
         effect = service.effect.model_validate(request)
         try:
             result = await service.perform(effect, job)

@@ -17,7 +17,7 @@ _MOST_PRINTED_BYTES = 100_000
 class Sandbox(Service[RunCode]):
     effect = RunCode
 
-    def __init__(self) -> None:
+    def open(self) -> None:
         self._stack = AsyncExitStack()
         self._pool: asyncio.Task[monty.AsyncMonty] | None = None
 

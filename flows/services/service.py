@@ -2,11 +2,14 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from typing import ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
 from flows.definition.flow import Flow
 from flows.definition.values import Json, JsonObject
 from flows.engine.step import Effect, Step
+
+if TYPE_CHECKING:
+    from flows.services.registry import Services
 
 E = TypeVar("E", bound=Effect)
 
@@ -37,6 +40,13 @@ class Service(Generic[E]):
     effect: type[E]
     echoes_secrets: ClassVar[bool] = True
     """Whether a result can hold a secret. An error always can."""
+
+    def __init__(self, services: "Services") -> None:
+        self.services = services
+        self.open()
+
+    def open(self) -> None:
+        """Set up what `close` takes down."""
 
     async def perform(self, effect: E, job: Job) -> Json:
         """The effect's result. Raises StepError."""

@@ -89,7 +89,7 @@ def date(text: str, locale: str, now: datetime.datetime) -> str | None:
     languages = dict.fromkeys([known.language, "en"])
     found = dateparser.parse(
         words,
-        languages=[language for language in languages if language in dateparser.data.language_order],
+        languages=[language for language in languages if language in dateparser.data.language_order],  # type: ignore[attr-defined]
         settings={
             "RELATIVE_BASE": now.replace(tzinfo=None),
             "TIMEZONE": "UTC",

@@ -34,7 +34,7 @@ class ChatService(Service[CallModel]):
     effect = CallModel
     echoes_secrets = False
 
-    def __init__(self) -> None:
+    def open(self) -> None:
         self._slots = Slots()
         self.client = lru_cache(maxsize=64)(self._new_client)
 

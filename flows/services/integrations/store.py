@@ -5,12 +5,12 @@ import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
 from functools import cache
-from importlib.metadata import entry_points
 from typing import TypeVar
 
 from cryptography.fernet import InvalidToken
 from pydantic import SecretStr
 
+from flows.definition.plugins import modules_of, subclasses
 from flows.definition.values import JsonObject, load
 from flows.engine.step import StepError
 from flows.models import Integration, database
@@ -25,8 +25,8 @@ C = TypeVar("C", bound=Config)
 
 @cache
 def kinds() -> dict[str, type[Config]]:
-    added = [entry.load() for entry in entry_points(group="patchbay.integrations")]
-    return {kind.kind: kind for kind in (ModelConfig, HttpConfig, *added)}
+    found = subclasses(Config, modules_of(__package__), "kind", "patchbay.integrations")
+    return {kind.kind: kind for kind in sorted(found, key=lambda kind: kind is not ModelConfig)}
 
 
 @cache
@@ -56,7 +56,7 @@ def with_secrets(config: JsonObject, secrets: dict[str, str]) -> JsonObject:
 def _stored(name: str) -> Config | None:
     row = Integration.objects.filter(name=name.replace("\0", "")).first()
     try:
-        return row and kinds()[row.kind].model_validate(with_secrets(load(row.config), row.unseal()))
+        return kinds()[row.kind].model_validate(with_secrets(load(row.config), row.unseal())) if row else None
     except InvalidToken:
         cause = f"The secrets of `{name}` were stored with another PATCHBAY_SECRET_KEY. Enter them again."
         raise StepError("integration", cause) from None

@@ -1,0 +1,22 @@
+"""Finds the classes that add to the product: step types, services and kinds of integration."""
+
+import importlib
+import pkgutil
+from collections.abc import Iterable
+from importlib.metadata import entry_points
+from types import ModuleType
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def modules_of(package: str) -> list[ModuleType]:
+    found = pkgutil.iter_modules(importlib.import_module(package).__path__, f"{package}.")
+    return [importlib.import_module(module.name) for module in found]
+
+
+def subclasses(base: type[T], modules: Iterable[ModuleType], naming: str, entry_point: str) -> list[type[T]]:
+    """Those in the modules, and those of other packages, that set the attribute `naming` themselves."""
+    members = [member for module in modules for member in vars(module).values()]
+    members += [entry.load() for entry in entry_points(group=entry_point)]
+    return [*dict.fromkeys(m for m in members if isinstance(m, type) and issubclass(m, base) and naming in vars(m))]
