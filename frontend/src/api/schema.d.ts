@@ -707,6 +707,24 @@ export interface components {
              * @default []
              */
             files: components["schemas"]["File"][];
+            /**
+             * Sources
+             * @default []
+             */
+            sources: components["schemas"]["Source"][];
+            /**
+             * Tables
+             * @default []
+             */
+            tables: components["schemas"]["Table"][];
+            /**
+             * Charts
+             * @description Vega-Lite specifications, with their data inside.
+             * @default []
+             */
+            charts: {
+                [key: string]: unknown;
+            }[];
         };
         /**
          * NewFlow
@@ -831,6 +849,18 @@ export interface components {
             /** Needs Setup */
             needs_setup: boolean;
         };
+        /** Source */
+        Source: {
+            /** Title */
+            title: string;
+            /** Url */
+            url: string;
+            /**
+             * Excerpt
+             * @default
+             */
+            excerpt: string;
+        };
         /** StepOfDraft */
         StepOfDraft: {
             /** Document */
@@ -875,6 +905,20 @@ export interface components {
             results: components["schemas"]["StepType"][];
             /** Next */
             next: string | null;
+        };
+        /** Table */
+        Table: {
+            /**
+             * Title
+             * @default
+             */
+            title: string;
+            /** Columns */
+            columns: string[];
+            /** Rows */
+            rows: unknown[][];
+            /** Total Rows */
+            total_rows: number;
         };
         /** Validation */
         Validation: {
