@@ -1,0 +1,1 @@
+"""Browser tests. Being a package lets Playwright stop after them: its event loop would get in async tests' way."""

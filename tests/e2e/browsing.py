@@ -1,0 +1,48 @@
+"""Browser tabs that notice what goes wrong in them."""
+
+from tests.support.servers import ROOT
+
+ADMIN = {"username": "ada", "password": "correct horse battery"}
+AXE = ROOT / "frontend/node_modules/axe-core/axe.min.js"
+
+
+class Console:
+    """The errors of every tab of a test. A breach of the content security policy is one."""
+
+    def __init__(self):
+        self._errors, self._allowed = [], []
+
+    def watch(self, context):
+        context.on("console", lambda line: line.type == "error" and self._errors.append(line.text))
+        context.on("weberror", lambda raised: self._errors.append(str(raised.error)))
+
+    def allow(self, *fragments):
+        """Chromium logs each refused request, as in "status of 400", also when the page deals with it."""
+        self._allowed += fragments
+
+    @property
+    def unexpected(self):
+        return [error for error in self._errors if not any(fragment in error for fragment in self._allowed)]
+
+
+def create_admin(page, server):
+    page.goto(server.setup_link)
+    enter_credentials(page, "Create account")
+    page.get_by_role("heading", name="Flows", exact=True).wait_for()
+
+
+def enter_credentials(page, button="Sign in"):
+    page.get_by_label("Username").fill(ADMIN["username"])
+    page.get_by_label("Password", exact=True).fill(ADMIN["password"])
+    page.get_by_role("button", name=button).click()
+
+
+def accessibility_faults(page):
+    """What axe finds against WCAG 2.1 AA in the page as it stands, a line each."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text())
+    return page.evaluate("""async () => {
+        const runOnly = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
+        const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
+        return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+    }""")
