@@ -1,0 +1,53 @@
+"""The files of a conversation, for services. A job reaches only those of its own conversation."""
+
+import asyncio
+import hashlib
+import re
+
+from django.core.files.base import ContentFile
+
+from flows.definition.limits import LIMITS
+from flows.definition.values import Json, JsonObject, encodable
+from flows.engine.step import StepError
+from flows.models import StoredFile, database
+from flows.models.ids import new_id
+from flows.services.service import Job
+
+
+async def store_file(job: Job, name: str, type: str, data: bytes) -> JsonObject:
+    """Gives `{id, name, size, type}`, for `visit.show(files=…)`. Outside a conversation nothing is kept: no `id`."""
+    if len(data) > LIMITS.upload_bytes:
+        raise StepError("too_large", f"A file is at most {LIMITS.upload_bytes:,} bytes, and `{name}` is {len(data):,}.")
+    name = re.sub(r"[\x00-\x1f\x7f/\\]+", "_", encodable(name)).strip()[-255:] or "file"
+    file = StoredFile(id="", conversation_id=job.conversation or "", name=name, type=type, size=len(data))
+    if job.conversation:
+        # An effect that is repeated after a crash finds the file that it made before.
+        file.id = hashlib.sha256(f"{job.key or new_id()}/{name}/".encode() + data).hexdigest()[:32]
+        if not await database.read(StoredFile.objects.filter(id=file.id).exists):
+            await asyncio.to_thread(file.content.save, name, ContentFile(data), save=False)
+            await database.write(file.save)
+    return file.describe()
+
+
+async def list_files(job: Job) -> list[JsonObject]:
+    """Those that were uploaded or made, by name."""
+    found = StoredFile.objects.filter(conversation_id=job.conversation or "").order_by("name", "id")
+    return await database.read(lambda: [file.describe() for file in found])
+
+
+async def read_file(job: Job, file: Json) -> tuple[JsonObject, bytes]:
+    """The description and the bytes of a file, given its description or its id."""
+    file_id = str(file.get("id") if isinstance(file, dict) else file)
+    found = StoredFile.objects.filter(conversation_id=job.conversation or "")
+    stored = await database.read(found.filter(id=file_id).first) if file_id.isalnum() else None
+    if not stored:
+        raise StepError("file", f"This conversation has no file `{file_id[:80]}`.")
+    try:
+        return stored.describe(), await asyncio.to_thread(_content, stored)
+    except FileNotFoundError:
+        raise StepError("file", f"`{stored.name}` is no longer in the server's storage. Attach it again.") from None
+
+
+def _content(stored: StoredFile) -> bytes:
+    with stored.content.open("rb") as content:
+        return bytes(content.read())
