@@ -26,7 +26,12 @@ class Worker:
             worker_enable_remote_control=False,
             worker_prefetch_multiplier=32,
         )
-        self._wake = self.app.task(name="patchbay.wake")(lambda conversation: runtime.call(runtime.wake(conversation)))
+
+        @self.app.task(name="patchbay.wake", shared=False)
+        def wake(conversation: str) -> None:
+            runtime.call(runtime.wake(conversation))
+
+        self._wake = wake
 
     def listen(self) -> None:
         # A daemon: a ring that is lost with it is rung again.
