@@ -19,7 +19,7 @@ steps:
       You take table bookings for {{ restaurant }}.
       Find out the day and the number of guests, then book the table.
       Give the guest the booking reference. Your goal is achieved when they have it and need nothing more.
-    code_extension: prompt + "The kitchen closes at 22:00."
+    code_extension: prompt + "\nThe kitchen closes at 22:00."
     functions:
       - name: identify_date
         description: Note the day of the visit, when the guest has named one but not the party size.
@@ -82,19 +82,19 @@ steps:
     text: We are open from Tuesday to Sunday, 12:00 to 23:00.
 layout:
   welcome: [0, 0]
-  host: [0, 150]
-  run: [0, 320]
-  talk: [320, 0]
-  calls: [320, 150]
-  identify_date: [640, 0]
-  keep_day: [940, 0]
-  date_not_identified: [640, 130]
-  ask_again: [940, 130]
-  book_table: [640, 260]
-  reserve: [940, 260]
-  booked: [1240, 260]
-  refused: [1240, 390]
-  done: [320, 430]
-  bye: [640, 430]
-  switch: [320, 570]
-  hours: [640, 570]
+  host: [300, 0]
+  run: [0, 190]
+  talk: [300, 190]
+  calls: [300, 310]
+  identify_date: [600, 190]
+  keep_day: [880, 190]
+  date_not_identified: [600, 310]
+  ask_again: [880, 310]
+  book_table: [600, 430]
+  reserve: [880, 430]
+  booked: [1170, 430]
+  refused: [1170, 550]
+  done: [300, 550]
+  bye: [600, 550]
+  switch: [300, 670]
+  hours: [600, 670]

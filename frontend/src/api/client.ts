@@ -1,3 +1,4 @@
+import { withQuotes } from "../shell/format";
 import { parseJson, stringifyJson } from "./json";
 import { signInAgain } from "./signIn";
 import type { Problem } from "./types";
@@ -12,7 +13,7 @@ export class ApiError extends Error {
     readonly status: number,
     readonly problems: Problem[] = [],
   ) {
-    super(message);
+    super(withQuotes(message));
   }
 }
 

@@ -5,6 +5,7 @@ import type { Problem } from "../api/types";
 import { isPlain } from "../document/exits";
 import { reveal } from "../document/store";
 import { useTrail } from "../preview/trail";
+import { withQuotes } from "../shell/format";
 import type { Card } from "./cards";
 import { ExitHandle, ExitRow } from "./Exits";
 import type { StepNode } from "./graph";
@@ -83,7 +84,7 @@ function Step({ id, data: card }: NodeProps<StepNode>) {
       {hasRows && card.exits.map((exit) => <ExitRow key={exit.name} step={id} exit={exit} title={card.title} />)}
       {failure !== undefined && (
         <p className={classes.failure} title={failure}>
-          {failure}
+          {withQuotes(failure)}
         </p>
       )}
     </div>

@@ -1,5 +1,6 @@
 import { isJsonObject } from "../api/json";
 import type { Problem } from "../api/types";
+import { capitalize, withQuotes } from "../shell/format";
 import { stepOf } from "./read";
 import type { Fragment, StepTypes } from "./types";
 
@@ -19,5 +20,5 @@ function subjectOf({ step, field }: Problem, flow: Fragment, types: StepTypes): 
 export function describeProblem(problem: Problem, flow: Fragment, types: StepTypes): string {
   const subject = subjectOf(problem, flow, types);
   const text = subject ? `${subject}: ${problem.message}` : problem.message;
-  return text.replace(/`([^`]*)`/g, "“$1”").replace(/^[a-z]/, (first) => first.toUpperCase());
+  return capitalize(withQuotes(text));
 }

@@ -1,5 +1,6 @@
 import { Badge, Input, Text } from "@mantine/core";
 import { type ReactNode, use } from "react";
+import { capitalize } from "../shell/format";
 import { type FieldProps, FormContext } from "./context";
 import classes from "./forms.module.css";
 import { distinct, type FieldProblem, hasErrors, ownProblems } from "./problems";
@@ -20,15 +21,16 @@ export function useFrame({ schema, path, label, bare, required }: Framed, { draw
   const message =
     error ??
     distinct(problems)
-      .map((problem) => problem.message)
+      .map((problem) => capitalize(problem.message))
       .join("\n");
+  const isWarning = !error && problems.length > 0 && !hasErrors(problems);
   const help = asText(schema.description);
   return {
     label: bare ? undefined : label,
     description: bare || !help ? undefined : <Prose text={help} />,
     withAsterisk: required,
     error: message ? <Prose text={message} /> : undefined,
-    className: error || hasErrors(problems) ? classes.field : `${classes.field} ${classes.warned}`,
+    className: isWarning ? `${classes.field} ${classes.warned}` : classes.field,
   };
 }
 

@@ -71,7 +71,7 @@ function ModelSwitch({ playModel, isMissing }: { playModel: boolean; isMissing: 
     <div className={classes.bar}>
       {isMissing ? (
         <Text size="xs" c="dimmed">
-          No model is connected, so you play it.{" "}
+          No model yet, so you play it.{" "}
           <Anchor component={Link} to="/integrations" inherit underline="always">
             Connect one
           </Anchor>

@@ -45,7 +45,7 @@ function Invitation({ playModel }: { playModel: boolean }) {
       description={playModel ? undefined : "The draft runs for real, and its path lights up on the canvas."}
     >
       {playModel && (
-        <List type="ordered" size="sm" ta="start" spacing={6} mt="xs">
+        <List type="ordered" size="sm" ta="start" spacing={6} my="xs">
           <List.Item>
             As the <b>customer</b>, ask for something.
           </List.Item>

@@ -1,5 +1,6 @@
 import { Anchor, List } from "@mantine/core";
 import type { Problem } from "../api/types";
+import { describeProblem } from "../document/problems";
 import { stepOf, titleOf } from "../document/read";
 import { reveal, useEditor } from "../document/store";
 import type { Place } from "./entries";
@@ -33,11 +34,13 @@ export function StepLink({ place, field }: { place: Place; field?: string | null
 }
 
 export function ErrorList({ problems }: { problems: Problem[] }) {
+  const { document, types } = useEditor();
   return (
     <List size="sm" ta="start" spacing={4} mt={4} style={{ overflowWrap: "anywhere" }}>
-      {problems.map(({ step, field, message }) => (
-        <List.Item key={`${step} ${field} ${message}`}>
-          <StepLink place={{ step, flow: null }} field={field} /> {message}
+      {problems.map((problem) => (
+        <List.Item key={`${problem.step} ${problem.field} ${problem.message}`}>
+          <StepLink place={{ step: problem.step, flow: null }} field={problem.field} />
+          <div>{describeProblem(problem, document, types)}</div>
         </List.Item>
       ))}
     </List>

@@ -1,6 +1,7 @@
 import { ActionIcon, Button, Divider, Group, Loader } from "@mantine/core";
 import { IconArrowDown } from "@tabler/icons-react";
 import { memo, useEffect } from "react";
+import { Prose } from "../forms/Frame";
 import { CallRow } from "./CallRow";
 import { send, useChat } from "./chat";
 import { type Entry, entriesOf, quickRepliesOf } from "./entries";
@@ -73,7 +74,10 @@ function EntryView({ entry }: { entry: Entry }) {
     case "failure":
       return (
         <div className={classes.failure}>
-          <StepLink place={entry.place} /> <bdi>{entry.text}</bdi>
+          <StepLink place={entry.place} />{" "}
+          <bdi>
+            <Prose text={entry.text} />
+          </bdi>
         </div>
       );
     case "stopped":

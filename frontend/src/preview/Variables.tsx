@@ -1,6 +1,8 @@
 import { Anchor, Box, Group, Text, UnstyledButton } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { IconChevronDown, IconChevronRight } from "@tabler/icons-react";
+import { useEditor } from "../document/store";
+import { asObject } from "../forms/schema";
 import { useChat } from "./chat";
 import classes from "./Preview.module.css";
 import { StartingVariables } from "./StartingVariables";
@@ -11,9 +13,10 @@ import { Value } from "./Value";
 export function Variables() {
   const current = useChat((chat) => chat.memory.started && chat.conversation.variables);
   const rows = useChat((chat) => chat.memory.startingVariables);
+  const declared = useEditor((editor) => editor.document.variables);
   const [shown, { toggle }] = useDisclosure(true);
   const [editing, dialog] = useDisclosure();
-  const variables = current ?? variablesOf(rows);
+  const variables = current ?? { ...asObject(declared), ...variablesOf(rows) };
   const count = Object.keys(variables).length;
   const Chevron = shown ? IconChevronDown : IconChevronRight;
   return (

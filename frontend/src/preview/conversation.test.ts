@@ -67,6 +67,20 @@ describe("entries", () => {
     ]);
   });
 
+  const request = (kind) => [
+    { type: "effect_started", id: kind, kind, request: {}, step: "a" },
+    { type: "effect_finished", id: kind, kind, result: 1, step: "a" },
+  ];
+
+  test("a Code Extension that worked is not shown", () => {
+    expect(entriesOf(trace(...request("code"), ...request("model")))).toEqual([]);
+  });
+
+  test("a request whose answer fails its step is marked as failed", () => {
+    const [entry] = entriesOf(trace(...request("http"), { type: "step_failed", step: "a", message: "409" }));
+    expect(entry.outcome).toMatchObject({ value: 1, failed: true });
+  });
+
   test("a failure that ends the conversation is told once", () => {
     const events = trace({ type: "step_failed", message: "No" }, { type: "failed", message: "No" });
     expect(entriesOf(events)).toMatchObject([{ kind: "failure", text: "No" }]);

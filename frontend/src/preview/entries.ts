@@ -17,6 +17,12 @@ export function entriesOf(events: TraceEvent[]): Entry[] {
   // Models reuse call ids from turn to turn, so a result belongs to the call that is still open.
   const open = new Map<string, { entry: CallEntry; at: string }>();
 
+  function requestJustMadeBy({ step, flow }: Place): CallEntry | undefined {
+    const last = entries.at(-1);
+    const isRequest = last?.kind === "call" && last.name === null;
+    return isRequest && last.place.step === step && last.place.flow === flow ? last : undefined;
+  }
+
   for (const event of events) {
     const common = { key: String(event.seq), place: { step: event.step, flow: event.flow } };
     const begin = (id: string, name: string | null, input: Json) => {
@@ -42,6 +48,8 @@ export function entriesOf(events: TraceEvent[]): Entry[] {
         break;
       case "effect_started":
         if (event.kind !== "model") begin(`effect ${event.id}`, null, event.request);
+        // An agent's Code Extension runs before every model call. Its rows would bury the conversation.
+        else if (requestJustMadeBy(event)?.outcome?.failed === false) entries.pop();
         break;
       case "effect_finished":
         finish(`effect ${event.id}`, event.error ?? event.result ?? null, Boolean(event.error));
@@ -51,6 +59,9 @@ export function entriesOf(events: TraceEvent[]): Entry[] {
         break;
       case "step_failed":
       case "failed": {
+        // A request that was answered, but with a refusal, must not keep its tick.
+        const outcome = requestJustMadeBy(event)?.outcome;
+        if (outcome) outcome.failed = true;
         const last = entries.at(-1);
         const isRepeat = event.type === "failed" && last?.kind === "failure" && last.text === event.message;
         if (!isRepeat) entries.push({ ...common, kind: "failure", text: event.message });

@@ -3,18 +3,25 @@ import { IconChevronRight } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import classes from "./Choice.module.css";
 
-type Props = { icon?: ReactNode; title: string; description?: string; disabled?: boolean; onClick: () => void };
+type Props = {
+  icon?: ReactNode;
+  title: string;
+  description?: string;
+  dense?: boolean;
+  disabled?: boolean;
+  onClick: () => void;
+};
 
 /** A card-sized button: one of several ways to go on. */
-export function Choice({ icon, title, description, ...button }: Props) {
+export function Choice({ icon, title, description, dense, ...button }: Props) {
   return (
-    <UnstyledButton className={classes.choice} {...button}>
+    <UnstyledButton className={classes.choice} py={dense ? 4 : 8} title={dense ? description : undefined} {...button}>
       {icon && <ThemeIcon variant="light">{icon}</ThemeIcon>}
       <span className={classes.text}>
         <Text span display="block" size="sm" fw={500}>
           {title}
         </Text>
-        <Text span size="xs" c="dimmed" lineClamp={2}>
+        <Text span size="xs" c="dimmed" lineClamp={dense ? 1 : 2}>
           {description}
         </Text>
       </span>

@@ -16,3 +16,8 @@ export function formatDuration(milliseconds: number): string {
   if (milliseconds < 60_000) return `${(milliseconds / 1000).toFixed(1)} s`;
   return `${Math.round(milliseconds / 60_000)} min`;
 }
+
+/** The server marks names with `backticks`. Where they cannot be drawn as code, they get quotation marks. */
+export const withQuotes = (text: string) => text.replace(/`([^`]*)`/g, "“$1”");
+
+export const capitalize = (text: string) => text.replace(/^[a-z]/, (first) => first.toUpperCase());

@@ -1,5 +1,6 @@
 import { Anchor, Select, Text } from "@mantine/core";
 import type { ReactNode } from "react";
+import { useRoute } from "wouter";
 import { useFlows, useIntegrations } from "../../api/queries";
 import type { FieldProps } from "../context";
 import { useFrame } from "../Frame";
@@ -63,9 +64,11 @@ export function IntegrationField(field: FieldProps) {
       There is none of this kind yet. <Link to="/integrations">Add an integration</Link>.
     </>
   );
+  // In an integration's own form, the way to add another is in plain view.
+  const [isOnIntegrations] = useRoute("/integrations");
   return (
     <ReferenceSelect field={field} options={options} placeholder="None">
-      {error?.message ?? (names?.length === 0 && none)}
+      {error?.message ?? (names?.length === 0 && !isOnIntegrations && none)}
     </ReferenceSelect>
   );
 }

@@ -1,4 +1,4 @@
-import { Button, Group, Modal, Text } from "@mantine/core";
+import { Button, Modal, Text } from "@mantine/core";
 import { useWindowEvent } from "@mantine/hooks";
 import { createContext, type SubmitEvent, use, useEffect, useState } from "react";
 import { type JsonObject, stringifyJson } from "../../api/json";
@@ -13,7 +13,7 @@ import { firstIllegalName, nameOf } from "../../forms/parameters/parameters";
 import { problemsRelativeTo } from "../../forms/problems";
 import { SchemaForm } from "../../forms/SchemaForm";
 import { asList, asText, resolve, type Schema } from "../../forms/schema";
-import classes from "../inspector.module.css";
+import { DialogFooter } from "../../shell/DialogFooter";
 import { useAnswer } from "../useAnswer";
 
 type Props = { target: FunctionRef; field?: string; onClose: () => void };
@@ -54,13 +54,7 @@ export function FunctionDialog({ target, field, onClose }: Props) {
   }
 
   return (
-    <Modal
-      opened
-      onClose={leave}
-      size={820}
-      title={isNew ? "Add function" : "Edit function"}
-      classNames={{ body: classes.dialog }}
-    >
+    <Modal opened onClose={leave} size={820} title={isNew ? "Add function" : "Edit function"}>
       <form onSubmit={save} noValidate>
         <ShownFault value={nameOf(draft) || wasRefused ? fault : null}>
           <SchemaForm
@@ -76,7 +70,7 @@ export function FunctionDialog({ target, field, onClose }: Props) {
             widgets={WIDGETS}
           />
         </ShownFault>
-        <Group className={classes.dialogFooter} gap="xs" justify="end">
+        <DialogFooter>
           {isLeaving ? (
             <>
               <Text role="alert" size="sm" fw={500} me="auto">
@@ -95,7 +89,7 @@ export function FunctionDialog({ target, field, onClose }: Props) {
             </Button>
           )}
           <Button type="submit">Save function</Button>
-        </Group>
+        </DialogFooter>
       </form>
     </Modal>
   );

@@ -37,7 +37,7 @@ function InspectorPanel() {
 
 export function Editor({ flow }: { flow: OpenFlow }) {
   const palette = usePanel("palette", 1280);
-  const preview = usePanel("preview", 1100);
+  const preview = usePanel("preview", 1000);
   return (
     <ReactFlowProvider>
       <div className={classes.editor}>

@@ -6,6 +6,7 @@ import type { JsonObject } from "../../api/json";
 import { refreshIntegrations } from "../../api/queries";
 import type { Integration, IntegrationKind, Preset } from "../../api/types";
 import { SchemaForm } from "../../forms/SchemaForm";
+import { DialogFooter } from "../../shell/DialogFooter";
 import { useIntegrationTest, Verdict } from "./Verdict";
 
 const DEFAULT_MODEL = "default";
@@ -77,21 +78,30 @@ export function IntegrationDialog({ kind, saved, takenNames, onClose }: Props) {
           problems={configProblems}
           secrets={saved?.secrets}
         />
-        {save.error ? <Alert color="red">{save.error.message}</Alert> : <Verdict test={test} />}
-        <Group gap="xs" justify="end">
-          {kind.testable && (
-            <Button variant="default" me="auto" loading={test.running} onClick={runTest}>
-              Test
-            </Button>
-          )}
-          <Button variant="default" onClick={onClose}>
-            Cancel
-          </Button>
-          <Button loading={save.isPending} onClick={() => save.mutate()}>
-            Save
-          </Button>
-        </Group>
       </Stack>
+      <DialogFooter
+        notice={
+          save.error ? (
+            <Alert color="red" p="xs">
+              {save.error.message}
+            </Alert>
+          ) : (
+            <Verdict test={test} />
+          )
+        }
+      >
+        {kind.testable && (
+          <Button variant="default" me="auto" loading={test.running} onClick={runTest}>
+            Test
+          </Button>
+        )}
+        <Button variant="default" onClick={onClose}>
+          Cancel
+        </Button>
+        <Button loading={save.isPending} onClick={() => save.mutate()}>
+          Save
+        </Button>
+      </DialogFooter>
     </Modal>
   );
 }

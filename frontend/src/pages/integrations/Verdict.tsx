@@ -4,6 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import { api } from "../../api/client";
 import { type JsonObject, stringifyJson } from "../../api/json";
 import type { IntegrationTest } from "../../api/types";
+import { Prose } from "../../forms/Frame";
 
 /** With `name`, the stored secrets of that integration fill in what `config` leaves out. */
 type Subject = { name?: string; kind: string; config: JsonObject };
@@ -32,7 +33,7 @@ export function Verdict({ test }: { test: ReturnType<typeof useIntegrationTest> 
   if (!message) return null;
   return (
     <Alert p="xs" color={ok ? "green" : "red"} icon={ok ? <IconCircleCheck /> : <IconAlertCircle />}>
-      {message}
+      <Prose text={message} />
     </Alert>
   );
 }

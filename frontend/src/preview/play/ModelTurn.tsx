@@ -50,8 +50,8 @@ export function ModelTurn({ request }: { request: ModelRequest }) {
 function advice({ messages, tools }: ModelRequest): string {
   const last = messages.at(-1)?.role;
   if (tools.length === 0) return "This agent has no functions to call, so reply in words.";
-  if (last === "tool") return "The result is back. Call another function, or tell the customer.";
-  if (last === "user") return "Call the function that fits what the customer said, or reply.";
+  if (last === "tool") return "The result is back. Reply, or call another function.";
+  if (last === "user") return "Call the function that fits, or reply in words.";
   return "The agent speaks first. Greet the customer, or call a function.";
 }
 
@@ -65,6 +65,7 @@ function Moves({ request }: { request: ModelRequest }) {
         {request.tools.map(({ name, description }) => (
           <Choice
             key={name}
+            dense
             title={name}
             description={description}
             onClick={() => editDraft({ calling: name, arguments: {} })}
