@@ -10,8 +10,9 @@ from urllib.parse import unquote
 
 from jsonschema import Draft202012Validator, FormatChecker, ValidationError
 from referencing import Registry
+from referencing.exceptions import Unresolvable
 
-from flows.definition.values import Json, JsonObject, as_text, parse
+from flows.definition.values import Json, JsonObject, parse
 
 Path = list[str | int]
 
@@ -50,8 +51,6 @@ def coerce(value: Json, schema: JsonObject) -> Json:
     """The value in the declared type, where it can only mean one thing."""
     declared = schema.get("type", [])
     kinds = {declared} if isinstance(declared, str) else set(declared) - {"null"}
-    if kinds == {"string"}:
-        return as_text(value) if type(value) in (int, float) else value
     if isinstance(value, str) and kinds and "string" not in kinds:
         with contextlib.suppress(ValueError):
             parsed = parse(value.lower() if kinds == {"boolean"} else value)
@@ -96,6 +95,8 @@ class Signature:
             reasons = [_explain(error) for error in self._validator.iter_errors(arguments)]
         except RecursionError:
             raise ValueError(f"The schema of {self.name} refers to itself without end.") from None
+        except Unresolvable as error:
+            raise ValueError(f"The schema of {self.name} refers to `{error.ref}`, which is not in it.") from None
         if reasons:
             raise ValueError(f"Wrong arguments for {self.name}. {'; '.join(reasons[:10])}.")
         return arguments, absent

@@ -7,17 +7,28 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Annotated, Any, Protocol, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, model_validator
 from pydantic.json_schema import WithJsonSchema
 
-from flows.definition.templates import as_template, names_used
+from flows.definition.templates import as_template, is_whole, names_used
 from flows.definition.values import Json
 
 BUILT_IN_NAMES = ("message", "now", "env", "args", "calls", "error")
+_TEMPLATE_WORDS = ("true", "false", "none", "True", "False", "None", "not", "self")
+KEY_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_-]{0,99}"
 
 
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+
+class Item(Settings):
+    """An entry of a list setting. A YAML key with nothing after it was left empty."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_empty(cls, given: Json) -> Json:
+        return {name: value for name, value in given.items() if value is not None} if isinstance(given, dict) else given
 
 
 class Hint:
@@ -45,6 +56,8 @@ def _check_templates(value: Json, info: ValidationInfo) -> Json:
 
 
 def _check_expression(expression: str, info: ValidationInfo) -> str:
+    if expression.lstrip().startswith("{{") and not is_whole(expression):
+        raise ValueError("write the whole expression without {{ }}, as in `total > 100`")
     _check_templates(as_template(expression), info)
     return expression
 
@@ -54,7 +67,7 @@ def _check_code(source: str) -> str:
         with warnings.catch_warnings(action="ignore"):
             ast.parse(source)
     except SyntaxError as error:
-        raise ValueError(f"line {error.lineno}: {error.msg}") from None
+        raise ValueError(f"line {error.lineno or 1}: {error.msg}") from None
     except (RecursionError, MemoryError):
         raise ValueError("this code is nested too deeply") from None
     return source
@@ -63,9 +76,15 @@ def _check_code(source: str) -> str:
 def _check_variable(name: str) -> str:
     if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII):
         raise ValueError(f"`{name}` cannot name a variable: use letters, digits and _, and start with a letter")
-    if name in BUILT_IN_NAMES:
+    if name in BUILT_IN_NAMES or name in _TEMPLATE_WORDS:
         raise ValueError(f"`{name}` is a built-in name: choose another")
     return name
+
+
+def _check_key(key: str) -> str:
+    if not re.fullmatch(KEY_PATTERN, key):
+        raise ValueError("a flow's key has at most 100 letters, digits, - or _")
+    return key
 
 
 def _check_seconds(value: Json, info: ValidationInfo) -> Json:
@@ -109,7 +128,7 @@ Seconds = Annotated[float, Field(gt=0, le=10**9), Hint(widget="seconds")]
 SecondsTemplate = Annotated[
     Json, AfterValidator(_check_seconds), WithJsonSchema({"type": ["number", "string"]}), Hint(widget="seconds")
 ]
-FlowKey = Annotated[str, Field(min_length=1), Hint(widget="flow")]
+FlowKey = Annotated[str, Field(min_length=1), AfterValidator(_check_key), Hint(widget="flow")]
 SaveAs = Annotated[
     Variable | None,
     Field(title="Save as", description="The variable that keeps this step's output for later steps."),

@@ -19,11 +19,17 @@ from flows.definition.values import Json, JsonObject, plain
 
 
 class _Constructor(SafeConstructor):
-    """In YAML 1.2 a date and a lone `=` are text."""
+    """In YAML 1.2 a date, a lone `=` or `<<`, `1_000` and `0b1` are text."""
+
+    def construct_number(self, node: Any) -> Any:
+        is_text = re.search("_|^[-+]?0b", node.value)
+        return node.value if is_text else SafeConstructor.yaml_constructors[str(node.tag)](self, node)
 
 
-for _tag in ("timestamp", "value"):
+for _tag in ("timestamp", "value", "merge"):
     _Constructor.add_constructor(f"tag:yaml.org,2002:{_tag}", SafeConstructor.construct_yaml_str)
+for _tag in ("int", "float"):
+    _Constructor.add_constructor(f"tag:yaml.org,2002:{_tag}", _Constructor.construct_number)
 
 
 class _Representer(RoundTripRepresenter):
@@ -54,6 +60,18 @@ def check_size(size: int) -> None:
         raise InvalidError(f"A flow is at most {LIMITS.flow_bytes:,} bytes, and this one is {size:,}.")
 
 
+def _cause(problem: str, line: str) -> str:
+    if "another document" in problem:
+        return "a file holds one flow, and this `---` begins a second"
+    if "\t" in line and "\\t" in problem:
+        return "indent with spaces, not tabs"
+    if re.search(r"([:,-]\s|\[)\s*\{\{", line):
+        return "put quotes around a value that starts with {{"
+    if "mapping values are not allowed" in problem:
+        return "check its indentation, and put quotes around a text that holds `: `"
+    return problem
+
+
 def read_document(text: str) -> JsonObject:
     """Raises InvalidError."""
     check_size(len(text.encode()))
@@ -66,12 +84,11 @@ def read_document(text: str) -> JsonObject:
         raise InvalidError(f"Line {error.lineno} is not valid JSON: {error.msg}.") from None
     except MarkedYAMLError as error:
         line = error.problem_mark.line
-        unquoted = re.search(r"[:-]\s+\{\{", "".join(text.split("\n")[line : line + 1]))
-        cause = "put quotes around a value that starts with {{" if unquoted else error.problem
+        cause = _cause(str(error.problem), "".join(text.split("\n")[line : line + 1]))
         raise InvalidError(f"Line {line + 1} is not valid YAML: {cause}.") from None
     except RecursionError:
         raise InvalidError(f"The file is nested more than {LIMITS.value_depth} deep.") from None
-    except (YAMLError, ValueError, TypeError) as error:
+    except (YAMLError, ValueError, TypeError, KeyError) as error:
         raise InvalidError(f"The file cannot be read: {error}.") from None
     return check_outline(document)
 

@@ -9,10 +9,11 @@ from typing import Annotated, Literal, Self
 from jsonschema import Draft202012Validator, SchemaError
 from pydantic import AfterValidator, Field, field_validator, model_validator
 from pydantic.json_schema import SkipJsonSchema
+from referencing.jsonschema import DRAFT202012
 
 from flows.definition.arguments import Signature, coerce, resolve
-from flows.definition.fields import ADVANCED, UNIQUE_NAMES, Expression, Hint, Settings
-from flows.definition.values import Json, JsonObject, plain
+from flows.definition.fields import ADVANCED, UNIQUE_NAMES, Expression, Hint, Item
+from flows.definition.values import Json, JsonObject, as_text, plain
 
 LEGAL_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,63}")
 
@@ -38,7 +39,7 @@ def _check_name(name: str) -> str:
     return name
 
 
-class Shape(Settings):
+class Shape(Item):
     type: Literal["string", "integer", "number", "boolean", "date", "datetime", "list", "object"] = "string"
     description: str = ""
     choices: list[Json] = []
@@ -68,7 +69,8 @@ class Shape(Settings):
             schema = object_schema(self.fields) | {"additionalProperties": not self.fields}
         if self.choices:
             element = schema.get("items", schema)
-            element["enum"] = [coerce(choice, element) for choice in self.choices]
+            is_text = element["type"] == "string"
+            element["enum"] = [as_text(choice) if is_text else coerce(choice, element) for choice in self.choices]
         return schema | ({"description": self.description} if self.description else {})
 
 
@@ -89,38 +91,42 @@ def object_schema(parameters: Sequence[Parameter]) -> JsonObject:
     }
 
 
-def _subschemas(schema: Json) -> Iterator[JsonObject]:
-    if not isinstance(schema, dict):
-        return
-    yield schema
-    for keyword, value in schema.items():
-        if keyword in ("properties", "patternProperties", "$defs", "definitions"):
-            inner = list(value.values())
-        else:
-            inner = [] if keyword in ("enum", "const", "default", "examples") else [value]
-        for item in inner:
-            for part in item if isinstance(item, list) else [item]:
-                yield from _subschemas(part)
-
-
-def _complete(schema: JsonObject) -> JsonObject:
-    """Check an author's own schema, and fill in what providers refuse to go without."""
+def _check_schema(schema: Json) -> None:
     try:
         Draft202012Validator.check_schema(schema)
     except SchemaError as error:
         raise ValueError(f"this is not a JSON Schema: {error.message}") from None
+
+
+def _subschemas(root: JsonObject) -> Iterator[JsonObject]:
+    ahead: list[Json] = [root]
+    followed = set()
+    while ahead:
+        if not isinstance(schema := ahead.pop(), dict):
+            continue
+        yield schema
+        ahead += DRAFT202012.subresources_of(schema)
+        if (reference := schema.get("$ref")) is not None and reference not in followed:
+            followed.add(reference)
+            if (target := resolve(reference, root)) is None:
+                raise ValueError(f"`{reference}` does not point inside this schema")
+            _check_schema(target)
+            ahead.append(target)
+
+
+def _complete(schema: JsonObject) -> JsonObject:
+    """Check an author's own schema, and fill in what providers refuse to go without."""
+    _check_schema(schema)
     if schema.get("type", "object") != "object":
         raise ValueError("a function's schema must be of the type object")
     completed: JsonObject = plain({"type": "object", "properties": {}} | schema)
     for part in list(_subschemas(completed)):
-        if "$ref" in part and resolve(part["$ref"], completed) is None:
-            raise ValueError(f"`{part['$ref']}` does not point inside this schema")
         if "array" in part.get("type", ""):
             part.setdefault("items", {})
     return completed
 
 
-class Function(Settings):
+class Function(Item):
     name: Annotated[str, AfterValidator(_check_name)]
     description: str = Field("", description="Tells the model when to call it.")
     parameters: Parameters = []

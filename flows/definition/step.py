@@ -30,6 +30,8 @@ class StepDefinition(Settings):
     exits_from: ClassVar[str | None] = None
     """A list setting whose items each name one more exit."""
     in_palette: ClassVar[bool] = True
+    reads_other_steps: ClassVar[bool] = False
+    """Whether its exits or `check` depend on other steps' settings, and so wait until those can be read."""
     output_fields: ClassVar[tuple[str, ...]] = ()
 
     id: str
@@ -40,7 +42,7 @@ class StepDefinition(Settings):
     @classmethod
     def _check_next(cls, targets: Json) -> Json:
         if not all(isinstance(target, str | None) for target in targets_of(targets).values()):
-            raise ValueError("this should be a step's id, or a mapping of exits to ids")
+            raise ValueError("this should be a step's id, or a mapping of exits to ids; a number needs quotes")
         return targets
 
     @classmethod

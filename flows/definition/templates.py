@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 import minijinja
 
+from flows.definition.limits import LIMITS
 from flows.definition.values import Json, JsonObject, as_text, plain
 
 
@@ -42,10 +43,13 @@ _environment = minijinja.Environment(
     filters={"strftime": _strftime, "add_days": _add_days, "length": _length, "count": _length},
 )
 _GLOBALS = {"range", "dict", "namespace", "debug"}
+_CHANGING_METHODS = {"append", "clear", "extend", "insert", "pop", "remove", "reverse", "setdefault", "sort", "update"}
 
 
 def _explain(error: Exception) -> TemplateError:
     if isinstance(error, minijinja.TemplateError):
+        if error.kind == "OutOfFuel":
+            return TemplateError("it does too much work: use a Code step for this")
         return TemplateError(error.detail or error.message.partition(" (in ")[0])
     return TemplateError(str(error))
 
@@ -53,7 +57,9 @@ def _explain(error: Exception) -> TemplateError:
 def _render(source: str, names: JsonObject, writer: Callable[[Any], Any]) -> str:
     token = _writer.set(writer)
     try:
-        return _environment.render_str(source, "template", **names)
+        # A caller may pass any variable, and this name would collide with the method's own.
+        given = {name: value for name, value in names.items() if name != "self"}
+        return _environment.render_str(source, "template", **given)
     except Exception as error:  # filters and the methods of lists and mappings raise what they like
         raise _explain(error) from None
     finally:
@@ -86,9 +92,13 @@ def names_used(source: str) -> set[str]:
     if _is_literal(source):
         return set()
     try:
-        return _environment.undeclared_variables_in_str(source, nested=True) - _GLOBALS
+        used = _environment.undeclared_variables_in_str(source, nested=True) - _GLOBALS
     except minijinja.TemplateError as error:
         raise TemplateError(f"this is not a well-formed template: {_explain(error)}") from None
+    for name in used:
+        if "." in name and name.rpartition(".")[2] in _CHANGING_METHODS and f"{name}(" in source:
+            raise TemplateError(f"`{name}` would change a value: set the variable to a new one, as in `list + [item]`")
+    return used
 
 
 def as_template(expression: str) -> str:
@@ -111,7 +121,18 @@ def evaluate(expression: str, names: JsonObject) -> Json:
 
 
 def render_text(source: str, names: JsonObject) -> str:
-    return source if _is_literal(source) else _render(source, names, _spell)
+    if _is_literal(source):
+        return source
+    room = LIMITS.value_characters
+
+    def spell(value: object) -> str:
+        nonlocal room
+        room -= len(text := _spell(value))
+        if room < 0:
+            raise ValueError(f"its text is longer than {LIMITS.value_characters:,} characters")
+        return text
+
+    return _render(source, names, spell)
 
 
 def render(template: Json, names: JsonObject) -> Json:

@@ -38,9 +38,12 @@ def inspect(document: Json, step_types: Mapping[str, type[S]]) -> Report[S]:
     problems += _broken_links(header, written)
     names = names_in_scope(flow, written)
     # What is missing from a flow with unreadable steps may well be in them.
-    if len(steps) == len(written):
-        for step in steps.values():
-            problems += [*_unknown_exits(step, flow), *step.check(flow), *names.unknown(step.id, reads[step.id])]
+    is_whole = len(steps) == len(written)
+    for step in steps.values():
+        if is_whole or not step.reads_other_steps:
+            problems += [*_unknown_exits(step, flow), *step.check(flow)]
+        if is_whole:
+            problems += names.unknown(step.id, reads[step.id])
     return Report(flow, problems, names)
 
 

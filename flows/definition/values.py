@@ -55,7 +55,7 @@ def plain(value: object) -> Json:
         if room < 0:
             raise ValueError(f"a value is larger than {LIMITS.value_characters:,} characters")
         if isinstance(item, str):
-            return encodable(item)
+            return encodable(str(item))  # a filter's Markup would escape what is later joined to it
         if isinstance(item, int) and item.bit_length() > 4096:
             raise ValueError("a number is too large")
         if item is None or isinstance(item, int):
@@ -70,6 +70,8 @@ def plain(value: object) -> Json:
             return {as_text(copy(key, depth + 1)): copy(inner, depth + 1) for key, inner in item.items()}
         if isinstance(item, Iterable) and not isinstance(item, bytes):
             return [copy(inner, depth + 1) for inner in item]
+        if callable(item):  # a template reads a missing `order.items` as the mapping's method
+            raise ValueError(f"`{getattr(item, '__name__', 'a name')}` is undefined")
         raise ValueError(f"a {type(item).__name__} is not text, a number, a list or a mapping")
 
     return copy(value, 0)

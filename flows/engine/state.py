@@ -38,6 +38,7 @@ class Call:
     failed: bool = False
     uncertain: bool = False
     """Whether its handler sent a request whose outcome is unknown."""
+    heard_user: bool = False
 
 
 @dataclass(slots=True)

@@ -125,7 +125,8 @@ class Walk:
         """Drop all that runs in the strand's current flow, and return the strand that entered it."""
         scope = strand.frames[-1].scope
         while strand.parent and strand.frames[0].scope == scope:
-            strand = self.state.strands[strand.parent]
+            handler, strand = strand, self.state.strands[strand.parent]
+            self._close(handler, NOTHING_TO_REPORT, failed=False)  # leaving is what this call was for
         self.unwind(strand, keep=len(_before(strand.frames, scope)))
         return strand
 
@@ -149,16 +150,17 @@ class Walk:
         else:
             self.finish(error)
 
+    def _calls_around(self, strand: Strand) -> list[Call]:
+        """The strand's call, and those that wait for it."""
+        return [strand.call, *self._calls_around(self.state.strands[str(strand.parent)])] if strand.call else []
+
     def _mark_uncertain(self, strand: Strand) -> None:
-        while strand.call and strand.parent:
-            strand.call.uncertain = True
-            strand = self.state.strands[strand.parent]
+        for call in self._calls_around(strand):
+            call.uncertain = True
 
     def fork(self, parent: Strand, call: Call, exit: str) -> None:
-        frame, depth, ancestor = parent.frames[-1], 0, parent
-        while ancestor.parent:
-            ancestor, depth = self.state.strands[ancestor.parent], depth + 1
-        if depth >= LIMITS.subflow_depth:
+        frame = parent.frames[-1]
+        if len(self._calls_around(parent)) >= LIMITS.subflow_depth:
             raise StepError("limit", f"Agents call each other more than {LIMITS.subflow_depth} deep.")
         strand = self.state.strands[call.id] = Strand(call.id, [Frame(frame.scope, frame.step)], parent.id, call)
         self.state.scopes[frame.scope].calls[call.name] = call
@@ -176,7 +178,9 @@ class Walk:
         self.unwind(strand, keep=0)
         call.result, call.failed = result, failed
         frame = parent.frames[-1]
-        self.state.scopes[frame.scope].calls[call.name] = call
+        latest = self.state.scopes[frame.scope].calls
+        if latest[call.name].id == call.id:  # calls that run at once finish in any order
+            latest[call.name] = call
         self.journal.emit("function_returned", frame, call=call.id, name=call.name, result=result, failed=failed)
         parent.returned.append(call)
         del self.state.strands[strand.id]
@@ -205,7 +209,10 @@ class Walk:
             strand.frames.pop()
 
     def hear(self, strand: Strand, heard: Heard) -> None:
-        self.state.message = heard.text
+        if heard.sent_after is not None:  # the opening text may be read after later ones
+            self.state.message = heard.text
+        for call in self._calls_around(strand):
+            call.heard_user = True
         attached = "".join(f"\n[Attached: {file['name']}]" for file in heard.files)
         files = {"files": heard.files} if heard.files else {}
         self.journal.remember(strand, {"role": "user", "text": heard.text + attached} | files)

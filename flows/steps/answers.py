@@ -3,6 +3,7 @@
 import datetime
 import re
 from decimal import Decimal
+from typing import Literal
 
 from babel import Locale, numbers
 
@@ -22,9 +23,12 @@ _YES_AND_NO = {
 }
 _YES = {"yes", "y", "yeah", "yep", "sure", "ok", "okay", "correct", "true", "si"}
 _NO = {"no", "n", "nope", "nah", "false", "nao"}
-_POLITENESS = re.compile(r"\b(please|thanks|thank you)\b|[.,!]")
-_EMAIL = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
-_NUMBER = re.compile(r"(?<![\w.,])[-+]?[.,]?\d(?:[\d.,'\u2019\xa0\u202f]*\d)?(?!\w)")
+_POLITENESS = re.compile(r"[\s,]*\b(please|thanks|thank you)\b[,.!]*", re.IGNORECASE)
+_EMAIL = re.compile(r"\w[\w.!#$%&'*+/=?^`{|}~-]{0,63}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
+# Japanese and Chinese put no space around a number. Elsewhere a letter beside one changes it, as in 2k.
+_LETTER = r"[^\W\u3040-\u9fff]"
+_NUMBER = re.compile(rf"(?<!{_LETTER})(?<![.,])[-+]?[.,]?\d(?:[\d.,'\u2019\xa0\u202f]*\d)?(?!{_LETTER})")
+_WEEKDAYS = Locale("en").days["format"]["wide"].values()
 _LONGEST = 200
 
 
@@ -33,7 +37,7 @@ def yes_and_no(locale: str) -> list[str]:
 
 
 def yes_no(text: str, locale: str) -> bool | None:
-    word = _POLITENESS.sub("", text.casefold()).strip()
+    word = _POLITENESS.sub("", text.casefold()).strip(" .,!。")
     yes, no = (answer.casefold() for answer in yes_and_no(locale))
     return True if word in {yes, *_YES} else False if word in {no, *_NO} else None
 
@@ -57,6 +61,8 @@ def choice(text: str, choices: list[str]) -> str | None:
 
 def number(text: str, locale: str) -> int | float | None:
     """The one number in the text. Separators follow the locale, so `1,5` in English does not fit."""
+    if (group := numbers.get_group_symbol(locale)).isspace():  # keyboards have only the plain space
+        text = re.sub(r"(?<=\d)\s(?=\d{3}\b)", group, text)
     found = _NUMBER.findall(text.replace("\u2212", "-")) if len(text) < _LONGEST else []
     if len(found) != 1 or len(re.findall(r"\d+", text)) != len(re.findall(r"\d+", found[0])):
         return None
@@ -84,18 +90,25 @@ def date(text: str, locale: str, now: datetime.datetime) -> str | None:
 
     known = Locale.parse(locale)
     order = "".join(dict.fromkeys(re.findall("[YMD]", known.date_formats["short"].pattern.upper())))
-    words = re.sub(r"^(on|this|next)\s+(?=\w+day\b)", "", text, flags=re.IGNORECASE)
-    is_weekday = words.casefold() in {name.casefold() for name in known.days["format"]["wide"].values()}
+    words = re.sub(r"^(on|this|next)\s+(?=\w+day\b)", "", _POLITENESS.sub("", text).strip(" .!"), flags=re.IGNORECASE)
+    is_weekday = words.casefold() in {name.casefold() for name in [*known.days["format"]["wide"].values(), *_WEEKDAYS]}
     languages = dict.fromkeys([known.language, "en"])
-    found = dateparser.parse(
-        words,
-        languages=[language for language in languages if language in dateparser.data.language_order],  # type: ignore[attr-defined]
-        settings={
-            "RELATIVE_BASE": now.replace(tzinfo=None),
-            "TIMEZONE": "UTC",
-            "DATE_ORDER": order,
-            "PREFER_DATES_FROM": "future",
-            "REQUIRE_PARTS": [] if is_weekday else ["day", "month"],
-        },
-    )
-    return found.date().isoformat() if found else None
+
+    def read(preferring: Literal["future", "current_period"]) -> datetime.date | None:
+        found = dateparser.parse(
+            words,
+            languages=[language for language in languages if language in dateparser.data.language_order],  # type: ignore[attr-defined]
+            settings={
+                "RELATIVE_BASE": now.replace(tzinfo=None),
+                "TIMEZONE": "UTC",
+                "DATE_ORDER": order,
+                "PREFER_DATES_FROM": preferring,
+                "REQUIRE_PARTS": [] if is_weekday else ["day", "month"],
+            },
+        )
+        return found.date() if found else None
+
+    day = read("future")
+    if day and (day.month, day.day) == (now.month, now.day):  # to dateparser today is past, so it took next year
+        day = read("current_period")
+    return day.isoformat() if day else None

@@ -42,7 +42,9 @@ class CallModel(Effect):
 
     integration: str
     system: str
-    history: tuple[str, int, int]
+    history: tuple[str, int, int] | None = None
+    messages: list[JsonObject] = []
+    """Sent after the history, for a call that is no part of the chat."""
     version: int
     step: str
     """The step that `OffersFunctions`."""

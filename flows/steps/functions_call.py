@@ -17,6 +17,7 @@ class FunctionsCall(Step):
     rank = 82
     icon = "function"
     exits = {}
+    reads_other_steps = True
 
     def _functions(self, flow: Flow[Step]) -> dict[str, Function]:
         """Those of every agent whose calls come here, directly or through other steps."""

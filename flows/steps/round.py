@@ -7,6 +7,7 @@ from flows.definition.limits import LIMITS
 from flows.definition.templates import TemplateError
 from flows.definition.values import Json, JsonObject, as_text
 from flows.engine.state import Call
+from flows.engine.step import StepError
 from flows.engine.visit import Visit
 from flows.steps.agent import RESERVED_NAMES
 from flows.steps.effects import ModelCall
@@ -67,7 +68,10 @@ class Round:
             entry["accepted"] = call.args
             self._answer(entry, _BUILT_IN_RESULTS[call.name], failed=False)
         else:
-            self.visit.start_call(call, "functions")
+            try:
+                self.visit.start_call(call, "functions")
+            except StepError as error:
+                self._answer(entry, {"error": error.message}, failed=True)
         return "result" not in entry
 
     def _read_arguments(self, call: Call, entry: JsonObject, available: dict[str, Signature]) -> None:
@@ -90,7 +94,10 @@ class Round:
 
     def _collect(self) -> None:
         by_call = {entry.get("call"): entry for entry in self.entries}
-        for call in self.visit.take_returned():
+        returned = self.visit.take_returned()
+        if any(call.heard_user for call in returned):  # an answer to a handler is a word from the user too
+            self.visit.since_user.update(rounds=0, in_doubt=[])
+        for call in returned:
             by_call[call.id].update(result=_for_model(call.result), failed=call.failed)
             if call.uncertain:
                 self.visit.since_user.setdefault("in_doubt", []).append(call.name)

@@ -40,6 +40,7 @@ class RunAgent(Step):
     }
     failure_exit = "error"
     survives_stop = True
+    reads_other_steps = True
 
     agent: Annotated[str, Hint(widget="step", kind="agent")] = Field(description="The Agent step to run.")
     speaks_first: bool = Field(

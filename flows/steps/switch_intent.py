@@ -4,13 +4,13 @@ from typing import Annotated
 from pydantic import Field
 
 from flows.definition.arguments import Signature
-from flows.definition.fields import UNIQUE_NAMES, Settings
+from flows.definition.fields import UNIQUE_NAMES, Item
 from flows.definition.functions import Parameter, object_schema
 from flows.engine.step import Exit, Outcome, Step
 from flows.engine.visit import Visit
 
 
-class Intent(Settings):
+class Intent(Item):
     name: str = Field(min_length=1, examples=["opening_hours"])
     description: str = Field("", examples=["The guest asks when we are open."])
 

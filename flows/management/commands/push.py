@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError
+from django.db import transaction
 
 from flows.actions.drafts import save_draft
 from flows.actions.publishing import publish as publish_flow
@@ -34,13 +35,16 @@ class Command(base.Command):
     def handle(self, files: list[Path], publish: bool, **options: Any) -> None:
         paths: dict[str, Path] = {}
         calls: dict[str, set[str]] = {}
-        for path in files:
-            with _about(path):
-                document = read_file(path)
-                key = save_draft(document.get("key"), document).key
-            steps = inspect(document, step_types()).flow.steps.values()
-            paths[key] = path
-            calls[key] = {used for step in steps for used, pinned in step.flows_used().items() if pinned} - {key}
+        with transaction.atomic():  # one bad file stores none
+            for path in dict.fromkeys(files):
+                with _about(path):
+                    document = read_file(path)
+                    key = save_draft(document.get("key"), document).key
+                if paths.setdefault(key, path) != path:
+                    raise CommandError(f"{path}: {paths[key]} has the key `{key}` too. Give each its own.")
+                steps = inspect(document, step_types()).flow.steps.values()
+                calls[key] = {used for step in steps for used, pinned in step.flows_used().items() if pinned} - {key}
+        for key in paths:
             self.stdout.write(f"Stored the draft of {key}.")
         if not publish:
             return
