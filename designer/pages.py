@@ -9,7 +9,6 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from designer.runtime import runtime
 from flows.models.database import rows
 
 # Mantine and CodeMirror write style elements. Scripts have no such leave.
@@ -43,8 +42,6 @@ def health(request: HttpRequest) -> HttpResponse:
 
 def readiness(request: HttpRequest) -> HttpResponse:
     """Redis is left out: turns run without it."""
-    if runtime.draining:
-        return JsonResponse({"status": "shutting down"}, status=503)
     try:
         rows("SELECT 1")
     except DatabaseError:

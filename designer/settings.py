@@ -57,11 +57,10 @@ else:
     # The rest of the pool is left for the pages' requests.
     DATABASE_THREADS = _given.database_connections - 2
     _database = dj_database_url.parse(_given.database_url, conn_health_checks=True)
-    _database.setdefault("OPTIONS", {})["pool"] = {
-        "min_size": 1,
-        "max_size": _given.database_connections,
-        "timeout": 10,
-    }
+    _pool = {"min_size": 1, "max_size": _given.database_connections, "timeout": 10}
+    # A process that freezes inside a transaction must not keep a conversation locked.
+    _patience = f"-c idle_in_transaction_session_timeout={LEASE_SECONDS * 1000:.0f}"
+    _database["OPTIONS"] = {"pool": _pool, "options": _patience} | _database.get("OPTIONS", {})
 DATABASES = {"default": _database}
 
 # Publish and subscribe keeps nothing in Redis, so there is nothing to lose.

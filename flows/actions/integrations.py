@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from flows.actions.catalogue import form_schema
 from flows.definition.problems import InvalidError, Problem, problems_of
-from flows.definition.values import JsonObject, dump, load
+from flows.definition.values import Json, JsonObject, dump, load
 from flows.engine.step import StepError
 from flows.models import Integration
 from flows.runtime.errors import ConflictError, NotFoundError
@@ -72,6 +72,12 @@ def _get(name: str) -> Integration:
     raise NotFoundError(f"There is no integration `{name}`.")
 
 
+def _at(path: str, config: Json) -> Json:
+    for name in path.split("."):
+        config = config.get(name) if isinstance(config, dict) else None
+    return config
+
+
 def read_config(kind: str, given: JsonObject, name: str | None = None) -> Config:
     """Secrets that are left out come from the integration of that name. Raises InvalidError."""
     if kind not in kinds():
@@ -80,7 +86,7 @@ def read_config(kind: str, given: JsonObject, name: str | None = None) -> Config
         old, typed = load(stored.config), dump(given)
         with contextlib.suppress(InvalidToken):  # they are being entered again
             given = with_secrets(load(typed), stored.unseal())
-        moved = [field for field in kinds()[kind].address_fields if given.get(field) != old.get(field)]
+        moved = [field for field in kinds()[kind].address_fields if _at(field, given) != _at(field, old)]
         if moved and dump(given) != typed:
             cause = "enter the secrets again, since stored ones are not sent to a new address"
             raise InvalidError("The address has changed.", [Problem(None, f"config.{moved[0]}", cause)])

@@ -146,7 +146,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Version",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("id", models.BigIntegerField(default=flows.models.ids.new_number, primary_key=True, serialize=False)),
                 ("key", models.CharField(max_length=100)),
                 ("number", models.IntegerField(null=True)),
                 ("document", models.TextField()),

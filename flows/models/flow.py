@@ -1,5 +1,7 @@
 from django.db import models
 
+from flows.models.ids import new_number
+
 
 class Flow(models.Model):
     key = models.CharField(max_length=100, unique=True)
@@ -17,6 +19,7 @@ class Flow(models.Model):
 class Version(models.Model):
     """A document that never changes: a published one, or with no number, a draft as a preview ran it."""
 
+    id = models.BigIntegerField(primary_key=True, default=new_number)
     key = models.CharField(max_length=100)
     number = models.IntegerField(null=True)
     document = models.TextField()

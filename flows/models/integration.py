@@ -7,8 +7,8 @@ from django.utils.crypto import salted_hmac
 from flows.definition.values import dump, load
 
 
-def _cipher() -> Fernet:
-    return Fernet(base64.urlsafe_b64encode(salted_hmac("patchbay.secrets", "", algorithm="sha256").digest()))
+def _cipher(key: str | None = None) -> Fernet:
+    return Fernet(base64.urlsafe_b64encode(salted_hmac("patchbay.secrets", "", key, algorithm="sha256").digest()))
 
 
 class Integration(models.Model):
@@ -22,6 +22,6 @@ class Integration(models.Model):
         self.secret_paths = list(secrets)
         self.sealed = _cipher().encrypt(dump(secrets).encode()).decode() if secrets else ""
 
-    def unseal(self) -> dict[str, str]:
+    def unseal(self, key: str | None = None) -> dict[str, str]:
         """Raises InvalidToken when the secret key has changed."""
-        return load(_cipher().decrypt(self.sealed)) if self.sealed else {}
+        return load(_cipher(key).decrypt(self.sealed)) if self.sealed else {}

@@ -79,7 +79,7 @@ def accept(conversation_id: str, entry: Entry, owner: str) -> Lease | None:
 
 def claim_due(conversation_id: str, owner: str) -> Lease | None:
     """Take a conversation whose timer is due or whose lease has lapsed."""
-    conversation = Conversation.objects.select_for_update().filter(id=conversation_id).first()
+    conversation = Conversation.objects.select_for_update(skip_locked=True).filter(id=conversation_id).first()
     if conversation is None or not _is_due(conversation):
         return None
     return _take(conversation, owner, State.load(conversation.state), inbox_of(conversation.id))
@@ -112,7 +112,9 @@ def _take(row: Conversation, owner: str, state: State, inbox: list[Entry]) -> Le
 
 
 def renew(conversations: list[str], owner: str) -> None:
-    Conversation.objects.filter(id__in=conversations, owner=owner).update(wake_at=expiry())
+    # One row that a frozen process has locked must not cost all the other leases.
+    held = Conversation.objects.select_for_update(skip_locked=True).filter(id__in=conversations, owner=owner)
+    Conversation.objects.filter(id__in=held.values("id")).update(wake_at=expiry())
 
 
 def due(most: int) -> list[str]:

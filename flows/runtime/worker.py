@@ -5,6 +5,7 @@ import threading
 
 from celery import Celery
 from django.conf import settings
+from kombu.exceptions import OperationalError
 
 from flows.runtime.process import Runtime
 
@@ -15,8 +16,10 @@ class Worker:
     """Celery's thread only hands over, so one worker drives many conversations at once on its event loop."""
 
     def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
         self._rung: set[str] = set()
         self.app = Celery("patchbay", broker=settings.REDIS_URL, fixups=[])
+        self.app.set_default()  # Celery looks its tasks up by thread
         self.app.conf.update(
             task_ignore_result=True,
             task_default_queue="patchbay",
@@ -44,4 +47,7 @@ class Worker:
         if conversation not in self._rung:
             self._rung.add(conversation)
             asyncio.get_running_loop().call_later(_RING_AGAIN_SECONDS, self._rung.discard, conversation)
-            await asyncio.to_thread(self._wake.apply_async, (conversation,))
+            try:
+                await asyncio.to_thread(self._wake.apply_async, (conversation,))
+            except OperationalError:  # with Redis away, the work is only less evenly shared
+                await self._runtime.wake(conversation)

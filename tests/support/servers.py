@@ -1,6 +1,7 @@
 """Patchbay itself, as processes."""
 
 import contextlib
+import json
 import os
 import signal
 import subprocess
@@ -9,6 +10,7 @@ import uuid
 from pathlib import Path
 
 import httpx2
+from websockets.sync.client import connect
 
 from tests.support.waiting import free_port, until
 
@@ -92,13 +94,20 @@ class Server:
             base_url=f"{url or self.url}/api/v1", headers=headers, timeout=60, limits=limits, trust_env=False
         )
 
-    def wait_ready(self, url=None):
-        def is_ready():
-            assert self.web.popen.poll() is None, self.web.log.read_text()
-            with contextlib.suppress(httpx2.TransportError):
-                return self.api.get(f"{url or self.url}/readyz").is_success
+    def is_ready(self, url=None):
+        with contextlib.suppress(httpx2.TransportError):
+            return self.api.get(f"{url or self.url}/readyz").is_success
 
-        until(is_ready, 90)
+    def wait_ready(self):
+        until(lambda: self.is_ready() or self.web.popen.poll() is not None, 90)
+        assert self.web.popen.poll() is None, self.web.log.read_text()
+
+    @contextlib.contextmanager
+    def socket(self, conversation, url=None):
+        """The frames that a watcher of the conversation gets."""
+        address = httpx2.URL(url or self.url).copy_with(scheme="ws", path=f"/ws/conversations/{conversation}")
+        with connect(str(address), additional_headers={"Authorization": f"Bearer {self.key}"}, proxy=None) as socket:
+            yield iter(lambda: json.loads(socket.recv(30)), None)
 
     def crash_and_restart(self):
         self.web.kill()
@@ -146,6 +155,14 @@ class Chat:
     def send(self, text, **fields):
         self.reply = self.server.json("POST", f"{self.path}/messages", {"text": text, **fields})
         return self.said
+
+    @contextlib.contextmanager
+    def streaming(self, text, client=None):
+        """Sends a message, and gives each event's name and data as it comes."""
+        options = {"json": {"text": text}, "headers": {"Accept": "text/event-stream"}}
+        with (client or self.server.api).stream("POST", f"{self.path}/messages", **options) as response:
+            lines = response.iter_lines()
+            yield ((line[7:], json.loads(next(lines)[6:])) for line in lines if line.startswith("event: "))
 
     def stored(self):
         return self.server.json("GET", self.path)

@@ -1,0 +1,1 @@
+"""Measurements. `docs/performance.md` has their methods and the current figures."""

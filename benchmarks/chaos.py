@@ -1,0 +1,140 @@
+"""Holds conversations against two web processes and two workers while all that they stand on fails.
+
+    python -m benchmarks.chaos [--conversations 200] [--kills 50] [--seed 1]
+
+Exits with 1 unless no accepted message is lost or answered twice, no payment is sent twice and nothing is stuck.
+"""
+
+import argparse
+import random
+import signal
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from threading import Event
+
+import psycopg
+
+from benchmarks.customers import PAYMENTS_FLOW, Bank, Customer, Teller
+from tests.support.cluster import Cluster
+from tests.support.servers import Process, Server
+from tests.support.waiting import until
+
+LEASE_SECONDS = 3
+_MUST_BE_NONE = ("messages lost", "messages answered twice", "payments sent twice", "conversations stuck")
+
+
+class Storm:
+    def __init__(self, server: Server, cluster: Cluster, seed: int) -> None:
+        self._server, self._cluster, self._random = server, cluster, random.Random(seed)
+        _, second_url = server.add_web()
+        server.add_worker()
+        self.urls = [server.url, second_url]
+        for process in server.processes:
+            self._wait_up(process, starts=1)
+
+    def blow(self, kills: int) -> Counter[str]:
+        others = [self.flush_redis, self.restart_postgres, self.freeze] * max(1, kills // 15)
+        faults = [self.kill] * kills + others
+        self._random.shuffle(faults)
+        for fault in faults:
+            time.sleep(self._random.uniform(0.1, 0.8))
+            fault()
+        return Counter(fault.__doc__ or "" for fault in faults)
+
+    def kill(self) -> None:
+        """processes killed"""
+        process = self._random.choice(self._server.processes)
+        starts = _starts(process)
+        process.kill()
+        process.start()
+        self._wait_up(process, starts + 1)
+
+    def flush_redis(self) -> None:
+        """flushes of Redis"""
+        self._cluster.flush_redis()
+
+    def restart_postgres(self) -> None:
+        """crashes of PostgreSQL"""
+        self._cluster.stop_postgres()
+        self._cluster.start_postgres()
+
+    def freeze(self) -> None:
+        """freezes past the lease"""
+        process = self._random.choice([found for found in self._server.processes if "serve" in found.command])
+        with _frozen(process):
+            time.sleep(LEASE_SECONDS * 2)
+
+    def _wait_up(self, process: Process, starts: int) -> None:
+        until(lambda: _starts(process) >= starts, 120)
+
+
+def _starts(process: Process) -> int:
+    return sum(map(process.log.read_text().count, ("Patchbay is at", "the worker is ready")))
+
+
+@contextmanager
+def _frozen(process: Process) -> Iterator[None]:
+    process.signal(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        process.signal(signal.SIGCONT)
+
+
+def _unsettled(database_url: str) -> int:
+    with psycopg.connect(database_url) as database:
+        held = "SELECT id FROM flows_conversation WHERE status <> 'waiting' OR owner <> ''"
+        return len(database.execute(f"{held} UNION SELECT conversation_id FROM flows_inboxitem").fetchall())
+
+
+def _audit(server: Server, customers: list[Customer], bank: Bank) -> Counter[str]:
+    found = Counter(dict.fromkeys(_MUST_BE_NONE, 0))
+    payments = Counter(request.json["order"] for request in bank.requests)
+    found["payments sent twice"] = sum(count > 1 for count in payments.values())
+    for customer in customers:
+        found.update(customer.audit(server, payments))
+    give_up = time.monotonic() + LEASE_SECONDS * 10
+    while (unsettled := _unsettled(server.env["DATABASE_URL"])) and time.monotonic() < give_up:
+        time.sleep(0.5)
+    found["conversations stuck"] += unsettled
+    logs = "".join(process.log.read_text() for process in server.processes)
+    found["conversations recovered"] = logs.count("recovered a conversation")
+    found["writes fenced off"] = logs.count("lost a lease")
+    return found
+
+
+def run(cluster: Cluster, conversations: int, kills: int, seed: int) -> Counter[str]:
+    with closing(Teller()) as teller, closing(Bank()) as bank, tempfile.TemporaryDirectory() as home:
+        env = cluster.environment() | {"PATCHBAY_LEASE_SECONDS": str(LEASE_SECONDS), "PATCHBAY_ALLOW_HOSTS": bank.host}
+        with Server(home, teller, **env) as server, ThreadPoolExecutor(conversations) as threads:
+            storm, calm = Storm(server, cluster, seed), Event()
+            chats = [server.chat(PAYMENTS_FLOW, bank=bank.url) for _ in range(conversations)]
+            customers = [Customer(chat, storm.urls, pause=conversations / 20) for chat in chats]
+            talking = [threads.submit(customer.talk_until, calm) for customer in customers]
+            try:
+                faults = storm.blow(kills)
+            finally:
+                calm.set()
+            for customer in talking:
+                customer.result()
+            faults.update(_audit(server, customers, bank))
+            return faults
+
+
+def failures(figures: Counter[str]) -> dict[str, int]:
+    return {name: figures[name] for name in _MUST_BE_NONE if figures[name]}
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    for option, default in (("conversations", 200), ("kills", 50), ("seed", 1)):
+        parser.add_argument(f"--{option}", type=int, default=default)
+    with Cluster() as servers:
+        figures = run(servers, **vars(parser.parse_args()))
+    print("\n".join(f"{count:7,}  {name}" for name, count in figures.items()))
+    sys.exit(bool(failures(figures)))

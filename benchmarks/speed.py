@@ -1,0 +1,103 @@
+"""How fast the runtime is, beside its peers and as its data grows.
+
+python -m benchmarks.speed [turn load length size memory cluster]
+"""
+
+import asyncio
+import json
+import subprocess
+import sys
+from functools import partial
+from statistics import median
+
+from benchmarks.rig import Rig, rig, scripted_model
+from benchmarks.timing import measure, seconds_of
+from tests.support.cluster import Cluster
+from tests.support.servers import ROOT
+
+_ROUNDS = 3
+
+
+def peers(model: str, turns: int, at_once: int) -> dict[str, dict[str, float]]:
+    command = [ROOT / ".venv/peers/bin/python", "-m", "benchmarks.peers", f"{model}/v1", str(turns), str(at_once)]
+    return dict(json.loads(subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout))
+
+
+def compare(title: str, unit: str, figures: dict[str, float], ours: str, other: str) -> None:
+    print(f"{title}: {figures[ours] / figures[other]:.2f}× {other}")
+    for name, value in figures.items():
+        print(f"  {name:<24}{value:8.1f} {unit}", flush=True)
+
+
+async def turn(model: str) -> None:
+    async with rig(model) as ours:
+        rounds = [{"Patchbay": await measure(ours.turn, 100)} | peers(model, 100, 1) for _ in range(_ROUNDS)]
+    figures = {name: median(round[name]["median"] for round in rounds) * 1000 for name in rounds[0]}
+    fastest = min(figures.keys() - {"Patchbay"}, key=figures.__getitem__)
+    compare("Median turn, instant model", "ms", figures, "Patchbay", fastest)
+
+
+async def load(_: str) -> None:
+    with scripted_model(1) as model:
+        async with rig(model) as ours:
+            measured = {"Patchbay": await measure(ours.turn, 2000, 200)} | peers(model, 2000, 200)
+    figures = {name: figure["rate"] for name, figure in measured.items()}
+    fastest = max(figures.keys() - {"Patchbay"}, key=figures.__getitem__)
+    compare("Turns a second, 200 at once, 1 s a model call (the ceiling is 100)", "/s", figures, "Patchbay", fastest)
+
+
+async def _conversation_of(ours: Rig, turns: int) -> str:
+    conversation = await ours.turn()
+    for _ in range(turns - 1):
+        await ours.turn(conversation)
+    return conversation
+
+
+async def _own_cost(ours: Rig, conversation: str) -> float:
+    before = await ours.model_seconds()
+    return await seconds_of(partial(ours.turn, conversation)) - (await ours.model_seconds() - before)
+
+
+async def length(model: str) -> None:
+    async with rig(model) as ours:
+        long = await _conversation_of(ours, 499)
+        short = [await _conversation_of(ours, 4) for _ in range(60)]
+        pairs = [(await _own_cost(ours, young), await _own_cost(ours, long)) for young in short]
+    early, late = (median(costs) * 1000 for costs in zip(*pairs, strict=True))
+    compare("A turn's cost apart from the model", "ms", {"turn 5": early, "turn 500": late}, "turn 500", "turn 5")
+
+
+async def size(model: str) -> None:
+    async with rig(model) as small, rig(model) as large:
+        for _ in range(100):
+            await asyncio.gather(small.turn(), large.turn())
+        large.multiply(1000)
+        for title, work in (("A page of the conversation list", Rig.list_page), ("A turn", Rig.turn)):
+            pairs = [[await seconds_of(partial(work, side)) for side in (small, large)] for _ in range(100)]
+            few, many = (median(times) * 1000 for times in zip(*pairs, strict=True))
+            compare(title, "ms", {"100 stored": few, "100,000 stored": many}, "100,000 stored", "100 stored")
+
+
+async def memory(model: str) -> None:
+    print("Memory of serve, 20 turns at once:")
+    async with rig(model) as ours:
+        for done in range(2000, 10_001, 2000):
+            await measure(ours.turn, 2000, 20)
+            print(f"  {f'after {done:,} turns':<24}{ours.megabytes:8.1f} MB", flush=True)
+
+
+async def cluster(model: str) -> None:
+    with Cluster() as servers, scripted_model(1) as slow:
+        async with rig(model, **servers.environment()) as ours:
+            one = await measure(ours.turn, 300)
+        async with rig(slow, **servers.environment()) as ours:
+            many = await measure(ours.turn, 2000, 200)
+    print(f"On PostgreSQL and Redis: a median turn of {one['median'] * 1000:.1f} ms, {many['rate']:.1f} turns a second")
+
+
+MEASURES = {part.__name__: part for part in (turn, load, length, size, memory, cluster)}
+
+if __name__ == "__main__":
+    with scripted_model(0) as instant:
+        for name in sys.argv[1:] or MEASURES:
+            asyncio.run(MEASURES[name](instant))

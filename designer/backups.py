@@ -1,0 +1,144 @@
+"""A backup is a zip of the SQLite database and the stored files. It is restored into SQLite or PostgreSQL."""
+
+import logging
+import shutil
+import sqlite3
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from cryptography.fernet import InvalidToken
+from django.apps import apps
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.core.management import call_command
+from django.core.management.color import no_style
+from django.db import DatabaseError, connection, connections, models, transaction
+from django.db.migrations.loader import MigrationLoader
+
+from flows.definition.problems import InvalidError
+from flows.models import Integration
+
+log = logging.getLogger(__name__)
+
+_COPY = "copy"
+_DATABASE, _KEY = "patchbay.sqlite3", "secret.key"
+
+
+@contextmanager
+def _scratch_database() -> Iterator[Path]:
+    """A SQLite file that Django reaches as `_COPY`."""
+    with tempfile.TemporaryDirectory(dir=settings.HOME) as folder:
+        path = Path(folder, _DATABASE)
+        given = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": path}}
+        connections.settings[_COPY] = connections.configure_settings(given)["default"]
+        try:
+            yield path
+        finally:
+            connections[_COPY].close()
+            del connections[_COPY], connections.settings[_COPY]
+
+
+def _copy_database(source: Path, target: Path) -> None:
+    """One consistent picture, whoever is using either."""
+    with closing(sqlite3.connect(source)) as origin, closing(sqlite3.connect(target)) as copy:
+        origin.backup(copy)
+
+
+def _file_names() -> Iterator[str]:
+    for model in apps.get_models():
+        for field in model._meta.concrete_fields:
+            if isinstance(field, models.FileField):
+                yield from filter(None, model._base_manager.using(_COPY).values_list(field.name, flat=True))
+
+
+def back_up(target: Path) -> None:
+    with _scratch_database() as copy:
+        _copy_database(settings.HOME / _DATABASE, copy)
+        target.touch(0o600, exist_ok=False)
+        try:
+            with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+                archive.write(copy, _DATABASE)
+                _pack_files(archive)
+        except BaseException:  # half a backup must not pass for one
+            target.unlink()
+            raise
+
+
+def _pack_files(archive: zipfile.ZipFile) -> None:
+    generated = settings.HOME / _KEY
+    if generated.exists() and generated.read_text().strip() == settings.SECRET_KEY:
+        archive.write(generated, _KEY)
+    for name in set(_file_names()):
+        if not default_storage.exists(name):
+            log.warning("a stored file is gone", extra={"file": name})
+            continue
+        with default_storage.open(name) as stored, archive.open(f"files/{name}", "w", force_zip64=True) as packed:
+            shutil.copyfileobj(stored, packed)
+
+
+def restore(source: Path) -> None:
+    """Replaces all that is stored, in one transaction. Raises InvalidError, and has then changed nothing."""
+    try:
+        with zipfile.ZipFile(source) as archive, _scratch_database() as copy:
+            if _DATABASE not in archive.namelist():
+                raise zipfile.BadZipFile("it holds no database")
+            archive.extract(_DATABASE, copy.parent)
+            _upgrade()
+            _reseal(archive.read(_KEY).decode().strip() if _KEY in archive.namelist() else None)
+            _unpack_files(archive)
+            if settings.EMBEDDED:
+                _copy_database(copy, settings.HOME / _DATABASE)
+            else:
+                _copy_rows()
+    except (zipfile.BadZipFile, zlib.error) as error:
+        raise InvalidError(f"{source} is not a whole Patchbay backup: {error}.") from None
+
+
+def _upgrade() -> None:
+    try:
+        history = MigrationLoader(connections[_COPY])
+    except DatabaseError as error:
+        raise zipfile.BadZipFile(error) from None
+    if history.applied_migrations.keys() - history.disk_migrations.keys():
+        raise InvalidError("The backup comes from a later release of Patchbay. Upgrade first.")
+    call_command("migrate", database=_COPY, verbosity=0, skip_checks=True)
+
+
+def _reseal(old_key: str | None) -> None:
+    for integration in Integration.objects.using(_COPY).exclude(sealed=""):
+        try:
+            integration.seal(integration.unseal(old_key))
+        except InvalidToken:
+            cause = f"The secrets of `{integration.name}` need the PATCHBAY_SECRET_KEY that the backup was made with."
+            raise InvalidError(cause) from None
+        integration.save()
+
+
+def _unpack_files(archive: zipfile.ZipFile) -> None:
+    # A name is never used twice, so a file that is there already is the same file.
+    packed = set(archive.namelist())
+    for name in _file_names():
+        if f"files/{name}" in packed and not default_storage.exists(name):
+            with archive.open(f"files/{name}") as content:
+                default_storage.save(name, File(content))
+
+
+def _copy_rows() -> None:
+    tables, quote = apps.get_models(include_auto_created=True), connection.ops.quote_name
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+        cursor.execute(f"TRUNCATE {', '.join(quote(table._meta.db_table) for table in tables)} CASCADE")
+        for table in tables:
+            fields = table._meta.concrete_fields
+            columns = ", ".join(quote(str(field.column)) for field in fields)
+            rows = table._base_manager.using(_COPY).values_list(*(field.attname for field in fields))
+            with cursor.copy(f"COPY {quote(table._meta.db_table)} ({columns}) FROM STDIN") as stream:
+                for row in rows.iterator():
+                    stream.write_row([f.get_db_prep_save(v, connection) for f, v in zip(fields, row, strict=True)])
+        for statement in connection.ops.sequence_reset_sql(no_style(), list(tables)):
+            cursor.execute(statement)

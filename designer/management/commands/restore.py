@@ -1,0 +1,26 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError
+
+from designer.backups import restore
+from flows.management import base
+from flows.models import Flow, Integration
+
+
+class Command(base.Command):
+    help = "Load a backup into the embedded database or, with DATABASE_URL, PostgreSQL. The server may keep running."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument("--replace", action="store_true", help="Discard what the database holds now.")
+
+    def handle(self, file: Path, replace: bool, **options: Any) -> None:
+        if not replace and (Flow.objects.exists() or Integration.objects.exists()):
+            raise CommandError("The database is in use. Add --replace to discard all that it holds.")
+        try:
+            restore(file)
+        except OSError as error:
+            raise CommandError(f"{file} cannot be restored: {error}.") from None
+        self.stdout.write(f"Restored {file}.")

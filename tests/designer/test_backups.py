@@ -1,0 +1,69 @@
+import zipfile
+from types import SimpleNamespace
+
+import pytest
+
+from tests.support.documents import flow, message, request
+from tests.support.peers import Business
+from tests.support.servers import Chat
+
+TOKEN = "a-token-to-carry-over"
+
+
+@pytest.fixture(scope="module")
+def old(new_server):
+    """A running server with a conversation that waits, and its backup."""
+    api = Business()
+    with new_server(PATCHBAY_ALLOW_HOSTS=api.host) as server:
+        integration = server.integration("http", base_url=api.url, auth={"type": "bearer", "token": TOKEN})
+        document = flow(
+            ask={"type": "ask", "text": "Name?", "save_as": "name", "next": "call"},
+            call=request("/", "GET", integration=integration, next="bye"),
+            bye=message("{{ greeting }} {{ name }}"),
+        )
+        chat = server.chat(document, greeting="Ciao\0")
+        file = server.api.post(f"{chat.path}/files", files={"file": ("a.txt", b"kept")}).json()
+        backup = server.home / "backup.zip"
+        assert server.run("backup", backup).returncode == 0
+        yield SimpleNamespace(server=server, api=api, chat=chat, file=file, backup=backup, document=document)
+    api.close()
+
+
+def assert_goes_on(server, old):
+    assert server.api.get(f"/files/{old.file['id']}").content == b"kept"
+    assert Chat(server, old.chat.reply).send("Ada") == ["Ciao\0 Ada"]
+    assert old.api.requests[-1].headers["Authorization"] == f"Bearer {TOKEN}"
+    assert server.chat(flow(hi=message("New."))).said == ["New."]
+
+
+def test_a_running_server_goes_back_to_its_backup(old):
+    server = old.server
+    later = server.publish(flow(hi=message("Later.")))
+    Chat(server, old.chat.reply).send("Grace")
+    (server.home / "files" / old.file["id"]).unlink()
+    assert "--replace" in server.run("restore", old.backup).stderr
+    assert server.api.get(f"/flows/{later}").is_success
+
+    assert server.run("restore", old.backup, "--replace").returncode == 0
+    assert server.api.get(f"/flows/{later}").status_code == 404
+    assert_goes_on(server, old)
+
+
+def test_a_backup_moves_to_postgresql_under_another_secret_key(old, new_server, cluster):
+    with new_server(PATCHBAY_ALLOW_HOSTS=old.api.host, **cluster.environment()) as server:
+        restored = server.run("restore", old.backup)
+        assert restored.returncode == 0, restored.stderr
+        server.api.headers["Authorization"] = f"Bearer {old.server.key}"
+        path = f"/flows/{old.document['key']}/info"
+        assert server.json("GET", path) == old.server.json("GET", path)
+        assert_goes_on(server, old)
+
+
+def test_a_broken_backup_changes_nothing_and_none_is_overwritten(old, tmp_path):
+    (tmp_path / "cut.zip").write_bytes(old.backup.read_bytes()[:2000])
+    with zipfile.ZipFile(tmp_path / "other.zip", "w") as other:
+        other.writestr("patchbay.sqlite3", "not a database" * 100)
+    for name in ("cut.zip", "other.zip"):
+        assert "not a whole Patchbay backup" in old.server.run("restore", tmp_path / name, "--replace").stderr
+    assert "exists" in old.server.run("backup", old.backup).stderr
+    assert old.server.api.get(old.chat.path).is_success
