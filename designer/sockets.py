@@ -2,7 +2,7 @@
 
 import asyncio
 from typing import Any
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs
 
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
@@ -48,8 +48,8 @@ class ConversationSocket(AsyncWebsocketConsumer):
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         frame: JsonObject = {}
         try:
-            check_role(self._role, Role.OPERATOR)
             frame = validated(JsonObject, read_json(text_data or bytes_data or ""))
+            check_role(self._role, Role.OPERATOR)
             turn = await self._turn_for(frame.pop("type", None), frame)
             await turn.store()
         except Exception as error:
@@ -112,5 +112,5 @@ async def _role_of(scope: Any) -> Role | None:
         return await database.read(ApiKey.role_of, headers["authorization"])
     # Browsers send the cookie from any site's page, and WebSockets have no CSRF token.
     origin = headers.get("origin", "")
-    is_ours = bool(origin) and (origin == settings.PUBLIC_URL or urlsplit(origin).netloc == headers.get("host"))
+    is_ours = bool(origin) and (origin == settings.PUBLIC_URL or origin.partition("://")[2] == headers.get("host"))
     return Role(scope["user"].role) if is_ours and scope["user"].is_authenticated else None

@@ -1,5 +1,6 @@
 """An author's gestures in the flow editor, made with the real mouse and keyboard. Steps are named by their ids."""
 
+import re
 from urllib.parse import quote, urljoin
 
 from playwright.sync_api import expect
@@ -21,7 +22,8 @@ class Editor:
         self.cards = page.locator(".react-flow__node")
         self.connections = page.locator(".react-flow__edge")
         self.palette = page.get_by_role("region", name="Flow Palette")
-        self.settings = page.get_by_role("region", name="Settings")
+        self.settings = page.get_by_role("region", name="Settings", exact=True)
+        self.dialog = page.get_by_role("dialog")
         self.save_state = page.get_by_role("status", name="Save state")
         self.canvas.wait_for()
         self.settle()
@@ -36,7 +38,8 @@ class Editor:
         return self.page.get_by_test_id(f"rf__edge-exit-{step}/exit-{quote(exit)}")
 
     def button(self, name):
-        return self.page.get_by_role("button", name=name)
+        """The button whose name begins so."""
+        return self.page.get_by_role("button", name=re.compile(f"^{re.escape(name)}"))
 
     def spot(self, across=0.5, down=0.5):
         """A point on the canvas, in fractions of its size."""
@@ -125,3 +128,47 @@ class Editor:
         expect(self.save_state).to_have_text("Saved")
         key = self.page.url.rsplit("/", 1)[-1]
         return self.page.request.get(urljoin(self.page.url, f"/api/v1/flows/{key}")).json()
+
+    def field(self, label):
+        return self.settings.get_by_role("textbox", name=label, exact=True)
+
+    def pick(self, select, option):
+        select.click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+
+    def fill_rows(self, label, **values):
+        """Adds named values to a field of the open settings."""
+        group = self.settings.get_by_role("group", name=label, exact=True)
+        for number, (name, value) in enumerate(values.items(), 1):
+            group.get_by_role("button", name="Add field").click()
+            self.field(f"{label}: name {number}").fill(name)
+            self.field(f"{label}: value {number}").fill(value)
+
+    def open_functions(self, agent):
+        self.open_settings(agent).get_by_role("tab", name="Functions").click()
+
+    def add_function(self, name, description, **parameter_types):
+        """From an Agent's Functions tab. Returns the id of the handler that appears."""
+        count = self.cards.count()
+        self.button("Add function").click()
+        self.dialog.get_by_role("textbox", name="Name").fill(name)
+        self.dialog.get_by_role("textbox", name="Description").fill(description)
+        for number, (parameter, kind) in enumerate(parameter_types.items(), 1):
+            self.button("Add parameter").click()
+            row = self.dialog.get_by_role("group", name=f"parameter {number}")
+            row.get_by_role("textbox", name="Name").fill(parameter)
+            self.pick(row.get_by_role("combobox", name="Type"), kind)
+        self.button("Save function").click()
+        return self.cards.nth(count).get_attribute("data-id")
+
+    def lit(self, step):
+        """The part of a card that has `data-trail`: passed, current or failed."""
+        return self.card(step).locator("> div")
+
+    def overlapping(self):
+        """The pairs of cards that cover each other."""
+        self.settle()
+        return self.cards.evaluate_all("""cards => cards.flatMap((one, index) => cards.slice(0, index).filter(other => {
+            const [a, b] = [one.getBoundingClientRect(), other.getBoundingClientRect()];
+            return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+        }).map(other => [one.dataset.id, other.dataset.id]))""")

@@ -1,4 +1,4 @@
-import { Anchor, Button, EmptyState, Stack, Text, UnstyledButton } from "@mantine/core";
+import { Anchor, Button, EmptyState, Stack, Text, UnstyledButton, VisuallyHidden } from "@mantine/core";
 import { IconArrowRight, IconFunction, IconPlus, IconTrash } from "@tabler/icons-react";
 import { useEffect, useState } from "react";
 import { definitionOf, type FunctionRef, functionsOf, restoreHandlers } from "../../document/functions";
@@ -75,7 +75,8 @@ function FunctionRow({ target, onEdit }: { target: FunctionRef; onEdit: () => vo
   return (
     <div className={classes.function}>
       <div className={classes.functionHead}>
-        <UnstyledButton className={classes.functionButton} aria-label={`Edit ${name}`} onClick={onEdit}>
+        <UnstyledButton className={classes.functionButton} onClick={onEdit}>
+          <VisuallyHidden>Edit</VisuallyHidden>
           <Signature definition={definition} />
           <Text size="xs" c="dimmed" lineClamp={2} span>
             {asText(definition.description)}

@@ -1,0 +1,151 @@
+"""The preview's WebSocket, frame by frame."""
+
+import json
+
+import pytest
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
+
+from tests.support.documents import agent_flow, flow, message
+from tests.support.peers import Gate, says
+
+SIGNED_OUT, UNKNOWN = 4401, 4404
+SIGN_IN = """
+from django.test import Client
+from designer.models import User
+client = Client()
+client.force_login(User.objects.create(username="watcher", role="admin"))
+print(client.cookies.output(attrs=["none"], header=""))
+"""
+
+
+@pytest.fixture(scope="module")
+def cookie(server):
+    return server.run("shell", "-c", SIGN_IN).stdout.split()[-1]
+
+
+def start(server, document=None, **opening):
+    echo = flow(ask={"type": "ask", "text": "Next?", "next": "echo"}, echo=message("{{ message }}", next="ask"))
+    document = document or echo
+    server.json("PUT", f"/flows/{document['key']}", document)
+    return server.json("POST", f"/flows/{document['key']}/previews", opening)["id"]
+
+
+def join(server, conversation, after=0, headers=None):
+    url = f"{server.url.replace('http', 'ws')}/ws/conversations/{conversation}?after={after}"
+    headers = {"Authorization": f"Bearer {server.key}"} if headers is None else headers
+    return connect(url, additional_headers=headers, proxy=None, open_timeout=30)
+
+
+def send(socket, kind, **fields):
+    socket.send(json.dumps({"type": kind, **fields}))
+
+
+def read_until(socket, is_last):
+    frames = [json.loads(socket.recv(30))]
+    while not is_last(frames[-1]):
+        frames.append(json.loads(socket.recv(30)))
+    return frames
+
+
+def next_of(socket, kind):
+    return read_until(socket, lambda frame: frame["type"] == kind)[-1]
+
+
+def events_until_rest(socket):
+    frames = read_until(socket, lambda frame: frame.get("status") == "waiting" and frame["events"])
+    return [event for frame in frames for event in frame.get("events", [])]
+
+
+def texts(events):
+    return [event["text"] for event in events if event["type"] == "message"]
+
+
+def closing_code(socket):
+    with pytest.raises(ConnectionClosed) as closed:
+        socket.recv(30)
+    return closed.value.rcvd.code
+
+
+def test_a_session_counts_only_from_our_own_pages(server, cookie):
+    conversation = start(server)
+    with join(server, conversation, headers={"Cookie": cookie, "Origin": server.url}) as socket:
+        assert texts(events_until_rest(socket)) == ["Next?"]
+    for headers in [
+        {"Origin": server.url},
+        {"Authorization": "Bearer wrong"},
+        {"Cookie": cookie},
+        {"Cookie": cookie, "Origin": "null"},
+        {"Cookie": cookie, "Origin": "http://["},
+        {"Cookie": cookie, "Origin": "https://elsewhere.example"},
+    ]:
+        with join(server, conversation, headers=headers) as socket:
+            assert closing_code(socket) == SIGNED_OUT, headers
+
+
+def test_an_unknown_conversation_closes_the_socket(server):
+    known = start(server)
+    with join(server, known[:-4] + ("0000" if known[-4:] != "0000" else "1111")) as socket:
+        assert closing_code(socket) == UNKNOWN
+
+
+def test_a_viewer_watches_but_cannot_write(server):
+    with join(server, start(server), headers={"Authorization": f"Bearer {server.new_key('viewer')}"}) as socket:
+        assert texts(events_until_rest(socket)) == ["Next?"]
+        send(socket, "message", text="Hello", id="mine")
+        refusal = next_of(socket, "refused")
+    assert refusal["id"] == "mine"
+    assert "operator" in refusal["detail"]
+
+
+def test_bad_frames_are_refused_and_the_socket_goes_on(server):
+    with join(server, start(server)) as socket:
+        events_until_rest(socket)
+        for frame in ["", "{", "[]", b"\xff", '{"type": "dance"}', '{"type": "message", "text": []}', "[" * 100_000]:
+            socket.send(frame)
+            assert next_of(socket, "refused")["detail"]
+        send(socket, "message", text="x" * 32_001, id="long")
+        refusal = next_of(socket, "refused")
+        assert (refusal["id"], "32,000" in refusal["detail"]) == ("long", True)
+        send(socket, "message", text="Fine")
+        assert texts(events_until_rest(socket)) == ["Fine", "Fine", "Next?"]
+
+
+def test_a_new_socket_catches_up_and_a_resent_message_counts_once(site):
+    conversation = start(site)
+    with join(site, conversation) as socket:
+        seen = events_until_rest(socket)[-1]["seq"]
+    site.json("POST", f"/conversations/{conversation}/messages", {"text": "One", "id": "1"})
+
+    with join(site, conversation, after=seen) as socket:
+        missed = events_until_rest(socket)
+        assert [event["seq"] for event in missed] == list(range(seen + 1, seen + 1 + len(missed)))
+        assert texts(missed) == ["One", "One", "Next?"]
+        send(socket, "message", text="One", id="1")
+        send(socket, "message", text="Two", id="2")
+        assert texts(events_until_rest(socket)) == ["Two", "Two", "Next?"]
+
+
+def test_a_socket_that_joins_during_a_reply_gets_its_beginning(server, model):
+    gate = Gate()
+    model.script = [says("Good ", gate, "evening.")]
+    conversation = start(server, agent_flow(), text="Hello")
+    for _ in range(2):
+        with join(server, conversation) as socket:
+            assert next_of(socket, "delta")["text"].strip() == "Good"
+    gate.open()
+    with join(server, conversation) as socket:
+        assert texts(events_until_rest(socket)) == ["Hello", "Good evening."]
+
+
+def test_the_author_answers_each_request_of_the_model_once(server, model):
+    document = agent_flow({"book": "booked"}, booked={"type": "return_result", "value": "R1"})
+    with join(server, start(server, document, text="A table", play_model=True)) as socket:
+        first = read_until(socket, lambda frame: frame["model_request"])[-1]["model_request"]
+        assert [tool["name"] for tool in first["tools"]] == ["book"]
+        send(socket, "model_reply", request=first["id"], calls=[{"name": "book"}])
+        frames = read_until(socket, lambda frame: (frame["model_request"] or first)["id"] != first["id"])
+        assert frames[-1]["model_request"]["messages"][-1]["text"] == "R1"
+        send(socket, "model_reply", request=first["id"], text="Again")
+        assert "not waiting" in next_of(socket, "refused")["detail"]
+    assert model.requests == []
