@@ -1,0 +1,29 @@
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from pydantic import BaseModel, Field
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from designer.api.access import check_role
+from designer.api.base import PAGE_SIZE, View, page, page_of
+from designer.api.integrations import NAME
+from designer.models import Role, User
+from designer.runtime import runtime
+from flows.actions.mcp_tools import McpTool, list_tools
+
+
+class Position(BaseModel):
+    after: int = Field(0, ge=0)
+
+
+class McpTools(View):
+    @extend_schema(responses=page_of(McpTool), parameters=[OpenApiParameter("after", int)])
+    def get(self, request: Request, name: str) -> Response:
+        # Listing starts the server's program, which is more than a viewer may do.
+        role = Role(request.user.role) if isinstance(request.user, User) else Role(str(request.auth))
+        check_role(role, Role.AUTHOR)
+        after = self.query(Position).after
+        tools = runtime.call(list_tools(runtime.services, name))
+        return page(request, tools[after:], lambda _: after + PAGE_SIZE)
+
+
+ROUTES = {f"integrations/(?P<name>{NAME})/tools": McpTools}

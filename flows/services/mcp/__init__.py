@@ -1,0 +1,3 @@
+from flows.services.mcp.service import McpService
+
+__all__ = ["McpService"]

@@ -1,0 +1,142 @@
+"""One connection to a server, which belongs to one conversation in one process."""
+
+import asyncio
+import secrets
+from dataclasses import dataclass
+from typing import Any
+
+import anyio
+import mcp_types as types
+from mcp import Client
+
+from flows.definition.values import JsonObject
+from flows.engine.step import StepError
+from flows.services.integrations.mcp import McpConfig
+from flows.services.mcp.transport import Endpoint, Program
+
+_MOST_PAGES = 100
+
+Call = asyncio.Task[types.CallToolResult | types.InputRequiredResult]
+
+
+@dataclass
+class Held:
+    """A question that a server asked in the middle of a call."""
+
+    params: types.ElicitRequestParams
+    response: asyncio.Future[types.ElicitResult]
+    call: Call | None = None
+
+
+class Session:
+    def __init__(self, config: McpConfig, transport: Program | Endpoint) -> None:
+        self.config, self.transport = config, transport
+        self.held: dict[str, Held] = {}
+        self.closing = False
+        self._asked: asyncio.Queue[Held] = asyncio.Queue()
+        self._client: asyncio.Future[Client] = asyncio.get_running_loop().create_future()
+        self._scope, self._failure = anyio.CancelScope(), Exception("it was closed")
+        # The package's task groups must be left by the task that entered them.
+        self.life = asyncio.create_task(self._live())
+
+    async def _live(self) -> None:
+        client = Client(
+            self.transport.streams(),
+            mode=self.config.protocol,
+            client_info=types.Implementation(name="Patchbay", version="1"),
+            elicitation_callback=self._hold,
+            # A tool that has done its work has not failed because its result strays from its own schema.
+            validate_tool_results=False,
+            cache=None,
+        )
+        try:
+            with self._scope:
+                async with client:
+                    self._client.set_result(client)
+                    await anyio.sleep_forever()
+        except Exception as error:
+            self._failure = error
+
+    def close(self) -> None:
+        self.closing = True
+        for held in self.held.values():
+            if held.call:
+                held.call.cancel()
+        self.held.clear()
+        self._scope.cancel()
+
+    async def client(self) -> Client:
+        await _first(self._client, self.life)
+        if self.life.done():
+            raise self.unreachable(self._failure)
+        return self._client.result()
+
+    def unreachable(self, error: BaseException) -> StepError:
+        return StepError("connection", f"The MCP server cannot be reached. {self.explain(error)}")
+
+    def explain(self, error: BaseException) -> str:
+        while isinstance(error, BaseExceptionGroup):
+            error = error.exceptions[0]
+        cause = error.__cause__ or error
+        return self.transport.clue() or f"{str(cause).rstrip('.') or type(cause).__name__}."
+
+    async def tools(self) -> dict[str, types.Tool]:
+        client, cursor = await self.client(), None
+        found: dict[str, types.Tool] = {}
+        for _ in range(_MOST_PAGES if client.server_capabilities.tools else 0):
+            try:
+                page = await client.list_tools(cursor=cursor)
+            except Exception as error:
+                raise self.unreachable(error) from None
+            found |= {tool.name: tool for tool in page.tools}
+            if not (cursor := page.next_cursor):
+                break
+        if cursor:
+            raise StepError("too_large", f"The server's list of tools goes on for more than {_MOST_PAGES} pages.")
+        return found
+
+    async def start(self, tool: str, arguments: JsonObject, responses: JsonObject, state: str | None) -> Call:
+        given: types.InputResponses = {key: types.ElicitResult(**response) for key, response in responses.items()}
+        sending = (await self.client()).session.call_tool(
+            tool, arguments, input_responses=given or None, request_state=state, allow_input_required=True
+        )
+        call = asyncio.create_task(sending)
+        # Nobody reads the failure of a call that was left waiting for its answer.
+        call.add_done_callback(lambda done: done.cancelled() or done.exception())
+        return call
+
+    def answer(self, key: str, response: JsonObject) -> Call | None:
+        """The call that now goes on, if it is still held."""
+        if not (held := self.held.pop(key, None)):
+            return None
+        if not held.response.done():
+            held.response.set_result(types.ElicitResult(**response))
+        return held.call
+
+    async def next_question(self, call: Call) -> str | None:
+        """The key in `held` of what the server asks next, or None once the call has ended.
+
+        A question does not say which call it is for, so the pool lets only one call of a session run at a time.
+        """
+        asked = asyncio.create_task(self._asked.get())
+        try:
+            await _first(call, asked)
+        except asyncio.CancelledError:
+            call.cancel()
+            raise
+        finally:
+            asked.cancel()
+        if call.done():
+            return None
+        key, held = secrets.token_hex(8), asked.result()
+        held.call, self.held[key] = call, held
+        return key
+
+    async def _hold(self, context: Any, params: types.ElicitRequestParams) -> types.ElicitResult:
+        held = Held(params, asyncio.get_running_loop().create_future())
+        self._asked.put_nowait(held)
+        return await held.response
+
+
+async def _first(*futures: asyncio.Future[Any]) -> None:
+    await asyncio.wait(futures, return_when=asyncio.FIRST_COMPLETED)
