@@ -15,7 +15,6 @@ from flows.definition.values import Json
 
 BUILT_IN_NAMES = ("message", "now", "env", "args", "calls", "error")
 _TEMPLATE_WORDS = ("true", "false", "none", "True", "False", "None", "not", "self")
-KEY_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_-]{0,99}"
 
 
 class Settings(BaseModel):
@@ -81,12 +80,6 @@ def _check_variable(name: str) -> str:
     return name
 
 
-def _check_key(key: str) -> str:
-    if not re.fullmatch(KEY_PATTERN, key):
-        raise ValueError("a flow's key has at most 100 letters, digits, - or _")
-    return key
-
-
 def _check_seconds(value: Json, info: ValidationInfo) -> Json:
     if isinstance(value, str) and "{" in value:
         return _check_templates(value, info)
@@ -128,7 +121,6 @@ Seconds = Annotated[float, Field(gt=0, le=10**9), Hint(widget="seconds")]
 SecondsTemplate = Annotated[
     Json, AfterValidator(_check_seconds), WithJsonSchema({"type": ["number", "string"]}), Hint(widget="seconds")
 ]
-FlowKey = Annotated[str, Field(min_length=1), AfterValidator(_check_key), Hint(widget="flow")]
 SaveAs = Annotated[
     Variable | None,
     Field(title="Save as", description="The variable that keeps this step's output for later steps."),

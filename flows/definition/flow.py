@@ -1,5 +1,6 @@
 """A flow document, and the flow that is read from it."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,16 +10,22 @@ from zoneinfo import ZoneInfo
 import babel
 from pydantic import AfterValidator, Field
 
-from flows.definition.fields import KEY_PATTERN as KEY_PATTERN
-from flows.definition.fields import FlowKey, Settings, Variable
+from flows.definition.fields import Hint, Settings, Variable
 from flows.definition.limits import LIMITS
 from flows.definition.problems import InvalidError
 from flows.definition.step import StepDefinition, targets_of
 from flows.definition.values import Json, JsonObject
 
 FORMAT = 1
+KEY_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_-]{0,99}"
 
 S = TypeVar("S", bound=StepDefinition)
+
+
+def _check_key(key: str) -> str:
+    if not re.fullmatch(KEY_PATTERN, key):
+        raise ValueError("a flow's key has at most 100 letters, digits, - or _")
+    return key
 
 
 def _check_timezone(name: str) -> str:
@@ -36,6 +43,7 @@ def _check_locale(name: str) -> str:
         raise ValueError(f"`{name}` is not a locale such as en, en-GB or it") from None
 
 
+FlowKey = Annotated[str, Field(min_length=1), AfterValidator(_check_key), Hint(widget="flow")]
 Timezone = Annotated[str, AfterValidator(_check_timezone)]
 Locale = Annotated[str, AfterValidator(_check_locale)]
 

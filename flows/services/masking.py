@@ -10,13 +10,14 @@ _SHORTEST = 4
 
 def mask(value: Json, secrets: list[str]) -> Json:
     """The value with each secret hidden, also as a URL or JSON would spell it."""
-    spellings = {
-        spelling
-        for secret in secrets
-        if len(secret) >= _SHORTEST
-        for spelling in (secret, quote(secret, safe=""), quote(secret), quote_plus(secret), json.dumps(secret)[1:-1])
-    }
+    spellings = {spelling for secret in secrets if len(secret) >= _SHORTEST for spelling in _spellings(secret)}
     return _hide(value, sorted(spellings, key=len, reverse=True)) if spellings else value
+
+
+def _spellings(secret: str) -> list[str]:
+    in_urls = [quote(secret, safe=""), quote(secret), quote_plus(secret)]
+    in_json = [json.dumps(secret, ensure_ascii=escaped)[1:-1] for escaped in (True, False)]
+    return [secret, *in_urls, *in_json, *(text.replace("/", "\\/") for text in in_json)]
 
 
 def _hide(value: Json, spellings: list[str]) -> Json:

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import AsyncExitStack
+from keyword import iskeyword
 
 import pydantic_monty as monty
 
@@ -32,7 +33,7 @@ class Sandbox(Service[RunCode]):
             max_total_sleep_secs=LIMITS.code_seconds,
             max_memory=LIMITS.code_bytes,
         )
-        names = {name: value for name, value in effect.names.items() if name.isidentifier()}
+        names = {name: value for name, value in effect.names.items() if name.isidentifier() and not iskeyword(name)}
         try:
             async with (await self.pool()).checkout(limits=limits, os_policy={"timezone": effect.timezone}) as session:
                 value = await session.feed_run(effect.source, inputs=names, print_callback=printed)

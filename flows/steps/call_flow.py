@@ -1,6 +1,7 @@
 from pydantic import Field
 
-from flows.definition.fields import Assignments, FlowKey, SaveAs
+from flows.definition.fields import Assignments, SaveAs
+from flows.definition.flow import FlowKey
 from flows.definition.values import Json
 from flows.engine.step import Exit, Outcome, RanOut, RunFlow, Signal, Step
 from flows.engine.visit import Visit

@@ -1,6 +1,7 @@
 from pydantic import Field
 
-from flows.definition.fields import Assignments, FlowKey
+from flows.definition.fields import Assignments
+from flows.definition.flow import FlowKey
 from flows.definition.values import Json
 from flows.engine.step import Outcome, RunFlow, Step
 from flows.engine.visit import Visit

@@ -1,0 +1,64 @@
+import pytest
+
+from flows.definition.files import read_document, write_document
+from tests.support.documents import agent_flow, flow, message
+from tests.support.peers import calls, says
+from tests.support.servers import Chat
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(name, document):
+        (tmp_path / name).write_text(write_document(document), encoding="utf-8")
+        return tmp_path / name
+
+    return save
+
+
+def test_validate_prints_a_line_for_each_problem_and_lets_warnings_pass(server, saved):
+    doubtful, bad = (
+        saved("doubtful.yaml", flow(a=message("{{ guest }}"))),
+        saved("bad.yaml", flow(a=message("Hi", next="b"))),
+    )
+    assert server.run("validate", doubtful).returncode == 0
+    done = server.run("validate", doubtful, bad, "absent.yaml")
+    assert (done.returncode, done.stderr) == (1, "")
+    assert done.stdout.splitlines() == [
+        f"{doubtful}: a: text: warning: nothing on the way to this step sets `guest`",
+        f"{bad}: a: next: there is no step `b`",
+        "absent.yaml: The file cannot be read: No such file or directory.",
+    ]
+
+
+def test_push_publishes_subflows_first_and_pull_gives_the_file_back(server, saved):
+    inner = flow(say=message("Grüß Gott\nno"))
+    outer = flow(call={"type": "call_flow", "flow": inner["key"]})
+    done = server.run("push", saved("outer.yaml", outer), saved("inner.yaml", inner), "--publish")
+    assert done.returncode == 0, done.stderr
+    assert Chat(server, server.json("POST", f"/flows/{outer['key']}/conversations")).said == ["Grüß Gott\nno"]
+    assert read_document(server.run("pull", inner["key"]).stdout) == inner
+
+
+def test_push_stores_nothing_when_two_files_share_a_key(server, saved):
+    document = flow(a=message("Hi"))
+    done = server.run("push", saved("one.yaml", document), saved("two.yaml", document))
+    assert (done.returncode, "one.yaml has the key" in done.stderr) == (1, True)
+    assert server.api.get(f"/flows/{document['key']}").status_code == 404
+
+
+def test_chat_talks_to_a_file_and_shows_its_calls(server, model, saved):
+    model.script = [calls("rest", hours=2), says("Rest", "ed.\x1b[2J"), says("Bye.")]
+    path = saved("agent.yaml", agent_flow({"rest": "pause"}, pause={"type": "wait", "seconds": 0.1}))
+    done = server.run("chat", path, input="Rest\n\nThanks\n")
+    assert (done.returncode, done.stdout) == (0, "Rested.[2J\nBye.\n"), done.stderr
+    assert 'rest {"hours": 2}' in done.stderr
+    assert model.told("user") == ["Rest", "Thanks"]
+
+
+def test_chat_with_a_stored_flow_says_why_it_failed(server):
+    key = server.publish(
+        flow(sure={"type": "ask", "text": "Sure?", "answer": "yes_no", "next": "a"}, a=message("{{ x }}"))
+    )
+    done = server.run("chat", key, input="yes\n")
+    assert (done.returncode, done.stdout) == (1, "Sure?\n[Yes] [No]\n")
+    assert "a failed: A template failed: `x` is undefined." in done.stderr

@@ -1,0 +1,68 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from flows.definition.files import read_document, read_file, write_document
+from flows.definition.problems import InvalidError
+
+TRICKY = ["no", "true", "null", "~", "1", "1_0", "0o7", "1e3", "2027-03-05", "12:30", "<<", "=", "{{ a }}", "a: b", "#"]
+TEXTS = st.sampled_from(TRICKY) | st.text(" \n\r\ta#:-'\"") | st.text()
+SCALARS = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | TEXTS
+VALUES = st.recursive(SCALARS, lambda inner: st.lists(inner) | st.dictionaries(TEXTS, inner), max_leaves=8)
+
+
+@pytest.mark.parametrize("text", ["no", "on", "Yes", "2027-03-05", "12:30", "1_000", "0b1", "=", "<<"])
+def test_yaml_1_2_reads_this_as_text(text):
+    assert read_document(f"steps: {{}}\nvalue: {text}")["value"] == text
+
+
+@settings(max_examples=100, derandomize=True, deadline=None, database=None)
+@given(VALUES)
+def test_what_is_written_is_read_back_in_order(value):
+    document = {"steps": {}, "value": value, "a": 1}
+    assert json.dumps(read_document(write_document(document))) == json.dumps(document)
+
+
+@pytest.mark.parametrize("text", ["steps:\n  a:\n    text: |\n      é\n", '{\n\t"steps": {"a": {"text": "é\\n"}}\n}'])
+def test_reads_a_file_that_windows_saved(tmp_path, text):
+    path = tmp_path / "flow"
+    path.write_text(text, encoding="utf-8-sig", newline="\r\n")
+    assert read_file(path) == {"steps": {"a": {"text": "é\n"}}}
+    assert read_document(path.read_bytes().decode()) == read_file(path)
+    path.write_text(text, encoding="utf-16")
+    with pytest.raises(InvalidError, match="save it as UTF-8"):
+        read_file(path)
+
+
+ALIASES = "a0: &a0 " + "x" * 9999 + "".join(f"\na{n + 1}: &a{n + 1} [*a{n}, *a{n}]" for n in range(40))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "not a flow"),
+        ("steps: [a]", "`steps` must be a mapping"),
+        ("steps: {a: hello}", "The step `a`"),
+        ("format: 2\nsteps: {}", "the format 2"),
+        ("steps: {}\nname: {{ a }}", "Line 2 .* put quotes"),
+        ("steps: {}\nname: [{{ a }}]", "Line 2 .* put quotes"),
+        ("steps: {}\nname: Note: this", "Line 2 .* put quotes"),
+        ("steps:\n\ta: {}", "Line 2 .* not tabs"),
+        ("steps: {}\n---\nsteps: {}", "one flow"),
+        ("steps:\n  a: {}\n  a: {}", "Line 3 .* duplicate"),
+        ('{"steps": {"a": {}, "a": {}}}', "`a` is there twice"),
+        ('{"steps": {},\n}', "not valid JSON"),
+        ("steps: !!python/name:len", "Line 1"),
+        ("steps: !!bool maybe", "cannot be read"),
+        ("steps: &loop [*loop]", "64 deep"),
+        pytest.param('{"steps": ' + "[" * 9999, "64 deep", id="deep"),
+        pytest.param(ALIASES, "larger than", id="aliases"),
+        pytest.param("#" * 11_000_000, "at most 10,485,760 bytes", id="large"),
+        pytest.param(json.dumps({"steps": {n: {} for n in range(2001)}}), "2,000 steps", id="long"),
+    ],
+)
+def test_names_what_is_wrong_with_a_file(text, cause):
+    with pytest.raises(InvalidError, match=cause):
+        read_document(text)

@@ -1,0 +1,75 @@
+"""The product as it is installed: from its wheel, away from the checkout, beside a package that extends it."""
+
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+
+from tests.support.documents import flow
+from tests.support.peers import says
+from tests.support.servers import ROOT, Chat
+
+
+def build_wheel(folder):
+    """From a copy, since a build replaces the pages that other tests are being served."""
+    source = folder / "source"
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "node_modules", "static", "__pycache__", "dist"))
+    shutil.copy(ROOT / ".gitignore", source)
+    (source / "frontend/node_modules").symlink_to(ROOT / "frontend/node_modules")
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "--target", "wheel"], cwd=source, check=True)
+    [wheel] = [shutil.move(path, folder) for path in source.glob("dist/*.whl")]
+    shutil.rmtree(source)
+    return wheel
+
+
+def build_extension(folder):
+    """The package that the manual shows."""
+    manual = (ROOT / "docs/extending.md").read_text()
+    for content, name in re.findall(r"```\w+\n(# (\S+)\n.*?)```", manual, re.DOTALL):
+        (folder / name).write_text(content)
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "--target", "wheel"], cwd=folder, check=True)
+    return next(folder.glob("dist/*.whl"))
+
+
+@pytest.fixture(scope="module")
+def installed(new_server, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("installed")
+    wheels = [build_wheel(folder), build_extension(tmp_path_factory.mktemp("extension"))]
+    venv.create(folder / "venv", symlinks=True)
+    install = ["pip", "install", "--offline", "--no-cache", "--no-deps", "--python", folder / "venv/bin/python"]
+    subprocess.run([sys.executable, "-m", "uv", *install, *wheels], check=True)
+    # The libraries are this environment's, which saves minutes.
+    [packages] = folder.glob("venv/lib/*/site-packages")
+    (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    with new_server(program=[folder / "venv/bin/patchbay"]) as server:
+        yield server
+
+
+def test_serves_the_pages(installed):
+    assets = re.findall(r'"(/static/[^"]+)"', installed.api.get(installed.url).text)
+    assert ".js" in {Path(asset).suffix for asset in assets}
+    assert all(installed.api.get(installed.url + asset).is_success for asset in assets)
+
+
+def test_holds_a_conversation_with_an_example(installed, model):
+    keys = {example["key"] for example in installed.json("GET", "/examples")["results"]}
+    assert keys == {path.stem for path in (ROOT / "examples").glob("*.yaml")}
+    key = installed.json("POST", "/flows", {"example": "table-booking"})["key"]
+    installed.json("POST", f"/flows/{key}/publish")
+    model.script = [says("For which day?")]
+    chat = Chat(installed, installed.json("POST", f"/flows/{key}/conversations", {"text": "A table, please."}))
+    assert chat.said[-1] == "For which day?"
+
+
+def test_another_package_adds_a_step_a_service_and_a_kind_of_integration(installed, business):
+    business.routes["/messages"] = (200, {"id": "S1"})
+    name = installed.integration("sms", base_url=business.url, token="sms-token")
+    step = {"type": "send_sms", "integration": name, "to": "{{ phone }}", "text": "Ready", "save_as": "sent"}
+    assert installed.chat(flow(tell=step), phone="555-0100").reply["variables"]["sent"] == {"status": 200}
+    [sent] = business.requests
+    assert (sent.json, sent.headers["Authorization"]) == ({"to": "555-0100", "text": "Ready"}, "Bearer sms-token")
