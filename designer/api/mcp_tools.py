@@ -8,7 +8,8 @@ from designer.api.base import PAGE_SIZE, View, page, page_of
 from designer.api.integrations import NAME
 from designer.models import Role, User
 from designer.runtime import runtime
-from flows.actions.mcp_tools import McpTool, list_tools
+from flows.actions.mcp_tools import list_tools
+from flows.definition.mcp_tools import McpTool
 
 
 class Position(BaseModel):

@@ -1,30 +1,11 @@
-"""An MCP server's tools, as functions with their handlers drawn."""
-
-from itertools import count
-
-from pydantic import BaseModel, Field, ValidationError
-
-from flows.definition.drawn import DrawnFunction
-from flows.definition.functions import Function, legal_name
-from flows.definition.problems import InvalidError, problems_of
-from flows.definition.values import JsonObject
+from flows.definition.mcp_tools import McpTool, describe
+from flows.definition.problems import InvalidError
 from flows.engine.step import StepError
 from flows.services.integrations.mcp import McpConfig
 from flows.services.integrations.store import find
 from flows.services.masking import mask
 from flows.services.registry import Services
 from flows.services.service import Job
-
-_AGENTS_OWN = {"goal_achieved", "switch_intent"}
-
-
-class McpTool(BaseModel):
-    name: str
-    title: str
-    description: str
-    read_only: bool
-    drawn: DrawnFunction | None
-    problem: str | None = Field(None, description="Why it cannot be a function.")
 
 
 async def list_tools(services: Services, integration: str) -> list[McpTool]:
@@ -37,45 +18,3 @@ async def list_tools(services: Services, integration: str) -> list[McpTool]:
     return describe(mask(tools, job.secrets), integration)
 
 
-def describe(tools: list[JsonObject], integration: str) -> list[McpTool]:
-    legal = {tool["name"] for tool in tools if legal_name(tool["name"]) == tool["name"]} - _AGENTS_OWN
-    taken = legal | _AGENTS_OWN
-    return [
-        _describe(tool, tool["name"] if tool["name"] in legal else _new_name(tool["name"], taken), integration)
-        for tool in tools
-    ]
-
-
-def _new_name(tool: str, taken: set[str]) -> str:
-    base = legal_name(tool)
-    name = next(name for n in count(1) if (name := base if n == 1 else f"{base[:58]}_{n}") not in taken)
-    taken.add(name)
-    return name
-
-
-def _describe(tool: JsonObject, name: str, integration: str) -> McpTool:
-    hints = tool.get("annotations", {})
-    title = tool.get("title") or hints.get("title") or tool["name"]
-    description, read_only = tool.get("description") or title, bool(hints.get("readOnlyHint"))
-    schema = {key: value for key, value in tool["inputSchema"].items() if key != "$schema"}
-    function = {"name": name, "description": description, "schema": schema}
-    described = McpTool(name=tool["name"], title=title, description=description, read_only=read_only, drawn=None)
-    try:
-        Function.model_validate(function)
-    except ValidationError as error:
-        described.problem = f"Its arguments cannot be offered to a model: {next(problems_of(error)).message}."
-    if tool.get("execution", {}).get("taskSupport") == "required":
-        described.problem = "It runs only as an MCP task, which Patchbay does not start."
-    if not described.problem:
-        steps = _handler(tool["name"], integration, read_only or bool(hints.get("idempotentHint")))
-        described.drawn = DrawnFunction(function=function, start="call", steps=steps)
-    return described
-
-
-def _handler(tool: str, integration: str, safe_to_repeat: bool) -> dict[str, JsonObject]:
-    call = {"type": "mcp_call", "integration": integration, "tool": tool, "arguments": "{{ args }}"}
-    return {
-        "call": call | {"safe_to_repeat": safe_to_repeat, "save_as": "tool", "next": {"success": "result"}},
-        # Servers send structured data as text too, and the model needs it once.
-        "result": {"type": "return_result", "value": "{{ tool.text if tool.data is none else tool.data }}"},
-    }

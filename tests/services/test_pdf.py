@@ -5,8 +5,8 @@ import pytest
 
 from flows.engine.step import StepError
 from flows.services.markdown import tree_of
-from flows.services.pdf.blocks import plain_text
-from flows.services.pdf.pages import draw
+from flows.services.typesetting.blocks import plain_text
+from flows.services.typesetting.pages import draw
 from flows.steps.make_document import MakePdf
 from flows.steps.prose import render_markdown
 from tests.support.documents import flow

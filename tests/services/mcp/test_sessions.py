@@ -5,7 +5,7 @@ import sys
 import psutil
 import pytest
 
-from flows.actions.mcp_tools import describe
+from flows.definition.mcp_tools import describe
 from tests.support.documents import agent_flow
 from tests.support.mcp_servers import PAYMENTS, PLAIN, Console, listening
 from tests.support.peers import calls, says

@@ -11,7 +11,7 @@ from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.platypus import CondPageBreak, Flowable, HRFlowable, LongTable, Paragraph, Spacer
 
-from flows.services.pdf.lettering import BOLD, REGULAR, Lettering
+from flows.services.typesetting.lettering import BOLD, REGULAR, Lettering
 
 INK, MUTED, RULE, TINT = HexColor("#1d2433"), HexColor("#667085"), HexColor("#d0d5dd"), HexColor("#f2f4f7")
 _BODY = ParagraphStyle(

@@ -13,8 +13,8 @@ from reportlab.platypus.doctemplate import LayoutError
 
 from flows.engine.step import StepError
 from flows.services.markdown import tree_of
-from flows.services.pdf.blocks import MUTED, Blocks, plain_text
-from flows.services.pdf.lettering import REGULAR, Lettering
+from flows.services.typesetting.blocks import MUTED, Blocks, plain_text
+from flows.services.typesetting.lettering import REGULAR, Lettering
 from flows.steps.make_document import MakePdf
 
 _MARGIN, _FOOTER_Y, _FOOTER_SIZE = 20 * mm, 12 * mm, 8

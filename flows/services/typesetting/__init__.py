@@ -1,0 +1,1 @@
+"""Sets Markdown on the pages of a PDF."""
