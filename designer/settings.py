@@ -56,8 +56,9 @@ if EMBEDDED:
 else:
     # The rest of the pool is left for the pages' requests.
     DATABASE_THREADS = _given.database_connections - 2
-    _database = dj_database_url.parse(_given.database_url, conn_health_checks=True)
-    _pool = {"min_size": 1, "max_size": _given.database_connections, "timeout": 10}
+    _database = dj_database_url.parse(_given.database_url)
+    # The pool's own checks and retries back off for minutes, which would outlast any restart of the database.
+    _pool = {"min_size": 1, "max_size": _given.database_connections, "timeout": 5, "reconnect_timeout": 2}
     # A process that freezes inside a transaction must not keep a conversation locked.
     _patience = f"-c idle_in_transaction_session_timeout={LEASE_SECONDS * 1000:.0f}"
     _database["OPTIONS"] = {"pool": _pool, "options": _patience} | _database.get("OPTIONS", {})

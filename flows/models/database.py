@@ -10,7 +10,7 @@ from functools import cache, partial
 from typing import Any, ParamSpec, TypeVar
 
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import OperationalError, connection, transaction
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -67,6 +67,10 @@ def _run(work: Callable[[], T], atomic: bool) -> T:
     try:
         with transaction.atomic() if atomic else nullcontext():
             return work()
+    except OperationalError:
+        if not settings.EMBEDDED and connection.connection is not None and connection.connection.broken:
+            connection.pool.drain()  # type: ignore[attr-defined]  # the others are as dead as this one
+        raise
     finally:
         if not settings.EMBEDDED:
             connection.close()  # back to the pool
