@@ -53,10 +53,13 @@ def test_a_flow_is_duplicated_archived_exported_and_imported(page, server, conso
     assert imported["key"] != document["key"]
 
 
-def test_a_model_is_connected_from_a_preset_and_tested(page, model):
+def test_a_model_is_connected_from_a_preset_and_tested(page, model, console):
+    console.allow("status of 400")
     page.goto("/integrations")
     page.get_by_role("button", name="Connect Model").click()
     dialog = page.get_by_role("dialog")
+    dialog.get_by_role("button", name="Save").click()
+    expect(dialog.get_by_role("textbox", name="Model", exact=True)).to_be_focused()
     dialog.get_by_text("Ollama", exact=True).click()
     typed = {"Name": "local", "Address": f"{model.url}/v1", "Model": "small", "API key": "key-of-the-local-model"}
     for label, value in typed.items():

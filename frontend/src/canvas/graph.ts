@@ -11,7 +11,7 @@ export type Graph = { nodes: StepNode[]; edges: ExitEdge[] };
 
 // React Flow puts these ids into CSS selectors, and an exit's name can hold any character.
 export const handleId = (exit: string) => `exit-${encodeURIComponent(exit.replace(/\p{Surrogate}/gu, "?"))}`;
-export const edgeId = ({ step, exit }: ExitRef) => `${handleId(step)}/${handleId(exit)}`;
+const edgeId = ({ step, exit }: ExitRef) => `${handleId(step)}/${handleId(exit)}`;
 export const exitAt = (step: string, handle: string | null | undefined): ExitRef => ({
   step,
   exit: decodeURIComponent(handle?.slice("exit-".length) ?? ""),

@@ -8,7 +8,7 @@ import type { Command, ExitRef, FlowDocument, Fragment, Point, Settings, StepTyp
 /** The draft as plain values, which are much quicker to search and keep their identity. */
 export const snapshot = <T>(value: T): T => (isDraft(value) ? current(value as Draft<T>) : value);
 
-export const countSteps = (count: number) => (count === 1 ? "step" : `${count} steps`);
+const countSteps = (count: number) => (count === 1 ? "step" : `${count} steps`);
 
 function assign(target: object, fields: object): void {
   for (const [name, value] of Object.entries(fields)) {

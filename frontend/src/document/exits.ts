@@ -66,7 +66,7 @@ export function setTargets(step: Step, targets: Targets, type: StepType | undefi
 }
 
 /** For each item of an edited list, the index that it had before, or -1 when it is new. */
-export function formerIndexes(before: unknown[], after: unknown[]): number[] {
+function formerIndexes(before: unknown[], after: unknown[]): number[] {
   const [oldNames, newNames] = [namesOf(before), namesOf(after)];
   const sameLength = before.length === after.length;
   const clues: ((from: number, to: number) => boolean)[] = [

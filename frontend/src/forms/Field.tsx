@@ -2,7 +2,7 @@ import { Stack } from "@mantine/core";
 import { type ComponentType, use } from "react";
 import { isJsonObject, type Json, type JsonObject } from "../api/json";
 import { type FieldProps, FormContext } from "./context";
-import { Fold } from "./Fold";
+import { MoreSettings } from "./MoreSettings";
 import { ParametersField } from "./parameters/ParametersField";
 import { childPath } from "./problems";
 import { isSet, type Property, widgetOf, withKey } from "./schema";
@@ -88,12 +88,12 @@ export function Fields({ properties, path, value, onChange }: FieldsProps) {
     <Stack gap={path ? "xs" : "md"}>
       {properties.filter((property) => !advanced.includes(property)).map(draw)}
       {advanced.length > 0 && (
-        <Fold
+        <MoreSettings
           paths={advanced.map(({ name }) => childPath(path, name))}
           startsOpen={advanced.some((property) => isSet(property, value))}
         >
           {advanced.map(draw)}
-        </Fold>
+        </MoreSettings>
       )}
     </Stack>
   );

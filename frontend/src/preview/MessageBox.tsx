@@ -1,6 +1,6 @@
 import { ActionIcon, Group, Textarea, Tooltip } from "@mantine/core";
 import { IconArrowUp, IconPlayerStopFilled } from "@tabler/icons-react";
-import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useRef } from "react";
 import { stop } from "./chat";
 
 // Safari ends an IME composition before it reports the Enter that confirmed it, and marks that key with this code.
@@ -60,10 +60,13 @@ export function MessageBox({ label, placeholder, value, onChange, onSubmit, take
   );
 }
 
+// Stop appears where the button that began the turn was, so the second half of a double click would land on it.
+const stopOnSingleClick = ({ detail }: MouseEvent) => detail < 2 && stop();
+
 export function StopButton() {
   return (
     <Tooltip label="Stop this turn">
-      <ActionIcon size="input-sm" variant="default" aria-label="Stop" onClick={stop}>
+      <ActionIcon size="input-sm" variant="default" aria-label="Stop" onClick={stopOnSingleClick}>
         <IconPlayerStopFilled size={14} />
       </ActionIcon>
     </Tooltip>

@@ -3,12 +3,12 @@ import type { StoredFile } from "../api/types";
 import type { TraceEvent } from "./protocol";
 
 export type Place = { step: string | null; flow: string | null };
-export type Outcome = { value: Json; failed: boolean; milliseconds: number };
+type Outcome = { value: Json; failed: boolean; milliseconds: number };
 
-export type MessageEntry = { kind: "message"; role: "user" | "assistant"; text: string; files?: StoredFile[] };
+type MessageEntry = { kind: "message"; role: "user" | "assistant"; text: string; files?: StoredFile[] };
 /** A function call, or with `name: null` what a step asked of another system. It has no outcome while it runs. */
 export type CallEntry = { kind: "call"; name: string | null; input: Json; outcome?: Outcome };
-export type NoteEntry = { kind: "log"; level: string; text: string } | { kind: "failure"; text: string };
+type NoteEntry = { kind: "log"; level: string; text: string } | { kind: "failure"; text: string };
 export type Entry = { key: string; place: Place } & (MessageEntry | CallEntry | NoteEntry | { kind: "stopped" });
 
 /** The events that an author wants to read, with each call and its result joined into one entry. */

@@ -38,7 +38,7 @@ export function modelState(flow: FlowDocument, integrations: Integration[]): "un
 }
 
 /** Text that is JSON, such as `3` or `true`, stands for that value. Any other text stays text. */
-export function readValue(text: string): Json {
+function readValue(text: string): Json {
   try {
     return parseJson(text);
   } catch {

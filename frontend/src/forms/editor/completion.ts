@@ -18,7 +18,7 @@ const FILTERS = [
 ];
 
 /** Whether a text ends inside `{{` or `{%`. */
-export const endsInTag = (text: string) => /\{[{%](?:(?![}%]\})[\s\S])*$/.test(text);
+const endsInTag = (text: string) => /\{[{%](?:(?![}%]\})[\s\S])*$/.test(text);
 
 /** What to insert for a name so that its `{{ }}` ends up spaced and closed. */
 export function completedTag(before: string, name: string, after: string): string {

@@ -1,6 +1,6 @@
 import { Alert, Button, Chip, Group, Input, Modal, Stack, TextInput } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
+import { useMemo, useState } from "react";
 import { ApiError, api } from "../../api/client";
 import type { JsonObject } from "../../api/json";
 import { refreshIntegrations } from "../../api/queries";
@@ -34,6 +34,10 @@ export function IntegrationDialog({ kind, saved, takenNames, onClose }: Props) {
   const configProblems = problems
     .filter(({ field }) => field?.startsWith("config."))
     .map((problem) => ({ ...problem, field: problem.field?.replace("config.", "") ?? null }));
+  const firstField = configProblems[0]?.field;
+  const reveal = useMemo(() => (refusal && firstField ? { field: firstField } : null), [refusal, firstField]);
+  const isMarked = problems.length > 0 && problems.every(({ field }) => /^(name$|config\.)/.test(field ?? ""));
+  const complaint = isMarked ? "Mend the fields marked in red." : save.error?.message;
 
   function edit(next: JsonObject) {
     setConfig(next);
@@ -76,14 +80,15 @@ export function IntegrationDialog({ kind, saved, takenNames, onClose }: Props) {
           value={config}
           onChange={edit}
           problems={configProblems}
+          reveal={reveal}
           secrets={saved?.secrets}
         />
       </Stack>
       <DialogFooter
         notice={
-          save.error ? (
+          complaint ? (
             <Alert color="red" p="xs">
-              {save.error.message}
+              {complaint}
             </Alert>
           ) : (
             <Verdict test={test} />

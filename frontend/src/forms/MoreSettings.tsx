@@ -9,7 +9,7 @@ import { isWithin, problemsWithin } from "./problems";
 type Props = { paths: string[]; startsOpen: boolean; children: ReactNode };
 
 /** Hides the fields at `paths` under "More settings". */
-export function Fold({ paths, startsOpen, children }: Props) {
+export function MoreSettings({ paths, startsOpen, children }: Props) {
   const { problems, reveal } = use(FormContext);
   const [open, setOpen] = useState(startsOpen);
   const revealed = paths.some((path) => isWithin(reveal?.field, path)) ? reveal : null;
