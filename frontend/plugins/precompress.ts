@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import type { Plugin } from "vite";
 
-const WORTH_IT_FROM_BYTES = 8000;
+const WORTH_IT_FROM_BYTES = 4000;
 
 /** WhiteNoise compresses nothing itself, but serves a `.gz` that lies beside a file. */
 export const precompress = (): Plugin => ({

@@ -78,11 +78,6 @@ class Editor:
         self.page.keyboard.press(keys)
         self.settle()
 
-    def click(self, button):
-        """For a button that moves the focus a frame later, which would send the next text astray."""
-        button.click()
-        self.settle()
-
     def fit(self):
         self.button("Fit to view").click()
         self.settle()
@@ -145,7 +140,7 @@ class Editor:
         """Adds named values to a field of the open settings."""
         group = self.settings.get_by_role("group", name=label, exact=True)
         for number, (name, value) in enumerate(values.items(), 1):
-            self.click(group.get_by_role("button", name="Add field"))
+            group.get_by_role("button", name="Add field").click()
             self.field(f"{label}: name {number}").fill(name)
             self.field(f"{label}: value {number}").fill(value)
 
@@ -155,11 +150,12 @@ class Editor:
     def add_function(self, name, description, **parameter_types):
         """From an Agent's Functions tab. Returns the id of the handler that appears."""
         count = self.cards.count()
-        self.click(self.button("Add function"))
+        self.button("Add function").click()
+        self.settle()  # the dialog moves the focus a frame later
         self.dialog.get_by_role("textbox", name="Name").fill(name)
         self.dialog.get_by_role("textbox", name="Description").fill(description)
         for number, (parameter, kind) in enumerate(parameter_types.items(), 1):
-            self.click(self.button("Add parameter"))
+            self.button("Add parameter").click()
             row = self.dialog.get_by_role("group", name=f"parameter {number}")
             row.get_by_role("textbox", name="Name").fill(parameter)
             self.pick(row.get_by_role("combobox", name="Type"), kind)

@@ -58,8 +58,10 @@ def test_a_model_is_connected_from_a_preset_and_tested(page, model, console):
     page.goto("/integrations")
     page.get_by_role("button", name="Connect Model").click()
     dialog = page.get_by_role("dialog")
-    dialog.get_by_role("button", name="Save").click()
-    expect(dialog.get_by_role("textbox", name="Model", exact=True)).to_be_focused()
+    for label in ["Name", "Model"]:
+        dialog.get_by_role("button", name="Save").click()
+        expect(dialog.get_by_role("textbox", name=label, exact=True)).to_be_focused()
+        page.keyboard.type("missing")
     dialog.get_by_text("Ollama", exact=True).click()
     typed = {"Name": "local", "Address": f"{model.url}/v1", "Model": "small", "API key": "key-of-the-local-model"}
     for label, value in typed.items():

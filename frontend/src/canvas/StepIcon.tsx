@@ -17,7 +17,7 @@ export function StepIcon({ type }: { type: string }) {
   return (
     <span className={classes.icon} style={{ color: tintOf(stepType) }}>
       <svg viewBox="0 0 24 24" aria-hidden="true">
-        <use href={`/static/${spriteOf(icon)}#${icon}`} />
+        <use href={`/static/${spriteOf(icon, import.meta.env.OWN_ICONS)}#${icon}`} />
       </svg>
     </span>
   );

@@ -1,2 +1,2 @@
-/** The built file that holds a Tabler icon, among the others that begin with the same two letters. */
-export const spriteOf = (icon: string) => `icons/${icon.slice(0, 2)}.svg`;
+/** The built file that holds a Tabler icon. Those of Patchbay's own steps share one; the rest go by their first letters. */
+export const spriteOf = (icon: string, own: string[]) => `icons/${own.includes(icon) ? "own" : icon.slice(0, 2)}.svg`;

@@ -1,12 +1,13 @@
 import { Alert, Button, Chip, Group, Input, Modal, Stack, TextInput } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { useMemo, useState } from "react";
+import { useEffect, useMemo, useRef, useState } from "react";
 import { ApiError, api } from "../../api/client";
 import type { JsonObject } from "../../api/json";
 import { refreshIntegrations } from "../../api/queries";
 import type { Integration, IntegrationKind, Preset } from "../../api/types";
 import { SchemaForm } from "../../forms/SchemaForm";
 import { DialogFooter } from "../../shell/DialogFooter";
+import { capitalize, withQuotes } from "../../shell/format";
 import { useIntegrationTest, Verdict } from "./Verdict";
 
 const DEFAULT_MODEL = "default";
@@ -36,6 +37,9 @@ export function IntegrationDialog({ kind, saved, takenNames, onClose }: Props) {
     .map((problem) => ({ ...problem, field: problem.field?.replace("config.", "") ?? null }));
   const firstField = configProblems[0]?.field;
   const reveal = useMemo(() => (refusal && firstField ? { field: firstField } : null), [refusal, firstField]);
+  const nameProblem = problems.find(({ field }) => field === "name");
+  const nameInput = useRef<HTMLInputElement>(null);
+  useEffect(() => nameProblem && nameInput.current?.focus(), [nameProblem]);
   const isMarked = problems.length > 0 && problems.every(({ field }) => /^(name$|config\.)/.test(field ?? ""));
   const complaint = isMarked ? "Mend the fields marked in red." : save.error?.message;
 
@@ -70,7 +74,8 @@ export function IntegrationDialog({ kind, saved, takenNames, onClose }: Props) {
             description={`Steps pick it by this name.${isModel ? ` Agents that pick none use “${DEFAULT_MODEL}”.` : ""}`}
             required
             value={name}
-            error={problems.find(({ field }) => field === "name")?.message}
+            ref={nameInput}
+            error={nameProblem && capitalize(withQuotes(nameProblem.message))}
             onChange={(event) => setName(event.target.value)}
           />
         )}
