@@ -1,5 +1,6 @@
 """A function together with the steps of its handler, as importers hand it to the editor."""
 
+import re
 from collections.abc import Sequence
 from typing import Self
 
@@ -51,3 +52,12 @@ def flow_with(functions: Sequence[DrawnFunction], *, key: str, name: str, instru
 def _relinked(step: JsonObject, ids: dict[str, str]) -> JsonObject:
     targets = {exit: ids[target] for exit, target in targets_of(step.get("next")).items() if target}
     return step | {"next": targets.get(None, targets)} if targets else step
+
+
+def as_literal(text: str) -> str:
+    """A template that gives exactly this text, for what is imported."""
+    return re.sub(r"\{[{%#]+", lambda opening: f"{{{{ '{opening[0]}' }}}}", text)
+
+
+def as_literal_url(text: str) -> str:
+    return text.replace("{", "%7B").replace("}", "%7D")

@@ -3,16 +3,20 @@
 import asyncio
 import re
 from dataclasses import replace
-from urllib.parse import quote, urlencode, urlsplit
+from urllib.parse import quote, urlsplit
 
 from aiohttp import web
 from yarl import URL
 
-from flows.definition.values import Json, dump, parse
+from flows.definition.pairs import Pair, encoded
+from flows.definition.values import Json
 from flows.engine.step import UNKNOWN_OUTCOME, StepError
-from flows.services.integrations.http import HttpConfig
+from flows.services.bodies import request_body, response_body
+from flows.services.integrations.http import Auth, HttpConfig
 from flows.services.integrations.store import Slots, find
+from flows.services.oauth import Tokens
 from flows.services.outbound import NoAnswerError, Outbound, Request, Response, same_origin
+from flows.services.retries import send_with_retries
 from flows.services.sample_restaurant import SAMPLE_URL, start_sample
 from flows.services.service import Job, Service
 from flows.steps.http_request import SendRequest
@@ -26,6 +30,7 @@ class HttpService(Service[SendRequest]):
 
     def open(self) -> None:
         self.outbound, self._slots = Outbound(), Slots()
+        self._tokens = Tokens(self.outbound)
         self._sample: asyncio.Task[web.AppRunner] | None = None
 
     async def perform(self, effect: SendRequest, job: Job) -> Json:
@@ -43,19 +48,37 @@ class HttpService(Service[SendRequest]):
             raise StepError("http_status", f"The server was reached, but it failed with {status}.")
         return f"The server answered a GET of its address with {status}."
 
+    async def auth_headers(self, auth: Auth, job: Job, refused: dict[str, str] | None = None) -> dict[str, str]:
+        """With OAuth2, `refused` is what an earlier call gave and the server answered with 401."""
+        if auth.type != "oauth2":
+            return auth.headers
+        token = await self._tokens.get(auth, refused["Authorization"].removeprefix("Bearer ") if refused else None)
+        job.secrets.append(token)
+        return {"Authorization": f"Bearer {token}"}
+
     async def _send(self, effect: SendRequest, config: HttpConfig | None, job: Job) -> Json:
-        request = _build(effect, config, job.key)
+        request = await _build(effect, config, job)
+        seconds = min(effect.timeout, config.timeout) if config else effect.timeout
         if config and config.base_url == SAMPLE_URL:
             self._sample = self._sample or asyncio.create_task(start_sample())
             host, port = (await asyncio.shield(self._sample)).addresses[0]
             request = replace(request, url=request.url.with_host(host).with_port(port), trusted=True)
+
+        async def send(credentials: dict[str, str]) -> Response:
+            signed = replace(request, headers=_checked(_merged(request.headers, credentials)))
+            return await send_with_retries(self.outbound, signed, seconds, effect.retries, effect.repeatable)
+
+        auth = config.auth if config else Auth()
         try:
-            response = await self.outbound.send(request, min(effect.timeout, config.timeout if config else 3600))
+            response = await send(credentials := await self.auth_headers(auth, job))
+            # A refused request did nothing, unless the refusal is of the page that it redirected to.
+            if auth.type == "oauth2" and response.status == 401 and (effect.repeatable or not response.redirected):
+                response = await send(await self.auth_headers(auth, job, refused=credentials))
         except NoAnswerError as error:
             if effect.repeatable:
                 raise
             raise StepError(UNKNOWN_OUTCOME, f"{error.message} The request may have taken effect.") from None
-        return {"status": response.status, "body": _body(response)}
+        return {"status": response.status, "body": response_body(response)}
 
     async def close(self) -> None:
         await self.outbound.close()
@@ -63,39 +86,44 @@ class HttpService(Service[SendRequest]):
             await (await self._sample).cleanup()
 
 
-def _build(effect: SendRequest, config: HttpConfig | None, key: str) -> Request:
-    address, query, headers = effect.url, effect.query, effect.headers
-    if config and not re.match(r"https?://", address, re.IGNORECASE):
-        address = f"{config.base_url.rstrip('/')}/{address.lstrip('/')}" if address else config.base_url
+async def _build(effect: SendRequest, config: HttpConfig | None, job: Job) -> Request:
+    address, query = effect.url, effect.query
+    headers = _merged({} if effect.method in ("GET", "HEAD") else {"Idempotency-Key": job.key}, effect.headers)
     if config:
+        if not re.match(r"https?://", address, re.IGNORECASE):
+            address = f"{config.base_url.rstrip('/')}/{address.lstrip('/')}" if address else config.base_url
         if not same_origin(_url(address, []), URL(config.base_url)):
             raise StepError("bad_url", f"The URL is not on {config.base_url}, the address of its integration.")
-        query, headers = [*query, *config.auth.query.items()], headers | config.auth.headers
-    if effect.method not in ("GET", "HEAD") and "idempotency-key" not in map(str.lower, headers):
-        headers = headers | {"Idempotency-Key": key}
+        query = [*(pair for pair in query if pair[0] not in config.auth.query), *config.auth.query.items()]
+    body, content_type = await request_body(effect, job)
+    for name in [name for name in headers if name.lower() == "content-type"]:
+        written = _checked({name: headers.pop(name)})[name]
+        content_type = content_type if effect.multipart else written  # only ours names the boundary
+    return Request(effect.method, _url(address, query), headers, body, content_type)
+
+
+def _checked(headers: dict[str, str]) -> dict[str, str]:
     for name, value in headers.items():
         if not _HEADER_NAME.fullmatch(name) or re.search(r"[\x00-\x08\x0a-\x1f\x7f]", value):
             raise StepError("bad_header", f"The header {name!r} has a line break or another illegal character.")
-    if effect.body is None:
-        return Request(effect.method, _url(address, query), headers)
-    return Request(effect.method, _url(address, query), headers, dump(effect.body).encode(), "application/json")
+    return headers
 
 
-def _url(address: str, query: list[tuple[str, str]]) -> URL:
+def _merged(headers: dict[str, str], stronger: dict[str, str]) -> dict[str, str]:
+    """Names are the same in any letter case. Cookies add up."""
+    merged: dict[str, tuple[str, str]] = {}
+    for name, value in [*headers.items(), *stronger.items()]:
+        before = f"{merged['cookie'][1]}; " if name.lower() == "cookie" and "cookie" in merged else ""
+        merged[name.lower()] = name, before + value
+    return dict(merged.values())
+
+
+def _url(address: str, query: list[Pair]) -> URL:
     """Keeps every percent escape as it is, which yarl by default would not."""
     try:
         parts = urlsplit(address)
         origin = URL(f"{parts.scheme}://{parts.netloc}")
     except ValueError as error:
         raise StepError("bad_url", f"The URL is not valid: {error}.") from None
-    whole_query = "&".join(filter(None, [quote(parts.query, _URL_SYNTAX), urlencode(query, quote_via=quote)]))
+    whole_query = "&".join(filter(None, [quote(parts.query, _URL_SYNTAX), encoded(query)]))
     return URL(f"{origin}{quote(parts.path, _URL_SYNTAX)}{'?' if whole_query else ''}{whole_query}", encoded=True)
-
-
-def _body(response: Response) -> Json:
-    """JSON where it is JSON, and otherwise text."""
-    text = response.text
-    try:
-        return parse(text) if "json" in response.content_type or text.lstrip()[:1] in ("{", "[") else text
-    except ValueError:
-        return text

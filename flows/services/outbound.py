@@ -25,6 +25,8 @@ class Request:
     content_type: str | None = None
     trusted: bool = False
     """For an address of our own, which needs no listing."""
+    stays_on_origin: bool = False
+    """For a body that holds a credential, which a redirect must not carry elsewhere."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class Response:
     charset: str | None
     content: bytes
     location: str | None
+    retry_after: str | None = None
+    redirected: bool = False
 
     @property
     def text(self) -> str:
@@ -89,7 +93,7 @@ class Outbound:
                 break
             try:
                 request = _redirected(request, response.status, request.url.join(URL(response.location)))
-                response = await self._exchange(request, connect_seconds)
+                response = replace(await self._exchange(request, connect_seconds), redirected=True)
             except ValueError:
                 raise NoAnswerError("bad_url", "The server redirected to an address that is not valid.") from None
             except StepError as error:
@@ -114,7 +118,8 @@ class Outbound:
             ) as answer:
                 location = answer.headers.get("Location") if answer.status in (301, 302, 303, 307, 308) else None
                 content = b"" if location else await _read(answer)
-                return Response(answer.status, url, answer.content_type, answer.charset, content, location)
+                retry_after = answer.headers.get("Retry-After")
+                return Response(answer.status, url, answer.content_type, answer.charset, content, location, retry_after)
         except aiohttp.ClientConnectorError as error:
             if error.errno == errno.EACCES:
                 cause = f"{place} is a private address. An admin can allow it in PATCHBAY_ALLOW_HOSTS."
@@ -148,8 +153,8 @@ def same_origin(one: URL, other: URL) -> bool:
 def _redirected(request: Request, status: int, url: URL) -> Request:
     if (status == 303 and request.method != "HEAD") or (status in (301, 302) and request.method == "POST"):
         request = replace(request, method="GET", body=None, content_type=None)
-    return (
-        replace(request, url=url)
-        if same_origin(url, request.url)
-        else replace(request, url=url, headers={}, trusted=False)
-    )
+    if same_origin(url, request.url):
+        return replace(request, url=url)
+    if request.stays_on_origin:
+        raise StepError("redirects", f"credentials are not sent on to {url.host}.")
+    return replace(request, url=url, headers={}, trusted=False)

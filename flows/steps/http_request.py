@@ -3,31 +3,53 @@ from collections.abc import Iterator
 from http.client import responses
 from typing import Annotated, Literal
 
-from pydantic import Field, field_validator
+from pydantic import BaseModel, Field, field_validator, model_validator
 
-from flows.definition.fields import ADVANCED, Hint, KeyValues, SaveAs, Seconds, Template, Value
+from flows.definition.fields import ADVANCED, Hint, KeyValues, SaveAs, Seconds, Template, Text, Value
 from flows.definition.flow import Flow
+from flows.definition.pairs import Pair, Style, as_list, encoded, joined, pairs_of
 from flows.definition.problems import Problem
-from flows.definition.templates import render_given, render_url
-from flows.definition.values import Json, as_text
+from flows.definition.templates import render, render_given, render_text, render_url
+from flows.definition.values import Json, JsonObject, as_text
 from flows.engine.step import Effect, Exit, Outcome, Step, StepError
 from flows.engine.visit import Visit
 
-_WITH_BODY = Hint(shown_when={"method": ["POST", "PUT", "PATCH", "DELETE"]})
+METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
+_WRITES = ["POST", "PUT", "PATCH", "DELETE"]
+_WITH_BODY = Hint(shown_when={"method": _WRITES})
+# The settings that each type of body is made of.
+_BODIES = {"json": ["json"], "form": ["form"], "multipart": ["form", "files"], "text": ["text"], "file": ["file"]}
+# What RFC 6265 lets a cookie's value hold as it is.
+_COOKIE_CHARACTERS = "!#$&'()*+/:<=>?@[]^`{|}"
+
+
+def _for_body(*types: str) -> Hint:
+    return Hint(shown_when={"method": _WRITES, "body_type": list(types)})
+
+
+class Multipart(BaseModel):
+    fields: list[tuple[str, str]]
+    files: list[tuple[str, str]]
+    """A part's name, and the id or the name of one of the conversation's files."""
 
 
 class SendRequest(Effect):
-    """Gives `{status, body}`."""
+    """Gives `{status, body}`. At most one of `body` (JSON), `form`, `multipart`, `text` and `file` is set."""
 
     kind = "http"
 
     method: str
     url: str
-    query: list[tuple[str, str]] = []
+    query: list[Pair] = []
     headers: dict[str, str] = {}
     body: Json = None
+    form: list[Pair] | None = None
+    multipart: Multipart | None = None
+    text: str | None = None
+    file: str | None = None
     integration: str | None = None
     timeout: float = 30
+    retries: int = 0
     safe_to_repeat: bool = False
 
     @property
@@ -53,15 +75,43 @@ class HttpRequest(Step):
     method: Literal["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"] = "GET"
     url: Template = Field(min_length=1, title="URL", examples=["https://api.example.com/orders/{{ args.id }}"])
     query: KeyValues = Field({}, description="A list repeats its name.")
-    body: Annotated[Value, _WITH_BODY] = Field(None, alias="json", title="JSON body")
+    body_type: Annotated[Literal["json", "form", "multipart", "text", "file"], _WITH_BODY] = "json"
+    body: Annotated[Value, _for_body("json")] = Field(None, alias="json", title="JSON body")
+    form: Annotated[KeyValues, _for_body("form", "multipart")] = Field({}, title="Form fields")
+    files: Annotated[KeyValues, _for_body("multipart")] = Field(
+        {}, description="Files of this conversation: the answer to an Ask, a file's name, or a list of those."
+    )
+    text: Annotated[Text, _for_body("text")] = Field(
+        "", title="Text body", description="Sent as it is. Name its type in a Content-Type header."
+    )
+    file: Annotated[Template, _for_body("file")] = Field(
+        "", description="A file of this conversation: the answer to an Ask, or a file's name."
+    )
     save_as: SaveAs = None
     headers: Annotated[KeyValues, ADVANCED] = Field({}, description="Keep secrets in an integration, not here.")
-    timeout: Annotated[Seconds, ADVANCED] = Field(30, le=3600)
+    cookies: Annotated[KeyValues, ADVANCED] = {}
+    styles: Annotated[dict[str, Style], Hint(widget="key-value"), ADVANCED] = Field(
+        {},
+        title="List styles",
+        description="How a list or a mapping in the query or the form is written, by its name: "
+        "comma, space, pipe, tab, spread, brackets or json.",
+    )
+    timeout: Annotated[Seconds, ADVANCED] = Field(30, le=3600, description="For all tries together.")
+    retries: Annotated[int, ADVANCED] = Field(
+        2, ge=0, le=10, description="When the server is busy or away. A write that may have arrived is not sent again."
+    )
     safe_to_repeat: Annotated[bool, ADVANCED, _WITH_BODY] = Field(
         False,
         title="Safe to repeat",
-        description="Send it again after a crash, with the same Idempotency-Key header. GET and HEAD always are.",
+        description="Send it again after a failure or a crash, with the same Idempotency-Key header. "
+        "GET and HEAD always are.",
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _infer_body_type(cls, given: JsonObject) -> JsonObject:
+        filled = {name for names in _BODIES.values() for name in names if given.get(name)}
+        return {"body_type": next((kind for kind, names in _BODIES.items() if filled <= {*names}), "json")} | given
 
     @field_validator("method", mode="before")
     @classmethod
@@ -71,26 +121,53 @@ class HttpRequest(Step):
     def check(self, flow: Flow[Step]) -> Iterator[Problem]:
         if not self.integration and not re.match(r"\s*(https?://|\{)", self.url, re.IGNORECASE):
             yield self.error("url", "start the URL with https://, or choose an integration that has the address")
+        bodies = {"json": self.body, "form": self.form, "files": self.files, "text": self.text, "file": self.file}
+        for name, value in bodies.items():
+            if value and name not in _BODIES[self.body_type]:
+                yield self.warning(name, f"this is not sent, because the body type is {self.body_type}")
 
     def enter(self, visit: Visit) -> Outcome:
         names = visit.names
-        query = render_given(self.query, names)
-        headers = render_given(self.headers, names)
         return SendRequest(
             method=self.method,
             url=render_url(self.url, names),
-            query=[
-                (name, as_text(item))
-                for name, value in query.items()
-                for item in (value if isinstance(value, list) else [value])
-                if item is not None
-            ],
-            headers={name: as_text(value) for name, value in headers.items() if value is not None},
-            body=render_given(self.body, names),
+            query=pairs_of(render(self.query, names), self.styles),
+            headers=self._headers(names),
             integration=self.integration,
             timeout=self.timeout,
+            retries=self.retries,
             safe_to_repeat=self.safe_to_repeat,
+            **self._body(names),
         )
+
+    def _headers(self, names: JsonObject) -> dict[str, str]:
+        def given(templates: JsonObject) -> list[Pair]:
+            values = render(templates, names)
+            lists: dict[str, Style] = {name: "comma" for name, value in values.items() if isinstance(value, list)}
+            return pairs_of(values, lists)
+
+        headers = {name: joined(name, value) for name, value in given(self.headers)}
+        cookies = encoded(given(self.cookies), "; ", _COOKIE_CHARACTERS)
+        return headers | {"Cookie": cookies} if cookies else headers
+
+    def _body(self, names: JsonObject) -> JsonObject:
+        match self.body_type:
+            case "json":
+                return {"body": render_given(self.body, names)}
+            case "text":
+                return {"text": render_text(self.text, names)}
+            case "file":
+                return {"file": _file_reference(render(self.file, names))}
+        fields = pairs_of(render_given(self.form, names), self.styles)
+        if self.body_type == "form":
+            return {"form": fields}
+        files = [
+            (name, reference)
+            for name, value in render(self.files, names).items()
+            for reference in map(_file_reference, as_list(value))
+            if reference
+        ]
+        return {"multipart": Multipart(fields=[(name, joined(name, value)) for name, value in fields], files=files)}
 
     def finish(self, visit: Visit, value: Json) -> Outcome:
         visit.produce(value, self.save_as)
@@ -98,3 +175,7 @@ class HttpRequest(Step):
             answer = f"{status} {responses.get(status, '')}".strip()
             raise StepError("http_status", f"The server answered {answer}: {as_text(value['body'])[:1000]}", value)
         return Exit("success")
+
+
+def _file_reference(file: Json) -> str | None:
+    return as_text(file.get("id", file) if isinstance(file, dict) else file) if file else None

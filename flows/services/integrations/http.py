@@ -1,9 +1,10 @@
 import base64
 from typing import TYPE_CHECKING, Annotated, Literal, Self
+from urllib.parse import quote_plus
 
 from pydantic import Field, model_validator
 
-from flows.definition.fields import Hint, Settings
+from flows.definition.fields import ADVANCED, Hint, Settings
 from flows.services.integrations.config import NO_SECRET, Address, Config, Secret
 
 if TYPE_CHECKING:
@@ -14,7 +15,9 @@ _NEEDS = {
     "bearer": ("token",),
     "header": ("name", "value"),
     "query": ("name", "value"),
-    "basic": ("username",),
+    "cookie": ("name", "value"),
+    "basic": (),
+    "oauth2": ("token_url", "client_id", "client_secret"),
 }
 
 
@@ -23,22 +26,38 @@ def _when(*types: str) -> Hint:
 
 
 class Auth(Settings):
-    type: Literal["none", "bearer", "header", "query", "basic"] = "none"
+    type: Literal["none", "bearer", "header", "query", "cookie", "basic", "oauth2"] = "none"
     token: Annotated[Secret, _when("bearer")] = NO_SECRET
-    name: Annotated[str, _when("header", "query")] = Field("", examples=["X-API-Key"])
-    value: Annotated[Secret, _when("header", "query")] = NO_SECRET
-    username: Annotated[str, _when("basic")] = ""
+    name: Annotated[str, _when("header", "query", "cookie")] = Field("", examples=["X-API-Key"])
+    value: Annotated[Secret, _when("header", "query", "cookie")] = NO_SECRET
+    username: Annotated[str, _when("basic")] = Field("", description="For a key that is the user name, leave it empty.")
     password: Annotated[Secret, _when("basic")] = NO_SECRET
+    token_url: Annotated[Address | None, _when("oauth2")] = Field(
+        None, title="Token address", examples=["https://login.example.com/oauth/token"]
+    )
+    client_id: Annotated[str, _when("oauth2")] = Field("", title="Client ID")
+    client_secret: Annotated[Secret, _when("oauth2")] = NO_SECRET
+    scope: Annotated[str, _when("oauth2")] = Field("", description="Several have spaces between them.")
+    audience: Annotated[str, _when("oauth2"), ADVANCED] = Field("", description="Only if the provider asks for one.")
+    credentials_in: Annotated[Literal["header", "body"], _when("oauth2"), ADVANCED] = Field(
+        "header", title="Send the client's credentials in"
+    )
 
     @model_validator(mode="after")
     def _check_complete(self) -> Self:
-        if missing := [field for field in _NEEDS[self.type] if not getattr(self, field)]:
+        needs = ("password",) if self.type == "basic" and not self.username else _NEEDS[self.type]
+        if missing := [field for field in needs if not getattr(self, field)]:
             raise ValueError(f"{self.type} authentication needs a {' and a '.join(missing)}")
         return self
 
     @property
     def basic(self) -> str:
-        return base64.b64encode(f"{self.username}:{self.password.get_secret_value()}".encode()).decode()
+        login = [self.username, self.password.get_secret_value()]
+        if self.type == "oauth2":  # RFC 6749, section 2.3.1
+            login = [quote_plus(self.client_id), quote_plus(self.client_secret.get_secret_value())]
+        elif not self.username:  # the key is the user name, and must still be stored as a secret
+            login.reverse()
+        return base64.b64encode(":".join(login).encode()).decode()
 
     @property
     def headers(self) -> dict[str, str]:
@@ -46,6 +65,7 @@ class Auth(Settings):
             "bearer": {"Authorization": f"Bearer {self.token.get_secret_value()}"},
             "basic": {"Authorization": f"Basic {self.basic}"},
             "header": {self.name: self.value.get_secret_value()},
+            "cookie": {"Cookie": f"{self.name}={self.value.get_secret_value()}"},
         }.get(self.type, {})
 
     @property
@@ -58,12 +78,13 @@ class HttpConfig(Config):
 
     kind = "http"
     label = "HTTP API"
+    address_fields = ("base_url", "auth.token_url")
 
     base_url: Address = Field(title="Address", examples=["https://api.example.com/v1"])
     auth: Auth = Field(Auth(), title="Authentication")
 
     def masked(self) -> list[str]:
-        return [*super().masked(), *([self.auth.basic] if self.auth.type == "basic" else [])]
+        return [*super().masked(), *([self.auth.basic] if self.auth.type in ("basic", "oauth2") else [])]
 
     async def test(self, services: "Services") -> str:
         return await services.http.test(self)

@@ -1,0 +1,85 @@
+"""Turns what API documentation offers into functions and steps. Nothing is stored."""
+
+from django.core.files.uploadedfile import UploadedFile
+from drf_spectacular.utils import extend_schema
+from pydantic import BaseModel, Field
+from rest_framework.parsers import FormParser, MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from designer.api.base import View
+from designer.runtime import runtime
+from flows.actions.curl.settings import CurlRequest, read_curl
+from flows.actions.openapi import importing
+from flows.actions.openapi.document import Api
+from flows.definition.fields import Settings
+from flows.definition.problems import InvalidError
+from flows.definition.values import JsonObject
+
+_TEXT = {"type": "string"}
+_SOURCE = {"file": {"type": "string", "format": "binary"}, "url": _TEXT}
+_CHOICES = {"only": {"type": "array", "items": _TEXT}, "base_url": _TEXT, "integration": _TEXT}
+
+
+class ApiOperation(BaseModel):
+    name: str = Field(description="What its function is called, and what `only` takes.")
+    method: str
+    path: str
+    summary: str
+    tags: list[str]
+    deprecated: bool
+
+
+class ApiOutline(BaseModel):
+    title: str
+    key: str = Field(description="A name for its integration.")
+    base_url: str | None = Field(description="None when the document does not give a whole address.")
+    auths: list[JsonObject] = Field(description="Each way to authenticate, as an integration's `auth` with no secrets.")
+    operations: list[ApiOperation]
+
+
+class CurlCommand(Settings):
+    command: str = Field(max_length=1_000_000)
+
+
+def _form(fields: JsonObject) -> JsonObject:
+    return {"multipart/form-data": {"type": "object", "properties": fields}}
+
+
+class OpenApiView(View):
+    parser_classes = (MultiPartParser, FormParser)
+
+    def api(self) -> Api:
+        if isinstance(file := self.request.FILES.get("file"), UploadedFile):
+            return importing.read_api(file.read())
+        if url := self.request.POST.get("url"):
+            response = runtime.call(importing.fetch(runtime.services, url))
+            return importing.read_api(response.content, str(response.url))
+        raise InvalidError("Send the document as the form field `file`, or its address as `url`.")
+
+
+class Operations(OpenApiView):
+    @extend_schema(request=_form(_SOURCE), responses=ApiOutline)
+    def post(self, request: Request) -> Response:
+        api = self.api()
+        operations = [ApiOperation(**operation.describe()) for operation in api.operations.values()]
+        key, address = importing.key_of(api), api.server()
+        return Response(ApiOutline(title=api.title, key=key, base_url=address, auths=api.auths, operations=operations))
+
+
+class Functions(OpenApiView):
+    @extend_schema(request=_form(_SOURCE | _CHOICES), responses=importing.ImportedFunctions)
+    def post(self, request: Request) -> Response:
+        api, form = self.api(), request.POST
+        return Response(
+            importing.draw_functions(api, form.getlist("only"), form.get("base_url"), form.get("integration"))
+        )
+
+
+class Curl(View):
+    @extend_schema(request=CurlCommand, responses=CurlRequest)
+    def post(self, request: Request) -> Response:
+        return Response(read_curl(self.body(CurlCommand).command))
+
+
+ROUTES = {"openapi/operations": Operations, "openapi/functions": Functions, "curl": Curl}

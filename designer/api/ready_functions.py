@@ -1,0 +1,15 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from designer.api.base import View, page_of, whole_list
+from flows.actions.ready_functions import ReadyFunction, ready_functions
+
+
+class ReadyFunctions(View):
+    @extend_schema(responses=page_of(ReadyFunction))
+    def get(self, request: Request) -> Response:
+        return whole_list(ready_functions())
+
+
+ROUTES = {"ready-functions": ReadyFunctions}

@@ -1,0 +1,56 @@
+"""The Test button of a step's form."""
+
+from typing import Literal
+
+from drf_spectacular.utils import extend_schema
+from pydantic import BaseModel, Field
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from designer.api.base import View
+from designer.api.conversations import Event, Message
+from designer.api.editor import StepOfDraft
+from designer.runtime import runtime
+from flows.actions.step_tests.running import Samples, run_step
+from flows.actions.step_tests.subject import SampleInput, Subject
+from flows.definition.values import Json, JsonObject
+from flows.engine.state import Error
+
+
+class StepInputs(BaseModel):
+    inputs: list[SampleInput]
+
+
+class StepTest(StepOfDraft, Samples):
+    pass
+
+
+class StepTestResult(BaseModel):
+    status: Literal["done", "failed", "waiting"] = Field(description="It waits for an answer, or for time to pass.")
+    exit: str | None
+    output: Json
+    error: Error | None
+    seconds: float
+    question: str | None = Field(description="Test again with one more of `answers`.")
+    messages: list[Message]
+    variables: JsonObject = Field(description="Those that it set.")
+    events: list[Event] = Field(description="Its trace. `effect_started` has the request as it was filled in.")
+
+
+class Inputs(View):
+    @extend_schema(request=StepOfDraft, responses=StepInputs)
+    def post(self, request: Request) -> Response:
+        asked = self.body(StepOfDraft)
+        return Response(StepInputs(inputs=Subject.of(asked.document, asked.step).inputs))
+
+
+class Tests(View):
+    @extend_schema(request=StepTest, responses=StepTestResult)
+    def post(self, request: Request) -> Response:
+        """Runs the step for real: a request is sent, and an email goes out."""
+        asked = self.body(StepTest)
+        result = runtime.call(run_step(runtime, Subject.of(asked.document, asked.step), asked))
+        return Response(StepTestResult(**result))
+
+
+ROUTES = {"step-inputs": Inputs, "step-tests": Tests}

@@ -1,0 +1,1 @@
+"""Makes functions, with their handlers, of the operations in an OpenAPI document."""

@@ -1,0 +1,1 @@
+"""Runs one step of a draft for real, with sample values."""

@@ -1,0 +1,39 @@
+import json
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from flows.actions.openapi.importing import draw_functions, read_api, whole_flow
+from flows.actions.openapi.reading import check_size
+from flows.definition.files import write_document
+from flows.definition.problems import InvalidError
+from flows.management import base
+
+
+class Command(base.Command):
+    help = "Print a flow whose agent has a function and a handler for each operation of an OpenAPI document."
+    needs_database = False
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE", help="OpenAPI 3.0, 3.1 or Swagger 2.0; JSON or YAML.")
+        parser.add_argument("--base-url", metavar="URL", help="In place of the document's servers.")
+        parser.add_argument("--integration", metavar="NAME", help="The HTTP integration with the address and secrets.")
+        parser.add_argument("--only", nargs="+", action="extend", default=[], metavar="ID", help="These operations.")
+        parser.add_argument("--list", action="store_true", help="Print the operations in place of a flow.")
+        parser.add_argument("--json", action="store_true", help="Print JSON in place of YAML.")
+
+    def handle(self, file: Path, **options: Any) -> None:
+        try:
+            check_size(file.stat().st_size)
+            api = read_api(file.read_bytes())
+        except OSError as error:
+            raise InvalidError(f"{file} cannot be read: {error.strerror}.") from None
+        if options["list"]:
+            for operation in api.operations.values():
+                self.stdout.write(f"{operation.name}\t{operation.method} {operation.path}")
+            return
+        imported = draw_functions(api, options["only"], options["base_url"], options["integration"])
+        for note in imported.notes:
+            self.stderr.write(note)
+        flow = whole_flow(api, imported.functions)
+        self.stdout.write(json.dumps(flow, indent=2) if options["json"] else write_document(flow))

@@ -1,0 +1,47 @@
+"""Sends a request again, where that cannot do its work twice."""
+
+import asyncio
+import contextlib
+import random
+import time
+from email.utils import parsedate_to_datetime
+
+from flows.engine.step import StepError
+from flows.services.outbound import NoAnswerError, Outbound, Request, Response
+
+_BUSY = (408, 429, 502, 503, 504)
+_FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.25, 8
+
+
+def pause_before_retry(tries: int, retry_after: str | None) -> float:
+    """The server's own wish, in seconds or as a date, or else a pause that doubles."""
+    if retry_after and retry_after.isdecimal():
+        return float(retry_after)
+    with contextlib.suppress(ValueError, OverflowError):
+        return max(0, parsedate_to_datetime(retry_after or "").timestamp() - time.time())
+    return min(_FIRST_PAUSE_SECONDS * 2.0 ** (tries - 1), _LONGEST_PAUSE_SECONDS) * random.uniform(0.75, 1.25)
+
+
+async def send_with_retries(
+    outbound: Outbound, request: Request, seconds: float, retries: int, repeatable: bool
+) -> Response:
+    """`seconds` is for all tries together: a pause that would not fit in it is not begun."""
+    deadline, tries = time.monotonic() + seconds, 0
+
+    async def paused(retry_after: str | None) -> bool:
+        nonlocal seconds
+        pause = pause_before_retry(tries, retry_after)
+        seconds = round(deadline - time.monotonic() - pause, 1)
+        return tries <= retries and seconds > 0 and await asyncio.sleep(pause, True)
+
+    while True:
+        tries += 1
+        try:
+            response = await outbound.send(request, seconds)
+        except StepError as error:
+            is_safe = repeatable or not isinstance(error, NoAnswerError)
+            if not (is_safe and error.kind in ("connection", "timeout") and await paused(None)):
+                raise
+        else:
+            if not (repeatable and response.status in _BUSY and await paused(response.retry_after)):
+                return response
