@@ -1,7 +1,6 @@
 """The files of a conversation, for services. A job reaches only those of its own conversation."""
 
 import asyncio
-import hashlib
 import re
 
 from django.core.files.base import ContentFile
@@ -21,17 +20,15 @@ async def store_file(job: Job, name: str, type: str, data: bytes) -> JsonObject:
     name = re.sub(r"[\x00-\x1f\x7f/\\]+", "_", encodable(name)).strip()[-255:] or "file"
     file = StoredFile(id="", conversation_id=job.conversation or "", name=name, type=type, size=len(data))
     if job.conversation:
-        # An effect that is repeated after a crash finds the file that it made before.
-        file.id = hashlib.sha256(f"{job.key or new_id()}/{name}/".encode() + data).hexdigest()[:32]
-        if not await database.read(StoredFile.objects.filter(id=file.id).exists):
-            await asyncio.to_thread(file.content.save, name, ContentFile(data), save=False)
-            await database.write(file.save)
+        file.id = new_id()
+        await asyncio.to_thread(file.content.save, name, ContentFile(data), save=False)
+        await database.write(file.save)
     return file.describe()
 
 
 async def list_files(job: Job) -> list[JsonObject]:
-    """Those that were uploaded or made, by name."""
-    found = StoredFile.objects.filter(conversation_id=job.conversation or "").order_by("name", "id")
+    """Those that were uploaded or made, oldest first."""
+    found = StoredFile.objects.filter(conversation_id=job.conversation or "").order_by("id")
     return await database.read(lambda: [file.describe() for file in found])
 
 

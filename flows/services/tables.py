@@ -41,15 +41,20 @@ class Table:
     """An empty cell is None. The others are text in a CSV; a workbook has numbers too, and its dates are ISO text."""
     row_numbers: list[int]
     """Where each row is in the file, from 1."""
+    separator: str | None
+    """None for a workbook."""
 
 
 def read_tables(name: str, data: bytes) -> list[Table]:
     """One table for a CSV, and one for each visible sheet that has cells. Raises UnreadableError."""
     if data.startswith(_OLE):
         raise UnreadableError("It has a password, or is in the old XLS format. Save it as XLSX with no password.")
-    is_workbook = data.startswith(_ZIP) or name.lower().endswith((".xlsx", ".xlsm"))
-    sheets = _read_workbook(data) if is_workbook else {PurePath(name).stem: _read_csv(read_text(data))}
-    tables = [_table(sheet, rows, may_be_ragged=is_workbook) for sheet, rows in sheets.items() if rows]
+    if data.startswith(_ZIP) or name.lower().endswith((".xlsx", ".xlsm")):
+        separator, sheets = None, _read_workbook(data)
+    else:
+        separator, rows = _read_csv(read_text(data))
+        sheets = {PurePath(name).stem: rows}
+    tables = [_table(sheet, rows, separator) for sheet, rows in sheets.items() if rows]
     if not tables:
         raise UnreadableError("It is empty.")
     return tables
@@ -62,13 +67,13 @@ def read_text(data: bytes) -> str:
     return str(match)
 
 
-def _read_csv(text: str) -> list[_Row]:
+def _read_csv(text: str) -> tuple[str, list[_Row]]:
     declared = re.match(r'"?sep=(.)"?\s*?[\r\n]', text)  # Excel's hint
     separator = declared[1] if declared else max(_SEPARATORS, key=lambda separator: _fit(text, separator))
     text = text[declared.end() - 1 :] if declared else text
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
     try:
-        return _filled_rows(reader, MOST_CELLS)
+        return separator, _filled_rows(reader, MOST_CELLS)
     except csv.Error as error:
         raise UnreadableError(f"It is not valid CSV near line {reader.line_num}: {error}. Check its quotes.") from None
 
@@ -137,10 +142,10 @@ def _header_index(rows: list[_Row]) -> int:
     return len(counts) - 1
 
 
-def _table(name: str, rows: list[_Row], may_be_ragged: bool) -> Table:
+def _table(name: str, rows: list[_Row], separator: str | None) -> Table:
     start = _header_index(rows)
     header, body = rows[start][1], rows[start + 1 :]
-    if not may_be_ragged and (long := next((row for row in body if len(row[1]) > len(header)), None)):
+    if separator and (long := next((row for row in body if len(row[1]) > len(header)), None)):
         raise UnreadableError(
             f"Row {long[0]} has {len(long[1])} cells, and the header (row {rows[start][0]}) names {len(header)}. "
             "Name every column, and put quotes around a value that contains the separator."
@@ -154,7 +159,7 @@ def _table(name: str, rows: list[_Row], may_be_ragged: bool) -> Table:
 
     title = "\n".join(" ".join(str(cell) for cell in cells if cell is not None) for _, cells in rows[:start])
     columns = list(unique_names(pick(header)))
-    return Table(name, title, columns, [pick(cells) for _, cells in body], [number for number, _ in body])
+    return Table(name, title, columns, [pick(cells) for _, cells in body], [number for number, _ in body], separator)
 
 
 def unique_names(header: Iterable[Cell]) -> Iterator[str]:

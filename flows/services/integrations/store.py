@@ -17,7 +17,9 @@ from flows.models import Integration, database
 from flows.services.integrations.config import Config
 from flows.services.integrations.http import HttpConfig
 from flows.services.integrations.model import OPENAI_URL, ModelConfig
+from flows.services.integrations.sql import split_password
 from flows.services.sample_restaurant import SAMPLE_NAME, SAMPLE_URL
+from flows.services.sample_sales import SALES, SALES_NAME
 from flows.services.service import Job
 
 C = TypeVar("C", bound=Config)
@@ -39,12 +41,15 @@ def built_in() -> dict[str, Config]:
         found["default"] = ModelConfig.model_validate(
             {"base_url": url or OPENAI_URL, "model": model or "default", "api_key": SecretStr(key), "api": api}
         )
-    return found | {SAMPLE_NAME: HttpConfig(base_url=SAMPLE_URL)}
+    return found | {SAMPLE_NAME: HttpConfig(base_url=SAMPLE_URL), SALES_NAME: SALES}
 
 
 def with_secrets(config: JsonObject, secrets: dict[str, str]) -> JsonObject:
     """Fill each secret in where the settings leave it out."""
+    in_url = split_password(str(config.get("url")))[1]
     for path, secret in secrets.items():
+        if path == "password" and in_url:
+            continue
         *groups, name = path.split(".")
         holder = config
         for group in groups:

@@ -1,0 +1,40 @@
+from drf_spectacular.utils import extend_schema
+from pydantic import BaseModel, ConfigDict, Field
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from designer.api.base import page_of, whole_list
+from designer.api.integrations import AdminView, IntegrationTrial
+from designer.runtime import runtime
+from flows.actions import databases, integrations
+from flows.services.integrations.store import built_in
+
+
+class DatabaseColumn(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+    name: str
+    type: str
+    description: str
+
+
+class DatabaseTable(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+    name: str = Field(validation_alias="label", description="As the integration's settings write it.")
+    is_view: bool
+    description: str
+    columns: list[DatabaseColumn]
+
+
+class DatabaseTables(AdminView):
+    @extend_schema(request=IntegrationTrial, responses=page_of(DatabaseTable))
+    def post(self, request: Request) -> Response:
+        """Every table and column of a `sql` integration, hidden ones too, for choosing what to hide and describe."""
+        trial = self.body(IntegrationTrial)
+        config = built_in().get(trial.name or "") or integrations.read_config(trial.kind, trial.config, trial.name)
+        tables = runtime.call(databases.list_tables(runtime.services, config))
+        return whole_list([DatabaseTable.model_validate(table) for table in tables])
+
+
+ROUTES = {"database-tables": DatabaseTables}

@@ -1,0 +1,51 @@
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+from flows.definition.values import JsonObject
+from flows.engine.step import StepError
+from flows.services.integrations.sql import SqlConfig
+from flows.services.integrations.store import Slots, find
+from flows.services.service import Job, Service
+from flows.services.sql.catalogue import Table, unknown_names, visible
+from flows.services.sql.postgres import Postgres
+from flows.services.sql.sqlite import Sqlite
+from flows.services.sql.statement import Statement
+from flows.steps.sql_query import RunQuery
+
+
+class SqlService(Service[RunQuery]):
+    effect = RunQuery
+    echoes_secrets = False  # masking a password such as "sales" would garble the rows
+
+    def open(self) -> None:
+        # Slow queries must not use up the threads that the rest of the process shares.
+        self._slots, self._threads = Slots(), ThreadPoolExecutor(16, "sql")
+
+    def database(self, config: SqlConfig) -> Sqlite | Postgres:
+        return Sqlite(config, self._threads) if config.url.startswith("sqlite") else Postgres(config)
+
+    async def perform(self, effect: RunQuery, job: Job) -> JsonObject:
+        config = await find(effect.integration, SqlConfig, job)
+        if not effect.repeatable and not config.allow_writes:
+            raise StepError("read_only", "This database is read-only: only SELECT can run.")
+        database = self.database(config)
+        statement = await asyncio.to_thread(Statement.read, effect, database.lexicon)
+        async with self._slots.take(effect.integration, config):
+            return await database.run(statement)
+
+    async def tables(self, config: SqlConfig) -> list[Table]:
+        """Hidden ones too, for the admin who chooses them."""
+        return await self.database(config.model_copy(update={"hidden_tables": [], "hidden_columns": []})).tables()
+
+    async def test(self, config: SqlConfig) -> str:
+        database = self.database(config)
+        tables = await database.tables()
+        if unknown := unknown_names(tables, config.descriptions):
+            raise StepError("integration", f"There is a description of `{unknown[0]}`, which is not in the database.")
+        seen = len(visible(tables))
+        hidden = ", ".join(table.label for table in tables if table.hidden)
+        found = f"Connected to {database.dialect}. Queries can see {seen} table{'' if seen == 1 else 's'}."
+        return f"{found} Hidden: {hidden}." if hidden else found
+
+    async def close(self) -> None:
+        self._threads.shutdown(wait=False)

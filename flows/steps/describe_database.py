@@ -1,0 +1,43 @@
+from typing import Annotated
+
+from pydantic import Field
+
+from flows.definition.fields import ADVANCED, SaveAs
+from flows.definition.values import Json
+from flows.engine.step import Effect, Exit, Outcome, Step
+from flows.engine.visit import Visit
+from flows.steps.sql_query import Database
+
+
+class ReadSchema(Effect):
+    """Gives the text."""
+
+    kind = "sql_schema"
+
+    integration: str
+    tables: list[str] = []
+
+
+class DescribeDatabase(Step):
+    """Writes out a database's tables, columns and descriptions, for an agent's instructions. Hidden ones stay out."""
+
+    type = "describe_database"
+    title = "Describe database"
+    section = "Data"
+    rank = 15
+    icon = "schema"
+    summary = "{integration}"
+    exits = {"success": "Success", "failure": "Failure"}
+
+    integration: Database = Field(min_length=1, title="Database")
+    save_as: SaveAs = None
+    tables: Annotated[list[str], ADVANCED] = Field(
+        [], title="Only these tables", description="Keeps the text short. Queries can still read the others."
+    )
+
+    def enter(self, visit: Visit) -> Outcome:
+        return ReadSchema(integration=self.integration, tables=self.tables)
+
+    def finish(self, visit: Visit, value: Json) -> Outcome:
+        visit.produce(value, self.save_as)
+        return Exit("success")
