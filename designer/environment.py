@@ -36,6 +36,11 @@ class Environment(BaseModel):
     shutdown_seconds: int = Field(30, ge=0, description="How long running turns get to finish after SIGTERM.")
     database_connections: int = Field(10, ge=4, description="The most PostgreSQL connections that one process opens.")
     s3_bucket: str = Field("", description="Keep files in this S3 bucket. The `AWS_*` variables say where and as whom.")
+    embeddings_folder: Path | None = Field(
+        None,
+        description="A folder with the local embedding model (`tokenizer.json` and `onnx/model_quantized.onnx`), "
+        "in place of a download from Hugging Face.",
+    )
     log_format: Literal["json", "text"] | None = Field(
         None, description="By default, `text` on a terminal and else `json`."
     )

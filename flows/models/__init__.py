@@ -4,14 +4,21 @@ from flows.models.conversation import Conversation, HistoryItem, InboxItem, Mess
 from flows.models.file import StoredFile
 from flows.models.flow import Flow, Version
 from flows.models.integration import Integration
+from flows.models.job import BackgroundJob
+from flows.models.knowledge import Document, Edition, KnowledgeBase, Passage
 
 __all__ = [
+    "BackgroundJob",
     "Conversation",
+    "Document",
+    "Edition",
     "Flow",
     "HistoryItem",
     "InboxItem",
     "Integration",
+    "KnowledgeBase",
     "Message",
+    "Passage",
     "Record",
     "StoredFile",
     "Version",

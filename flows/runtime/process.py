@@ -20,6 +20,7 @@ from flows.runtime import lease as leases
 from flows.runtime import metrics
 from flows.runtime.driver import Driver
 from flows.runtime.errors import LeaseLostError
+from flows.runtime.jobs import Jobs
 from flows.runtime.lease import Entry, Lease
 from flows.runtime.live import Live
 from flows.services.registry import Services
@@ -37,6 +38,7 @@ class Runtime:
     def __init__(self) -> None:
         self.owner = f"{socket.gethostname()[:60]}:{os.getpid()}:{secrets.token_hex(4)}"
         self.services, self.live = Services(), Live()
+        self.jobs = Jobs(self)
         self.drivers: dict[str, Driver] = {}
         self.draining = False
         self._driving: set[asyncio.Task[None]] = set()
@@ -109,6 +111,7 @@ class Runtime:
             yield
         finally:
             self.draining = True
+            await self.jobs.stop()
             if self._driving:
                 await asyncio.wait(self._driving, timeout=settings.SHUTDOWN_SECONDS)
             unfinished = [*background, *self._driving]
@@ -124,6 +127,7 @@ class Runtime:
             try:
                 if held := list(self.drivers):
                     database.submit_write(partial(leases.renew, held, self.owner)).result()
+                self.jobs.renew()
             except DatabaseError as error:
                 log.warning("leases could not be renewed", extra={"cause": str(error)})
 
@@ -136,5 +140,6 @@ class Runtime:
                         driver.nudge()
                 if ring and not self.draining:
                     await asyncio.gather(*map(ring, await database.read(leases.due, _MOST_WOKEN_A_TICK)))
+                await self.jobs.look()
             except Exception as error:  # the database or the broker is away, and the next tick tries again
                 log.warning("background work is held up", extra={"cause": repr(error)})

@@ -2,6 +2,8 @@
 
 import asyncio
 import threading
+from collections.abc import Awaitable, Callable
+from functools import partial
 
 from celery import Celery
 from django.conf import settings
@@ -16,8 +18,7 @@ class Worker:
     """Celery's thread only hands over, so one worker drives many conversations at once on its event loop."""
 
     def __init__(self, runtime: Runtime) -> None:
-        self._runtime = runtime
-        self._rung: set[str] = set()
+        self._rung: set[tuple[str, str]] = set()
         self.app = Celery("patchbay", broker=settings.REDIS_URL, fixups=[])
         self.app.set_default()  # Celery looks its tasks up by thread
         self.app.conf.update(
@@ -34,7 +35,13 @@ class Worker:
         def wake(conversation: str) -> None:
             runtime.call(runtime.wake(conversation))
 
-        self._wake = wake
+        @self.app.task(name="patchbay.jobs", shared=False)
+        def jobs(kind: str) -> None:
+            runtime.call(runtime.jobs.start(kind))
+            self._rung.discard((jobs.name, kind))  # the next job of its kind need not wait
+
+        self.ring = partial(self._ring, wake.name, runtime.wake)
+        runtime.jobs.ring = partial(self._ring, jobs.name, runtime.jobs.start)
 
     def listen(self) -> None:
         # A daemon: a ring that is lost with it is rung again.
@@ -43,11 +50,11 @@ class Worker:
         )
         threading.Thread(target=celery.start, name="celery", daemon=True).start()
 
-    async def ring(self, conversation: str) -> None:
-        if conversation not in self._rung:
-            self._rung.add(conversation)
-            asyncio.get_running_loop().call_later(_RING_AGAIN_SECONDS, self._rung.discard, conversation)
+    async def _ring(self, task: str, do_here: Callable[[str], Awaitable[None]], subject: str) -> None:
+        if (task, subject) not in self._rung:
+            self._rung.add((task, subject))
+            asyncio.get_running_loop().call_later(_RING_AGAIN_SECONDS, self._rung.discard, (task, subject))
             try:
-                await asyncio.to_thread(self._wake.apply_async, (conversation,))
+                await asyncio.to_thread(self.app.tasks[task].apply_async, (subject,))
             except OperationalError:  # with Redis away, the work is only less evenly shared
-                await self._runtime.wake(conversation)
+                await do_here(subject)

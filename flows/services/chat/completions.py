@@ -46,13 +46,16 @@ class Completions(Dialect):
         if item["role"] == "tool":
             return {"role": "tool", "tool_call_id": item["call"], "content": item["text"]}
         if not item.get("calls"):
-            return {"role": item["role"], "content": item["text"]} | self.replay_of(item)
+            return {"role": item["role"], "content": self.content_of(item)} | self.replay_of(item)
         calls = [
             {"id": call["id"], "type": "function", "function": {"name": call["name"], "arguments": call["arguments"]}}
             | self.replay_of(call)
             for call in item["calls"]
         ]
         return {"role": "assistant", "content": item["text"] or None, "tool_calls": calls} | self.replay_of(item)
+
+    def parts(self, text: str, images: list[str]) -> list[JsonObject]:
+        return [{"type": "text", "text": text}, *({"type": "image_url", "image_url": {"url": url}} for url in images)]
 
     def feed(self, event: JsonObject) -> str:
         if error := event.get("error"):

@@ -37,6 +37,17 @@ class Dialect:
     def reply(self) -> ModelReply:
         raise NotImplementedError
 
+    def content_of(self, item: JsonObject) -> Json:
+        """A message's text or, when it has images that the model can see, its parts."""
+        if not (images := item.get("images")):
+            return item["text"]
+        if not self.config.takes_images:
+            return f"{item['text']}\n[You cannot see images. Say so if it matters.]"
+        return self.parts(item["text"], images)
+
+    def parts(self, text: str, images: list[str]) -> list[JsonObject]:
+        raise NotImplementedError
+
     def signed(self, replay: JsonObject) -> JsonObject:
         return {self.author: replay} if replay else {}
 

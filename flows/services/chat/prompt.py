@@ -1,5 +1,7 @@
 """What a model is sent, in a form that strict servers accept."""
 
+import asyncio
+import importlib
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -28,7 +30,12 @@ async def prompt_of(effect: CallModel, job: Job) -> Prompt:
     step = flow.steps[effect.step]
     assert isinstance(step, OffersFunctions)
     signatures = step.signatures(flow)
-    history = list(_paired(await job.history(*effect.history)))
+    history, own = await job.history(*effect.history) if effect.history else [], effect.messages
+    if job.conversation and any(item.get("files") for item in [*history, *own]):
+        attachments = await asyncio.to_thread(importlib.import_module, f"{__package__}.attachments")
+        own = [await attachments.with_documents(item, job) if item.get("files") else item for item in own]
+        history, own = await attachments.with_images([*history, *own], job), []
+    history = list(_paired([*history, *own]))
     if not history or history[-1]["role"] == "assistant":
         history.append(_YOUR_TURN)
     return Prompt(effect.system, history, [signatures[name] for name in effect.functions])

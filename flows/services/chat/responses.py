@@ -49,9 +49,13 @@ class Responses(Dialect):
         replay = self.replay_of(item)
         yield from replay.get("reasoning", [])
         if item["text"]:
-            yield without_unset({"role": item["role"], "content": item["text"], "phase": replay.get("phase")})
+            yield without_unset({"role": item["role"], "content": self.content_of(item), "phase": replay.get("phase")})
         for call in item.get("calls", []):
             yield {"type": "function_call", "call_id": call["id"], "name": call["name"], "arguments": call["arguments"]}
+
+    def parts(self, text: str, images: list[str]) -> list[JsonObject]:
+        shown = ({"type": "input_image", "image_url": url, "detail": "auto"} for url in images)
+        return [{"type": "input_text", "text": text}, *shown]
 
     def feed(self, event: JsonObject) -> str:
         words = ""

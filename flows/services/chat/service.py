@@ -50,6 +50,8 @@ class ChatService(Service[CallModel]):
         )
 
     async def perform(self, effect: CallModel, job: Job) -> Json:
+        if effect.messages:  # no part of the chat, so its words are not shown
+            job.stream = lambda words: None
         return (await self.ask(effect.integration, await prompt_of(effect, job), job)).model_dump(exclude_defaults=True)
 
     async def ask(self, integration: str, prompt: Prompt, job: Job) -> ModelReply:

@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import lxml.html
@@ -30,7 +31,9 @@ def read(text: str) -> Document:
         element.drop_tree()
     mains = [main for main in page.xpath("//main | //*[@role='main']") if main.text_content().strip()]
     roots = mains if len(mains) == 1 else page.xpath("//body")
-    return outlined(page.findtext("head/title") or "", [block for root in roots for block in _blocks(root)])
+    document = outlined(page.findtext("head/title") or "", [block for root in roots for block in _blocks(root)])
+    links = [link for root in roots for link in root.xpath(".//a[@href and not(starts-with(@href, '#'))]")]
+    return replace(document, links={link.get("href"): words for link in links if (words := _flat(link))})
 
 
 def _blocks(element: Any) -> Iterator[Heading | str]:

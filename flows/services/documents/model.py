@@ -1,6 +1,6 @@
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from flows.definition.limits import LIMITS
 from flows.definition.values import encodable
@@ -24,6 +24,8 @@ class Document:
     title: str
     """Empty when the file does not say."""
     sections: list[Section]
+    links: dict[str, str] = field(default_factory=dict)
+    """The words of each link in a web page's text, by its address as written."""
 
     @property
     def text(self) -> str:

@@ -1,6 +1,7 @@
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
+from yarl import URL
 
 from flows.definition.fields import ADVANCED, Hint, Seconds
 from flows.services.integrations.config import NO_SECRET, Address, Config, Preset, Secret
@@ -9,6 +10,7 @@ if TYPE_CHECKING:
     from flows.services.registry import Services
 
 OPENAI_URL = "https://api.openai.com/v1"
+_SEEING = (".api.openai.com", ".openai.azure.com", ".api.anthropic.com", ".generativelanguage.googleapis.com")
 
 
 class ModelConfig(Config):
@@ -46,6 +48,11 @@ class ModelConfig(Config):
     base_url: Address = Field(OPENAI_URL, title="Address")
     model: str = Field(min_length=1, description="Its name, as the provider spells it.")
     api_key: Secret = Field(NO_SECRET, title="API key")
+    images: Literal["auto", "yes", "no"] = Field(
+        "auto",
+        title="Sees images",
+        description="Whether attached images are sent. `auto` is yes for OpenAI, Azure OpenAI, Anthropic and Gemini.",
+    )
     api: Annotated[Literal["chat", "responses"], ADVANCED] = Field(
         "chat", title="API", description="Chat Completions, or the Responses API that newer OpenAI models need."
     )
@@ -60,6 +67,11 @@ class ModelConfig(Config):
         True, title="Ask for token counts", description="Turn off for a server that refuses stream_options."
     )
     timeout: Annotated[Seconds, ADVANCED] = Field(180, description="The longest that one call may take, retries too.")
+
+    @property
+    def takes_images(self) -> bool:
+        # A model that takes none refuses every request of a conversation that has one.
+        return self.images == "yes" or (self.images == "auto" and f".{URL(self.base_url).host}".endswith(_SEEING))
 
     async def test(self, services: "Services") -> str:
         return await services.chat.test(self)

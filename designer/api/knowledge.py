@@ -1,0 +1,217 @@
+from datetime import datetime
+from typing import Annotated, Literal
+
+from django.core.files.uploadedfile import UploadedFile
+from django.http import FileResponse
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from pydantic import BaseModel, Field
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from designer.api.base import ID, PAGE_SIZE, View, page, page_of, whole_list
+from designer.api.integrations import NAME
+from designer.models import Role
+from designer.runtime import runtime
+from flows.actions import knowledge
+from flows.definition.fields import Settings
+from flows.definition.problems import InvalidError
+from flows.steps.search_knowledge import MOST_PASSAGES, Search
+
+Name = Annotated[str, Field(pattern=f"^{NAME}$")]
+
+_FILE = {"multipart/form-data": {"type": "object", "properties": {"file": {"type": "string", "format": "binary"}}}}
+
+
+class KnowledgeChange(Settings):
+    description: str = Field("", max_length=2000, pattern=r"^[^\x00]*$")
+    embeddings: Name | None = Field(None, description="An integration, or the local model. A change re-indexes.")
+
+
+class NewKnowledge(KnowledgeChange):
+    name: Name
+
+
+class Knowledge(BaseModel):
+    name: str
+    description: str
+    embeddings: str | None
+    built_in: bool = Field(description="An example's. It can be searched and re-indexed, but not changed.")
+    documents: int
+    unfinished: int
+    failed: int
+    passages: int
+
+
+class KnowledgeDocument(BaseModel):
+    id: str
+    name: str
+    url: str | None
+    title: str
+    size: int
+    status: Literal["queued", "reading", "indexing", "ready", "failed"]
+    reason: str | None = Field(description="Why it failed.")
+    indexed: int = Field(description="The progress, out of `total`.")
+    total: int
+    passages: int = Field(description="Those that are searched: the earlier ones, until a replacement is ready.")
+    updated_at: datetime
+
+
+class NewPage(Settings):
+    url: str
+
+
+class DocumentFilter(BaseModel):
+    after: str = Field("", pattern="^[0-9a-f]{32}$")
+
+
+class KnowledgeQuery(Settings):
+    query: str
+    max_passages: int = Field(10, ge=1, le=MOST_PASSAGES)
+    min_score: float = Field(0, ge=0, le=1)
+
+
+class Passage(BaseModel):
+    id: str
+    text: str
+    heading: str
+    page: int | None
+    row: int | None
+
+
+class Hit(Passage):
+    document: str
+    file: str
+    score: float = Field(description="From 0 to 1: 0.4 of the keyword score and 0.6 of the meaning score.")
+    keyword_score: float
+    meaning_score: float
+
+
+class PassageInContext(BaseModel):
+    knowledge: str
+    document: KnowledgeDocument
+    before: list[Passage]
+    passage: Passage
+    after: list[Passage]
+
+
+class BaseList(View):
+    @extend_schema(operation_id="knowledge_list", responses=page_of(Knowledge))
+    def get(self, request: Request) -> Response:
+        return whole_list(knowledge.describe_bases())
+
+    @extend_schema(request=NewKnowledge, responses={201: Knowledge})
+    def post(self, request: Request) -> Response:
+        new = self.body(NewKnowledge)
+        knowledge.add_base(new.name, new.description, new.embeddings or "")
+        return Response(knowledge.describe_bases(new.name)[0], status=201)
+
+
+class BaseDetail(View):
+    @extend_schema(responses=Knowledge)
+    def get(self, request: Request, name: str) -> Response:
+        return Response(knowledge.describe_bases(name)[0])
+
+    @extend_schema(request=KnowledgeChange, responses=Knowledge)
+    def put(self, request: Request, name: str) -> Response:
+        change = self.body(KnowledgeChange)
+        knowledge.change_base(name, change.description, change.embeddings or "")
+        return self.get(request, name)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, name: str) -> Response:
+        knowledge.remove_base(name)
+        return Response(status=204)
+
+
+class BaseIndex(View):
+    @extend_schema(request=None, responses={202: Knowledge})
+    def post(self, request: Request, name: str) -> Response:
+        knowledge.reindex_base(name)
+        return Response(knowledge.describe_bases(name)[0], status=202)
+
+
+class UploadView(View):
+    parser_classes = (MultiPartParser,)
+
+    def add(self, name: str, replacing: str | None = None) -> Response:
+        files = self.request.FILES.getlist("file")
+        if len(files) != 1 or not isinstance(files[0], UploadedFile):
+            raise InvalidError("Send one file as the multipart field `file`.")
+        return Response(knowledge.describe_document(knowledge.add_file(name, files[0], replacing)), status=202)
+
+
+class DocumentList(UploadView):
+    @extend_schema(parameters=[OpenApiParameter("after")], responses=page_of(KnowledgeDocument))
+    def get(self, request: Request, name: str) -> Response:
+        found = knowledge.documents_of(knowledge.get_base(name)).filter(id__gt=self.query(DocumentFilter).after)
+        return page(request, [*map(knowledge.describe_document, found[: PAGE_SIZE + 1])], lambda item: item["id"])
+
+    @extend_schema(request=_FILE, responses={202: KnowledgeDocument})
+    def post(self, request: Request, name: str) -> Response:
+        """A file replaces the document of the same name."""
+        return self.add(name)
+
+
+class Urls(View):
+    @extend_schema(request=NewPage, responses={202: KnowledgeDocument})
+    def post(self, request: Request, name: str) -> Response:
+        return Response(knowledge.describe_document(knowledge.add_url(name, self.body(NewPage).url)), status=202)
+
+
+class DocumentDetail(View):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, name: str, id: str) -> Response:
+        knowledge.remove_document(name, id)
+        return Response(status=204)
+
+
+class DocumentFile(UploadView):
+    @extend_schema(responses={(200, "application/octet-stream"): bytes})
+    def get(self, request: Request, name: str, id: str) -> FileResponse:
+        edition = knowledge.original_of(name, id)
+        return FileResponse(
+            edition.file.open(), as_attachment=True, filename=edition.name, content_type="application/octet-stream"
+        )
+
+    @extend_schema(request=_FILE, responses={202: KnowledgeDocument})
+    def put(self, request: Request, name: str, id: str) -> Response:
+        return self.add(name, replacing=id)
+
+
+class DocumentIndex(View):
+    @extend_schema(request=None, responses={202: KnowledgeDocument})
+    def post(self, request: Request, name: str, id: str) -> Response:
+        """A URL is fetched again."""
+        return Response(knowledge.describe_document(knowledge.reindex_document(name, id)), status=202)
+
+
+class Queries(View):
+    role_to_change = Role.VIEWER
+
+    @extend_schema(request=KnowledgeQuery, responses=page_of(Hit))
+    def post(self, request: Request, name: str) -> Response:
+        search = Search(knowledge=knowledge.get_base(name).name, **self.body(KnowledgeQuery).model_dump())
+        return whole_list(runtime.call(knowledge.try_query(runtime.services, search)))
+
+
+class PassageDetail(View):
+    @extend_schema(responses=PassageInContext)
+    def get(self, request: Request, id: str) -> Response:
+        document, _, key = id.partition("-")
+        return Response(knowledge.describe_passage(document, key))
+
+
+_BASE = f"knowledge/(?P<name>{NAME})"
+ROUTES = {
+    "knowledge": BaseList,
+    _BASE: BaseDetail,
+    f"{_BASE}/reindex": BaseIndex,
+    f"{_BASE}/search": Queries,
+    f"{_BASE}/urls": Urls,
+    f"{_BASE}/documents": DocumentList,
+    f"{_BASE}/documents/{ID}": DocumentDetail,
+    f"{_BASE}/documents/{ID}/file": DocumentFile,
+    f"{_BASE}/documents/{ID}/reindex": DocumentIndex,
+    f"passages/{ID}": PassageDetail,
+}

@@ -1,0 +1,201 @@
+"""Knowledge bases and their documents."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.db.models import Count, Q, QuerySet, Sum
+from yarl import URL
+
+from flows.definition.limits import LIMITS
+from flows.definition.problems import InvalidError, Problem
+from flows.definition.values import JsonObject
+from flows.engine.step import StepError
+from flows.models import Document, Edition, Integration, KnowledgeBase, Passage
+from flows.runtime.errors import ConflictError, NotFoundError
+from flows.services import library
+from flows.services.registry import Services
+from flows.services.service import Job
+from flows.steps.search_knowledge import Search
+
+_LONGEST_URL = 2000
+_NEIGHBOURS = 2
+
+
+def describe_bases(name: str | None = None) -> list[JsonObject]:
+    """All of them, or the one of that name."""
+    for wanted in [name] if name else library.samples():
+        get_base(wanted)
+    counted = KnowledgeBase.objects.filter(Q(name=name) if name else Q()).annotate(
+        total=Count("documents"),
+        unfinished=Count("documents", filter=Q(documents__status__in=library.UNFINISHED)),
+        failed=Count("documents", filter=Q(documents__status="failed")),
+        passages=Sum("documents__live__total", default=0),
+    )
+    return [
+        {
+            "name": base.name,
+            "description": base.description,
+            "embeddings": base.embeddings or None,
+            "built_in": base.name in library.samples(),
+            "documents": base.total,
+            "unfinished": base.unfinished,
+            "failed": base.failed,
+            "passages": base.passages,
+        }
+        for base in counted.order_by("name")
+    ]
+
+
+def get_base(name: str) -> KnowledgeBase:
+    if base := library.find_base(name):
+        return base
+    raise NotFoundError(f"There is no knowledge base `{name}`.")
+
+
+def _changeable(name: str) -> KnowledgeBase:
+    if name in library.samples():
+        raise ConflictError(f"`{name}` belongs to an example, so it cannot be changed. Make a base of your own.")
+    return get_base(name)
+
+
+@contextmanager
+def _locked(base: KnowledgeBase) -> Iterator[KnowledgeBase]:
+    try:
+        with transaction.atomic():
+            yield library.lock(base.id)
+    except KnowledgeBase.DoesNotExist:
+        raise NotFoundError(f"`{base.name}` has just been deleted.") from None
+
+
+def _check_embeddings(name: str) -> None:
+    if name and not Integration.objects.filter(name=name, kind="embeddings").exists():
+        problem = Problem(None, "embeddings", f"there is no embeddings integration `{name}`: an admin can add it")
+        raise InvalidError("The knowledge base has problems.", [problem])
+
+
+def add_base(name: str, description: str, embeddings: str) -> None:
+    _check_embeddings(embeddings)
+    fields = {"description": description, "embeddings": embeddings}
+    if name in library.samples() or not KnowledgeBase.objects.get_or_create(name=name, defaults=fields)[1]:
+        raise ConflictError(f"There is already a knowledge base named `{name}`.")
+
+
+def change_base(name: str, description: str, embeddings: str) -> None:
+    with _locked(_changeable(name)) as base:
+        if embeddings != base.embeddings:
+            _check_embeddings(embeddings)
+            for document in base.documents.all():
+                library.reindex(base, document)
+        base.description, base.embeddings = description, embeddings
+        base.save()
+
+
+def remove_base(name: str) -> None:
+    with _locked(_changeable(name)) as base:
+        library.note_change(base)
+        base.delete()
+
+
+def documents_of(base: KnowledgeBase) -> QuerySet[Document]:
+    return base.documents.select_related("live", "latest").order_by("id")
+
+
+def _document(base: KnowledgeBase, id: str) -> Document:
+    if document := documents_of(base).filter(id=id).first():
+        return document
+    raise NotFoundError(f"`{base.name}` has no such document.")
+
+
+def describe_document(document: Document) -> JsonObject:
+    latest = document.latest
+    return {
+        "id": document.id,
+        "name": document.name,
+        "url": document.name if document.is_url else None,
+        "title": latest.title,
+        "size": latest.size,
+        "status": document.status,
+        "reason": document.reason or None,
+        "indexed": latest.indexed,
+        "total": latest.total,
+        "passages": document.live.total if document.live else 0,
+        "updated_at": document.updated_at,
+    }
+
+
+def add_file(name: str, file: "UploadedFile[bytes]", replacing: str | None = None) -> Document:
+    """Replaces the document of the same name, or the one that `replacing` names."""
+    base, file_name = _changeable(name), "".join(filter(str.isprintable, file.name or "")) or "file"
+    if (size := file.size or 0) > LIMITS.upload_bytes:
+        raise InvalidError(f"A file is at most {LIMITS.upload_bytes:,} bytes, and {file_name} is {size:,}.")
+    if replacing and base.documents.filter(name=file_name).exclude(id=_document(base, replacing).id).exists():
+        raise ConflictError(f"Another document is already named {file_name}. Rename the file.")
+    stored = library.store(file, file_name)
+    with _locked(base) as base:
+        base.documents.filter(id=replacing).update(name=file_name)
+        return library.put_document(base, file_name, stored)
+
+
+def add_url(name: str, address: str) -> Document:
+    address = address.strip()
+    try:
+        url = URL(address if "://" in address else f"https://{address}").with_fragment(None)
+    except ValueError as error:
+        raise InvalidError(f"The URL is not valid: {error}.") from None
+    if url.scheme not in ("http", "https") or not re.fullmatch(r"[\w.:-]+", url.raw_host or ""):
+        raise InvalidError("The URL must start with https:// or http:// and name a host.")
+    if url.user or url.password or len(str(url)) > _LONGEST_URL:
+        raise InvalidError(f"Citations show the URL, so it has no login and at most {_LONGEST_URL:,} characters.")
+    with _locked(_changeable(name)) as base:
+        return library.put_document(base, str(url), None)
+
+
+def reindex_base(name: str) -> None:
+    with _locked(get_base(name)) as base:
+        for document in base.documents.all():
+            library.reindex(base, document)
+
+
+def reindex_document(name: str, id: str) -> Document:
+    with _locked(get_base(name)) as base:
+        return library.reindex(base, _document(base, id))
+
+
+def remove_document(name: str, id: str) -> None:
+    with _locked(_changeable(name)) as base:
+        library.remove_document(base, _document(base, id))
+
+
+def original_of(name: str, id: str) -> Edition:
+    """The file that the passages came from."""
+    document = _document(get_base(name), id)
+    edition = document.live or document.latest
+    if not edition.file or not edition.file.storage.exists(edition.file.name or ""):
+        raise NotFoundError("There is no stored copy of this document.")
+    return edition
+
+
+def describe_passage(document_id: str, key: str) -> JsonObject:
+    document = Document.objects.select_related("base", "live", "latest").filter(id=document_id).first()
+    passages = Passage.objects.filter(edition=document.live_id if document else None).order_by("position")
+    if not document or not (cited := passages.filter(key=key).first()):
+        raise NotFoundError("This passage is gone: its document has been changed or deleted since.")
+    around = passages.filter(position__range=(cited.position - _NEIGHBOURS, cited.position + _NEIGHBOURS))
+    shown = [
+        {"id": f"{document_id}-{p.key}", "text": p.text, "heading": p.heading, "page": p.page, "row": p.row}
+        for p in around
+    ]
+    at = min(cited.position, _NEIGHBOURS)
+    context = {"knowledge": document.base.name, "document": describe_document(document)}
+    return context | {"before": shown[:at], "passage": shown[at], "after": shown[at + 1 :]}
+
+
+async def try_query(services: Services, search: Search) -> list[JsonObject]:
+    try:
+        hits: list[JsonObject] = await services.perform(search.kind, search.model_dump(), Job())
+    except StepError as error:
+        raise ConflictError(error.message) from None
+    return hits

@@ -1,0 +1,61 @@
+from django.db import models
+
+from flows.models.ids import new_id
+
+
+class KnowledgeBase(models.Model):
+    """Every change to a base or its documents locks this row first."""
+
+    id = models.CharField(primary_key=True, max_length=32, default=new_id)
+    name = models.CharField(max_length=100, unique=True)
+    description = models.TextField(default="")
+    embeddings = models.CharField(max_length=100, default="", help_text="An integration. Empty for the local model.")
+    model = models.TextField(default="", help_text="What made its vectors, once it has any.")
+    sample = models.CharField(max_length=64, default="", help_text="For an example's base, a digest of its files.")
+    revision = models.CharField(max_length=32, default=new_id, help_text="Changes with what a search would find.")
+
+
+class Edition(models.Model):
+    """One reading of a document's file. Once no document refers to it, it is swept away with its passages."""
+
+    id = models.CharField(primary_key=True, max_length=32, default=new_id)
+    base_id = models.CharField(max_length=32)
+    file = models.FileField(db_index=True, help_text="Empty until a URL has been fetched.")
+    name = models.CharField(max_length=255, default="")
+    type = models.CharField(max_length=255, default="")
+    charset = models.CharField(max_length=40, default="")
+    size = models.BigIntegerField(default=0)
+    title = models.TextField(default="")
+    indexed = models.IntegerField(default=0)
+    total = models.IntegerField(default=0, help_text="How many passages it will have.")
+
+
+class Document(models.Model):
+    id = models.CharField(primary_key=True, max_length=32, default=new_id)
+    base = models.ForeignKey(KnowledgeBase, models.CASCADE, db_index=False, related_name="documents")
+    name = models.TextField(help_text="Its file's name, or its URL.")
+    is_url = models.BooleanField()
+    status = models.CharField(max_length=10)
+    reason = models.TextField(default="", help_text="Why it failed.")
+    live = models.ForeignKey(Edition, models.DO_NOTHING, null=True, related_name="+", help_text="What is searched.")
+    latest = models.ForeignKey(Edition, models.DO_NOTHING, related_name="+", help_text="Goes live once it is whole.")
+    updated_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["base", "name"], name="one_document_a_name"),)
+
+
+class Passage(models.Model):
+    pk = models.CompositePrimaryKey("edition", "position")
+    edition = models.ForeignKey(Edition, models.DO_NOTHING, db_index=False, related_name="+")
+    position = models.IntegerField()
+    key = models.CharField(max_length=16, help_text="From its words, so that a citation outlives the edition.")
+    page = models.IntegerField(null=True)
+    row = models.IntegerField(null=True)
+    terms = models.BinaryField(help_text="A 32-bit hash of each keyword.")
+    vector = models.BinaryField(help_text="Its embedding, a byte a dimension.")
+    heading = models.TextField()
+    text = models.TextField()
+
+    class Meta:
+        indexes = (models.Index(fields=["edition", "key"], name="passage_by_key"),)

@@ -1,0 +1,93 @@
+"""A copy of a base's vectors under an HNSW index, where PostgreSQL has pgvector.
+
+The passages' rows are the truth. The copy is filled from them in the background, and until an edition is whole in it,
+that edition is searched in memory.
+"""
+
+import hashlib
+
+import numpy as np
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db import transaction
+
+from flows.definition.values import dump
+from flows.models import KnowledgeBase
+from flows.models.database import rows
+from flows.services.embeddings import Vectors
+from flows.services.knowledge.index import Place
+
+_MOST_DIMENSIONS = 4000  # of an indexed halfvec
+_AT_ONCE = 200
+
+
+def table_of(base: KnowledgeBase) -> str:
+    return f"flows_vectors_{base.id}_{hashlib.sha256(base.model.encode()).hexdigest()[:8]}"
+
+
+def is_offered() -> bool:
+    """Version 0.8 brought the iterative scan, without which rows that are filtered out cost results."""
+    version = "string_to_array(coalesce(installed_version, default_version), '.')::int[]"
+    offered = f"SELECT 1 FROM pg_available_extensions WHERE name = 'vector' AND {version} >= '{{0,8}}'::int[]"
+    return not settings.EMBEDDED and bool(rows(offered))
+
+
+def identity_of(table: str) -> int | None:
+    """None if there is no such table. It changes when the table is made anew, as after a restore."""
+    return None if settings.EMBEDDED else rows("SELECT to_regclass(%s)::oid", table)[0][0]
+
+
+def create(table: str, dimensions: int) -> bool:
+    if dimensions > _MOST_DIMENSIONS:
+        return False
+    try:
+        with transaction.atomic():
+            rows("SELECT pg_advisory_xact_lock(hashtext('patchbay.pgvector'))")
+            rows("CREATE EXTENSION IF NOT EXISTS vector")
+    except DatabaseError:  # this role may not
+        return False
+    if not identity_of(table):
+        columns = f"edition text, position int, vector halfvec({dimensions}), PRIMARY KEY (edition, position)"
+        rows(f"CREATE TABLE {table} ({columns})")
+        rows(f"CREATE INDEX ON {table} USING hnsw (vector halfvec_cosine_ops)")
+    return True
+
+
+def drop_others(base_id: str, table: str | None) -> None:
+    for (name,) in rows("SELECT tablename FROM pg_tables WHERE starts_with(tablename, %s)", f"flows_vectors_{base_id}"):
+        if name != table:
+            rows(f"DROP TABLE IF EXISTS {name}")
+
+
+def copied(table: str, editions: list[str]) -> dict[str, int]:
+    """How many passages of each edition the table has. They are copied in order."""
+    last = f"SELECT max(position) FROM {table} WHERE edition = wanted"
+    return dict(rows(f"SELECT wanted, coalesce(({last}) + 1, 0) FROM unnest(%s::text[]) AS wanted", editions))
+
+
+def copy_some(table: str, edition: str, start: int) -> int:
+    wanted = "SELECT position, vector FROM flows_passage WHERE edition_id = %s AND position >= %s AND position < %s"
+    found = dict(rows(wanted, edition, start, start + _AT_ONCE))
+    rows(
+        f"INSERT INTO {table} SELECT %s, position, vector::halfvec"
+        " FROM unnest(%s::int[], %s::text[]) AS given (position, vector) ON CONFLICT DO NOTHING",
+        *(edition, list(found), [dump(np.frombuffer(vector, np.int8).tolist()) for vector in found.values()]),
+    )
+    return len(found)
+
+
+def remove_some(table: str, kept: list[str]) -> int:
+    stale = f"SELECT ctid FROM {table} WHERE edition <> ALL(%s) LIMIT 5000"
+    return len(rows(f"DELETE FROM {table} WHERE ctid = ANY(ARRAY({stale})) RETURNING 1", kept))
+
+
+def nearest(table: str, editions: list[str], query: Vectors, most: int) -> list[Place]:
+    with transaction.atomic():
+        # The planner has no statistics for a table that has just been filled, and would sort all of it.
+        rows(
+            "SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true),"
+            " set_config('hnsw.ef_search', '200', true), set_config('enable_sort', 'off', true)"
+        )
+        order = "ORDER BY vector <=> %s::halfvec LIMIT %s"
+        sql = f"SELECT edition, position FROM {table} WHERE edition = ANY(%s) {order}"
+        return rows(sql, editions, dump(query.tolist()), most)

@@ -1,0 +1,63 @@
+"""What one process holds of one knowledge base, kept in step with the database."""
+
+import asyncio
+from dataclasses import dataclass
+
+from flows.models import KnowledgeBase, database
+from flows.models.job import enqueue
+from flows.services.knowledge import pgvector
+from flows.services.knowledge.index import SEGMENT_SIZE, Index, Segment, grouped, read_spans, spans_of
+
+
+@dataclass(frozen=True)
+class View:
+    """A base at one revision."""
+
+    index: Index
+    in_pgvector: list[str]
+    """The editions whose vectors are searched there."""
+
+
+def live_editions(base: KnowledgeBase) -> dict[str, int]:
+    """With the number of passages in each."""
+    return dict(base.documents.exclude(live=None).order_by("live").values_list("live", "live__total"))
+
+
+class Shelf:
+    def __init__(self) -> None:
+        self._loading = asyncio.Lock()
+        self._stamp: object = None
+        self._segments: list[Segment] = []
+        self._view: View | None = None
+        self.nbytes = 0
+
+    async def view(self, base: KnowledgeBase, table_identity: int | None) -> View | None:
+        """None while the base has nothing to search."""
+        async with self._loading:
+            if self._stamp != (stamp := (base.revision, table_identity)):
+                self._view = await self._load(base, has_table=bool(table_identity))
+                self._stamp, self.nbytes = stamp, sum(segment.nbytes for segment in self._segments)
+            return self._view
+
+    async def _load(self, base: KnowledgeBase, has_table: bool) -> View | None:
+        editions = await database.read(live_editions, base)
+        copied = await database.read(pgvector.copied, pgvector.table_of(base), list(editions)) if has_table else {}
+        mirrored = {edition for edition, count in copied.items() if count == editions[edition]}
+        if len(mirrored) < len(editions) and await database.read(pgvector.is_offered):
+            await database.write(enqueue, "mirror_vectors", base.id)
+
+        def is_current(segment: Segment) -> bool:
+            usable = mirrored if segment.vectors is None else editions
+            return segment.size >= SEGMENT_SIZE and all(edition in usable for edition, _, _ in segment.spans)
+
+        self._segments = list(filter(is_current, self._segments))
+        held = {span for segment in self._segments for span in segment.spans}
+        for segment in self._segments:
+            if all(edition in mirrored for edition, _, _ in segment.spans):
+                segment.vectors = None
+        for spans in grouped(span for span in spans_of(editions) if span not in held):
+            stored = await database.read(read_spans, spans, any(span[0] not in mirrored for span in spans))
+            if len(stored) < sum(end - start for _, start, end in spans):  # swept away since
+                return await self._load(base, has_table)
+            self._segments.append(await asyncio.to_thread(Segment, spans, stored))
+        return View(Index.of(list(self._segments)), sorted(mirrored)) if self._segments else None

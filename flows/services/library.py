@@ -1,0 +1,86 @@
+"""The rows behind knowledge bases, and the bases that the examples ship. It blocks, and loads no search library."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from django.core.files.base import ContentFile, File
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+import flows
+from flows.definition.values import JsonObject
+from flows.models import Document, Edition, KnowledgeBase
+from flows.models.ids import new_id
+from flows.models.job import enqueue
+
+UNFINISHED = ("queued", "reading", "indexing")
+_PACKAGE = Path(flows.__file__).parent
+
+
+@cache
+def samples() -> dict[str, Path]:
+    found = [*_PACKAGE.glob("examples/*/knowledge")] or [*_PACKAGE.parent.glob("examples/*/knowledge")]
+    return {f"sample-{folder.parent.name}": folder for folder in sorted(found)}
+
+
+@cache
+def _digest_of(folder: Path) -> str:
+    files = sorted(folder.iterdir())
+    return hashlib.sha256(b"".join(file.name.encode() + file.read_bytes() for file in files)).hexdigest()
+
+
+def find_base(name: str) -> KnowledgeBase | None:
+    """An example's base is made, or brought up to date, when it is first asked for."""
+    base = KnowledgeBase.objects.filter(name=name.replace("\0", "")).first()
+    if (folder := samples().get(name)) and (not base or base.sample != _digest_of(folder)):
+        stored = [store(ContentFile(file.read_bytes()), file.name) for file in sorted(folder.iterdir())]
+        with transaction.atomic():
+            description = f"The documents of the example `{folder.parent.name}`."
+            base = lock(KnowledgeBase.objects.get_or_create(name=name, defaults={"description": description})[0].id)
+            for file in stored:
+                put_document(base, file["name"], file)
+            for document in base.documents.exclude(name__in=[file["name"] for file in stored]):
+                remove_document(base, document)
+            base.sample = _digest_of(folder)
+            base.save()
+    return base
+
+
+def store(content: "File[Any]", name: str, type: str = "") -> JsonObject:
+    """Keeps a file under a name of ours, and gives the fields of its edition."""
+    return {"file": default_storage.save(new_id(), content), "name": name, "type": type, "size": content.size}
+
+
+def lock(base_id: str) -> KnowledgeBase:
+    return KnowledgeBase.objects.select_for_update().get(id=base_id)
+
+
+def put_document(base: KnowledgeBase, name: str, file: JsonObject | None) -> Document:
+    """Adds a document, or replaces the one of that name. With no file, the name is a URL to fetch."""
+    edition = Edition.objects.create(base_id=base.id, **file or {})
+    fields = {"is_url": file is None, "latest": edition, "status": "queued", "reason": ""}
+    document, is_new = Document.objects.update_or_create(base=base, name=name, defaults=fields)
+    enqueue("index_document", document.id)
+    if not is_new:
+        enqueue("sweep_knowledge")
+    return document
+
+
+def reindex(base: KnowledgeBase, document: Document) -> Document:
+    file = Edition.objects.values("file", "name", "type", "size").get(id=document.latest_id)
+    return put_document(base, document.name, None if document.is_url else dict(file))
+
+
+def remove_document(base: KnowledgeBase, document: Document) -> None:
+    document.delete()
+    note_change(base)
+
+
+def note_change(base: KnowledgeBase) -> None:
+    """Tells every process that a search would find something else, and has what is left over swept away."""
+    base.revision = new_id()
+    base.save()
+    enqueue("sweep_knowledge")
+    enqueue("mirror_vectors", base.id)

@@ -1,0 +1,40 @@
+"""Small PDF, DOCX and image files, made in memory."""
+
+import io
+import zipfile
+
+import docx
+from PIL import Image
+from reportlab.pdfgen.canvas import Canvas
+
+
+def pdf(*pages, password=None):
+    """A page of None has a drawing and no text, like a scan."""
+    file = io.BytesIO()
+    canvas = Canvas(file, encrypt=password)
+    for text in pages:
+        canvas.drawString(40, 700, text) if text else canvas.rect(40, 40, 200, 200, fill=1)
+        canvas.showPage()
+    canvas.save()
+    return file.getvalue()
+
+
+def saved(document):
+    file = io.BytesIO()
+    document.save(file)
+    return file.getvalue()
+
+
+def padded_docx(megabytes):
+    """A small file that unpacks to this much."""
+    file = io.BytesIO(saved(docx.Document()))
+    with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive, archive.open("pad", "w") as pad:
+        for _ in range(megabytes):
+            pad.write(bytes(2**20))
+    return file.getvalue()
+
+
+def image(size=(40, 20), format="PNG", mode="RGB", colour="red", **options):
+    file = io.BytesIO()
+    Image.new(mode, size, colour).save(file, format, **options)
+    return file.getvalue()
