@@ -46,7 +46,8 @@ def installed(new_server, tmp_path_factory):
     # The libraries are this environment's, which saves minutes.
     [packages] = folder.glob("venv/lib/*/site-packages")
     (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
-    with new_server(program=[folder / "venv/bin/patchbay"]) as server:
+    sandbox = str(Path(sysconfig.get_path("scripts")) / "monty")
+    with new_server(program=[folder / "venv/bin/patchbay"], MONTY_BIN=sandbox) as server:
         yield server
 
 
@@ -62,8 +63,8 @@ def test_holds_a_conversation_with_an_example(installed, model):
     key = installed.json("POST", "/flows", {"example": "table-booking"})["key"]
     installed.json("POST", f"/flows/{key}/publish")
     model.script = [says("For which day?")]
-    chat = Chat(installed, installed.json("POST", f"/flows/{key}/conversations", {"text": "A table, please."}))
-    assert chat.said[-1] == "For which day?"
+    chat = Chat(installed, installed.json("POST", f"/flows/{key}/conversations"))
+    assert chat.send("A table, please.") == ["For which day?"], chat.reply
 
 
 def test_another_package_adds_a_step_a_service_and_a_kind_of_integration(installed, business):

@@ -60,7 +60,12 @@ def check_size(size: int) -> None:
         raise InvalidError(f"A flow is at most {LIMITS.flow_bytes:,} bytes, and this one is {size:,}.")
 
 
-def _cause(problem: str, line: str) -> str:
+def _cause(problem: str, text: str, number: int) -> str:
+    line = "".join(text.split("\n")[number : number + 1])
+    if line.startswith("```"):
+        return "remove the ``` lines around the flow"
+    if re.search(r"(^ *|[:-])\xa0", text, re.MULTILINE):
+        return "the file has no-break spaces, as text from a web page does: replace them with plain ones"
     if "another document" in problem:
         return "a file holds one flow, and this `---` begins a second"
     if "\t" in line and "\\t" in problem:
@@ -81,10 +86,11 @@ def read_document(text: str) -> JsonObject:
         is_json = re.match(r'\s*\{\s*"', text)
         document = plain(loads(text, object_pairs_hook=_unique_keys) if is_json else yaml.load(text))
     except JSONDecodeError as error:
-        raise InvalidError(f"Line {error.lineno} is not valid JSON: {error.msg}.") from None
+        cause = "remove the comma before it" if re.search(r",\s*[}\]]$", text[: error.pos + 1][-200:]) else error.msg
+        raise InvalidError(f"Line {error.lineno} is not valid JSON: {cause}.") from None
     except MarkedYAMLError as error:
         line = error.problem_mark.line
-        cause = _cause(str(error.problem), "".join(text.split("\n")[line : line + 1]))
+        cause = _cause(str(error.problem), text, line)
         raise InvalidError(f"Line {line + 1} is not valid YAML: {cause}.") from None
     except RecursionError:
         raise InvalidError(f"The file is nested more than {LIMITS.value_depth} deep.") from None

@@ -81,7 +81,7 @@ def check_outline(document: Json) -> JsonObject:
     """What even an unfinished draft must be. Raises InvalidError."""
     if not isinstance(document, dict):
         raise InvalidError("This is not a flow: a flow is a mapping with `key`, `start` and `steps`.")
-    if (version := document.get("format", FORMAT)) != FORMAT:
+    if (version := document.get("format")) not in (None, FORMAT, str(FORMAT)):
         raise InvalidError(f"This flow has the format {version!r}, and this Patchbay reads the format {FORMAT}.")
     steps = document.get("steps")
     if not isinstance(steps, dict):
