@@ -69,6 +69,39 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/curl": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["api_v1_curl_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/database-tables": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Every table and column of a `sql` integration, hidden ones too, for choosing what to hide and describe. */
+        post: operations["api_v1_database_tables_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/examples": {
         parameters: {
             query?: never;
@@ -261,6 +294,216 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/integrations/{name}/tools": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["api_v1_integrations_tools_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/knowledge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["knowledge_list"];
+        put?: never;
+        post: operations["api_v1_knowledge_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/knowledge/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["api_v1_knowledge_retrieve"];
+        put: operations["api_v1_knowledge_update"];
+        post?: never;
+        delete: operations["api_v1_knowledge_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/knowledge/{name}/documents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["api_v1_knowledge_documents_retrieve"];
+        put?: never;
+        /** @description A file replaces the document of the same name. */
+        post: operations["api_v1_knowledge_documents_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/knowledge/{name}/documents/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["api_v1_knowledge_documents_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/knowledge/{name}/documents/{id}/file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["api_v1_knowledge_documents_file_retrieve"];
+        put: operations["api_v1_knowledge_documents_file_update"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/knowledge/{name}/documents/{id}/reindex": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description A URL is fetched again. */
+        post: operations["api_v1_knowledge_documents_reindex_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/knowledge/{name}/reindex": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["api_v1_knowledge_reindex_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/knowledge/{name}/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["api_v1_knowledge_search_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/knowledge/{name}/urls": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["api_v1_knowledge_urls_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/openapi/functions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["api_v1_openapi_functions_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/openapi/operations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["api_v1_openapi_operations_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/passages/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["api_v1_passages_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/prompt": {
         parameters: {
             query?: never;
@@ -271,6 +514,22 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["api_v1_prompt_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/ready-functions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["api_v1_ready_functions_retrieve"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -325,6 +584,39 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["api_v1_setup_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/step-inputs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["api_v1_step_inputs_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/step-tests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Runs the step for real: a request is sent, and an email goes out. */
+        post: operations["api_v1_step_tests_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -441,6 +733,48 @@ export interface components {
             username: string;
             role: components["schemas"]["Role"];
         };
+        /** ApiOperation */
+        ApiOperation: {
+            /**
+             * Name
+             * @description What its function is called, and what `only` takes.
+             */
+            name: string;
+            /** Method */
+            method: string;
+            /** Path */
+            path: string;
+            /** Summary */
+            summary: string;
+            /** Tags */
+            tags: string[];
+            /** Deprecated */
+            deprecated: boolean;
+        };
+        /** ApiOutline */
+        ApiOutline: {
+            /** Title */
+            title: string;
+            /**
+             * Key
+             * @description A name for its integration.
+             */
+            key: string;
+            /**
+             * Base Url
+             * @description None when the document does not give a whole address.
+             */
+            base_url: string | null;
+            /**
+             * Auths
+             * @description Each way to authenticate, as an integration's `auth` with no secrets.
+             */
+            auths: {
+                [key: string]: unknown;
+            }[];
+            /** Operations */
+            operations: components["schemas"]["ApiOperation"][];
+        };
         /** ConversationInfo */
         ConversationInfo: {
             /** Id */
@@ -481,6 +815,90 @@ export interface components {
             username: string;
             /** Password */
             password: string;
+        };
+        /** CurlCommand */
+        CurlCommand: {
+            /** Command */
+            command: string;
+        };
+        /** CurlRequest */
+        CurlRequest: {
+            /**
+             * Settings
+             * @description Of an `http_request` step, with no credentials.
+             */
+            settings: {
+                [key: string]: unknown;
+            };
+            /**
+             * Integration
+             * @description The config of one that would hold the command's credentials.
+             */
+            integration: {
+                [key: string]: unknown;
+            } | null;
+            /**
+             * Notes
+             * @description What was left out or changed. Show them all.
+             */
+            notes: string[];
+        };
+        /** DatabaseColumn */
+        DatabaseColumn: {
+            /** Name */
+            name: string;
+            /** Type */
+            type: string;
+            /** Description */
+            description: string;
+        };
+        /** DatabaseTable */
+        DatabaseTable: {
+            /**
+             * Name
+             * @description As the integration's settings write it.
+             */
+            name: string;
+            /** Is View */
+            is_view: boolean;
+            /** Description */
+            description: string;
+            /** Columns */
+            columns: components["schemas"]["DatabaseColumn"][];
+        };
+        /** DatabaseTablePage */
+        DatabaseTablePage: {
+            /** Results */
+            results: components["schemas"]["DatabaseTable"][];
+            /** Next */
+            next: string | null;
+        };
+        /**
+         * DrawnFunction
+         * @description The editor adds the Function handler, and gives the steps new ids.
+         */
+        DrawnFunction: {
+            /**
+             * Function
+             * @description As in an Agent's `functions`.
+             */
+            function: {
+                [key: string]: unknown;
+            };
+            /**
+             * Start
+             * @description The step that follows the handler.
+             */
+            start: string;
+            /**
+             * Steps
+             * @description By id. Each `next` leads to another of these.
+             */
+            steps: {
+                [key: string]: {
+                    [key: string]: unknown;
+                };
+            };
         };
         /** Error */
         Error: {
@@ -600,6 +1018,49 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Hit */
+        Hit: {
+            /** Id */
+            id: string;
+            /** Text */
+            text: string;
+            /** Heading */
+            heading: string;
+            /** Page */
+            page: number | null;
+            /** Row */
+            row: number | null;
+            /** Document */
+            document: string;
+            /** File */
+            file: string;
+            /**
+             * Score
+             * @description From 0 to 1: 0.4 of the keyword score and 0.6 of the meaning score.
+             */
+            score: number;
+            /** Keyword Score */
+            keyword_score: number;
+            /** Meaning Score */
+            meaning_score: number;
+        };
+        /** HitPage */
+        HitPage: {
+            /** Results */
+            results: components["schemas"]["Hit"][];
+            /** Next */
+            next: string | null;
+        };
+        /** ImportedFunctions */
+        ImportedFunctions: {
+            /** Functions */
+            functions: components["schemas"]["DrawnFunction"][];
+            /**
+             * Notes
+             * @description What the author should know, such as a schema that was cut short.
+             */
+            notes: string[];
+        };
         /** Integration */
         Integration: {
             /** Name */
@@ -680,6 +1141,136 @@ export interface components {
             config: {
                 [key: string]: unknown;
             };
+        };
+        /** Knowledge */
+        Knowledge: {
+            /** Name */
+            name: string;
+            /** Description */
+            description: string;
+            /** Embeddings */
+            embeddings: string | null;
+            /**
+             * Built In
+             * @description An example's. It can be searched and re-indexed, but not changed.
+             */
+            built_in: boolean;
+            /** Documents */
+            documents: number;
+            /** Unfinished */
+            unfinished: number;
+            /** Failed */
+            failed: number;
+            /** Passages */
+            passages: number;
+        };
+        /** KnowledgeChange */
+        KnowledgeChange: {
+            /**
+             * Description
+             * @default
+             */
+            description: string;
+            /**
+             * Embeddings
+             * @description An integration, or the local model. A change re-indexes.
+             * @default null
+             */
+            embeddings: string | null;
+        };
+        /** KnowledgeDocument */
+        KnowledgeDocument: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Url */
+            url: string | null;
+            /** Title */
+            title: string;
+            /** Size */
+            size: number;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "queued" | "reading" | "indexing" | "ready" | "failed";
+            /**
+             * Reason
+             * @description Why it failed.
+             */
+            reason: string | null;
+            /**
+             * Indexed
+             * @description The progress, out of `total`.
+             */
+            indexed: number;
+            /** Total */
+            total: number;
+            /**
+             * Passages
+             * @description Those that are searched: the earlier ones, until a replacement is ready.
+             */
+            passages: number;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+        };
+        /** KnowledgeDocumentPage */
+        KnowledgeDocumentPage: {
+            /** Results */
+            results: components["schemas"]["KnowledgeDocument"][];
+            /** Next */
+            next: string | null;
+        };
+        /** KnowledgePage */
+        KnowledgePage: {
+            /** Results */
+            results: components["schemas"]["Knowledge"][];
+            /** Next */
+            next: string | null;
+        };
+        /** KnowledgeQuery */
+        KnowledgeQuery: {
+            /** Query */
+            query: string;
+            /**
+             * Max Passages
+             * @default 10
+             */
+            max_passages: number;
+            /**
+             * Min Score
+             * @default 0
+             */
+            min_score: number;
+        };
+        /** McpTool */
+        McpTool: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+            /** Description */
+            description: string;
+            /** Read Only */
+            read_only: boolean;
+            drawn: components["schemas"]["DrawnFunction"] | null;
+            /**
+             * Problem
+             * @description Why it cannot be a function.
+             * @default null
+             */
+            problem: string | null;
+        };
+        /** McpToolPage */
+        McpToolPage: {
+            /** Results */
+            results: components["schemas"]["McpTool"][];
+            /** Next */
+            next: string | null;
         };
         /** Message */
         Message: {
@@ -764,6 +1355,27 @@ export interface components {
                 [key: string]: unknown;
             };
         };
+        /** NewKnowledge */
+        NewKnowledge: {
+            /**
+             * Description
+             * @default
+             */
+            description: string;
+            /**
+             * Embeddings
+             * @description An integration, or the local model. A change re-indexes.
+             * @default null
+             */
+            embeddings: string | null;
+            /** Name */
+            name: string;
+        };
+        /** NewPage */
+        NewPage: {
+            /** Url */
+            url: string;
+        };
         /** NewPreview */
         NewPreview: {
             /**
@@ -793,6 +1405,30 @@ export interface components {
              * @default false
              */
             play_model: boolean;
+        };
+        /** Passage */
+        Passage: {
+            /** Id */
+            id: string;
+            /** Text */
+            text: string;
+            /** Heading */
+            heading: string;
+            /** Page */
+            page: number | null;
+            /** Row */
+            row: number | null;
+        };
+        /** PassageInContext */
+        PassageInContext: {
+            /** Knowledge */
+            knowledge: string;
+            document: components["schemas"]["KnowledgeDocument"];
+            /** Before */
+            before: components["schemas"]["Passage"][];
+            passage: components["schemas"]["Passage"];
+            /** After */
+            after: components["schemas"]["Passage"][];
         };
         /** FlowChange */
         PatchedFlowChange: {
@@ -837,12 +1473,113 @@ export interface components {
             /** Error */
             error: string | null;
         };
+        /** ReadyFunction */
+        ReadyFunction: {
+            /**
+             * Function
+             * @description As in an Agent's `functions`.
+             */
+            function: {
+                [key: string]: unknown;
+            };
+            /**
+             * Start
+             * @description The step that follows the handler.
+             */
+            start: string;
+            /**
+             * Steps
+             * @description By id. Each `next` leads to another of these.
+             */
+            steps: {
+                [key: string]: {
+                    [key: string]: unknown;
+                };
+            };
+            /** Key */
+            key: string;
+            /** Label */
+            label: string;
+            /** Description */
+            description: string;
+            /** Icon */
+            icon: string;
+            /**
+             * Before
+             * @description A step that goes before the Agent.
+             * @default null
+             */
+            before: {
+                [key: string]: unknown;
+            } | null;
+            /**
+             * Instructions
+             * @description Goes at the end of the Agent's own.
+             * @default
+             */
+            instructions: string;
+        };
+        /** ReadyFunctionPage */
+        ReadyFunctionPage: {
+            /** Results */
+            results: components["schemas"]["ReadyFunction"][];
+            /** Next */
+            next: string | null;
+        };
         /**
          * Role
          * @description Each may do all that the ones before it may.
          * @enum {string}
          */
         Role: "viewer" | "operator" | "author" | "admin";
+        /** SampleFile */
+        SampleFile: {
+            /** Name */
+            name: string;
+            /**
+             * Type
+             * @default application/octet-stream
+             */
+            type: string;
+            /**
+             * Content
+             * Format: base64
+             */
+            content: string;
+            /**
+             * Save As
+             * @description The variable that holds it, as after an Ask.
+             * @default null
+             */
+            save_as: string | null;
+        };
+        /** SampleInput */
+        SampleInput: {
+            /**
+             * Name
+             * @description Such as `args.date`, `booking.body.id` or `message`.
+             */
+            name: string;
+            /**
+             * Shape
+             * @description Its JSON Schema, where it is a function's argument.
+             * @default {}
+             */
+            shape: {
+                [key: string]: unknown;
+            };
+            /**
+             * Required
+             * @default true
+             */
+            required: boolean;
+            /**
+             * Value
+             * @description What the flow's own variables give it.
+             * @default null
+             */
+            value: unknown;
+        };
         /** Session */
         Session: {
             user: components["schemas"]["Account"] | null;
@@ -861,6 +1598,11 @@ export interface components {
              */
             excerpt: string;
         };
+        /** StepInputs */
+        StepInputs: {
+            /** Inputs */
+            inputs: components["schemas"]["SampleInput"][];
+        };
         /** StepOfDraft */
         StepOfDraft: {
             /** Document */
@@ -869,6 +1611,70 @@ export interface components {
             };
             /** Step */
             step: string;
+        };
+        /** StepTest */
+        StepTest: {
+            /**
+             * Values
+             * @description By the names of the step's inputs.
+             * @default {}
+             */
+            values: {
+                [key: string]: unknown;
+            };
+            /**
+             * Files
+             * @description Attached to the message.
+             * @default []
+             */
+            files: components["schemas"]["SampleFile"][];
+            /**
+             * Answers
+             * @description To the questions that the step asks, in order.
+             * @default []
+             */
+            answers: string[];
+            /** Document */
+            document: {
+                [key: string]: unknown;
+            };
+            /** Step */
+            step: string;
+        };
+        /** StepTestResult */
+        StepTestResult: {
+            /**
+             * Status
+             * @description It waits for an answer, or for time to pass.
+             * @enum {string}
+             */
+            status: "done" | "failed" | "waiting";
+            /** Exit */
+            exit: string | null;
+            /** Output */
+            output: unknown;
+            error: components["schemas"]["Error"] | null;
+            /** Seconds */
+            seconds: number;
+            /**
+             * Question
+             * @description Test again with one more of `answers`.
+             */
+            question: string | null;
+            /** Messages */
+            messages: components["schemas"]["Message"][];
+            /**
+             * Variables
+             * @description Those that it set.
+             */
+            variables: {
+                [key: string]: unknown;
+            };
+            /**
+             * Events
+             * @description Its trace. `effect_started` has the request as it was filled in.
+             */
+            events: components["schemas"]["Event"][];
         };
         /** StepType */
         StepType: {
@@ -1127,6 +1933,56 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["File"];
+                };
+            };
+        };
+    };
+    api_v1_curl_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CurlCommand"];
+                "application/x-www-form-urlencoded": components["schemas"]["CurlCommand"];
+                "multipart/form-data": components["schemas"]["CurlCommand"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CurlRequest"];
+                };
+            };
+        };
+    };
+    api_v1_database_tables_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["IntegrationTrial"];
+                "application/x-www-form-urlencoded": components["schemas"]["IntegrationTrial"];
+                "multipart/form-data": components["schemas"]["IntegrationTrial"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DatabaseTablePage"];
                 };
             };
         };
@@ -1530,6 +2386,439 @@ export interface operations {
             };
         };
     };
+    api_v1_integrations_tools_retrieve: {
+        parameters: {
+            query?: {
+                after?: number;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["McpToolPage"];
+                };
+            };
+        };
+    };
+    knowledge_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KnowledgePage"];
+                };
+            };
+        };
+    };
+    api_v1_knowledge_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewKnowledge"];
+                "application/x-www-form-urlencoded": components["schemas"]["NewKnowledge"];
+                "multipart/form-data": components["schemas"]["NewKnowledge"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Knowledge"];
+                };
+            };
+        };
+    };
+    api_v1_knowledge_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Knowledge"];
+                };
+            };
+        };
+    };
+    api_v1_knowledge_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["KnowledgeChange"];
+                "application/x-www-form-urlencoded": components["schemas"]["KnowledgeChange"];
+                "multipart/form-data": components["schemas"]["KnowledgeChange"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Knowledge"];
+                };
+            };
+        };
+    };
+    api_v1_knowledge_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    api_v1_knowledge_documents_retrieve: {
+        parameters: {
+            query?: {
+                after?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KnowledgeDocumentPage"];
+                };
+            };
+        };
+    };
+    api_v1_knowledge_documents_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "multipart/form-data": {
+                    /** Format: binary */
+                    file?: string;
+                };
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KnowledgeDocument"];
+                };
+            };
+        };
+    };
+    api_v1_knowledge_documents_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    api_v1_knowledge_documents_file_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+        };
+    };
+    api_v1_knowledge_documents_file_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "multipart/form-data": {
+                    /** Format: binary */
+                    file?: string;
+                };
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KnowledgeDocument"];
+                };
+            };
+        };
+    };
+    api_v1_knowledge_documents_reindex_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KnowledgeDocument"];
+                };
+            };
+        };
+    };
+    api_v1_knowledge_reindex_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Knowledge"];
+                };
+            };
+        };
+    };
+    api_v1_knowledge_search_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["KnowledgeQuery"];
+                "application/x-www-form-urlencoded": components["schemas"]["KnowledgeQuery"];
+                "multipart/form-data": components["schemas"]["KnowledgeQuery"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HitPage"];
+                };
+            };
+        };
+    };
+    api_v1_knowledge_urls_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPage"];
+                "application/x-www-form-urlencoded": components["schemas"]["NewPage"];
+                "multipart/form-data": components["schemas"]["NewPage"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KnowledgeDocument"];
+                };
+            };
+        };
+    };
+    api_v1_openapi_functions_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "multipart/form-data": {
+                    /** Format: binary */
+                    file?: string;
+                    url?: string;
+                    only?: string[];
+                    base_url?: string;
+                    integration?: string;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportedFunctions"];
+                };
+            };
+        };
+    };
+    api_v1_openapi_operations_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "multipart/form-data": {
+                    /** Format: binary */
+                    file?: string;
+                    url?: string;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiOutline"];
+                };
+            };
+        };
+    };
+    api_v1_passages_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PassageInContext"];
+                };
+            };
+        };
+    };
     api_v1_prompt_create: {
         parameters: {
             query?: never;
@@ -1551,6 +2840,25 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Prompt"];
+                };
+            };
+        };
+    };
+    api_v1_ready_functions_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReadyFunctionPage"];
                 };
             };
         };
@@ -1662,6 +2970,56 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Session"];
+                };
+            };
+        };
+    };
+    api_v1_step_inputs_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StepOfDraft"];
+                "application/x-www-form-urlencoded": components["schemas"]["StepOfDraft"];
+                "multipart/form-data": components["schemas"]["StepOfDraft"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StepInputs"];
+                };
+            };
+        };
+    };
+    api_v1_step_tests_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StepTest"];
+                "application/x-www-form-urlencoded": components["schemas"]["StepTest"];
+                "multipart/form-data": components["schemas"]["StepTest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StepTestResult"];
                 };
             };
         };
