@@ -203,10 +203,11 @@ def test_a_fetched_yaml_document_with_a_relative_server(server, business):
     openapi: 3.1.0
     info: {title: Light shop}
     servers: [{url: "../{version}", variables: {version: {default: v2}}}]
-    components: {securitySchemes: {key: {type: apiKey, in: query, name: key}}}
+    x-key: &key {in: query, name: key}
+    components: {securitySchemes: {key: {type: apiKey, <<: *key}}}
     paths:
       /lamp:
-        parameters: [{name: state, in: query, schema: {enum: [on, no, 2027-03-05, 010]}}, {name: key, in: query}]
+        parameters: [{name: state, in: query, schema: {enum: [on, no, 2027-03-05, 010]}}, *key]
         put: {operationId: switch, responses: {200: {}}}
     """
     business.routes["/docs/api.yaml"] = (200, text.encode("utf-8-sig"))

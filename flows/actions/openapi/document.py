@@ -117,7 +117,7 @@ class Api:
             addresses = [f"{origin}/{as_text(self.root.get('basePath') or '').lstrip('/')}"]
         else:
             places = [operation.details, operation.path_item, self.root] if operation else [self.root]
-            servers = next(filter(None, (listed(place.get("servers")) for place in places)), [{}])
+            servers: list[Json] = next(filter(None, (listed(place.get("servers")) for place in places)), [{}])
             addresses = [_filled_in(mapping(server)) for server in servers]
         whole = (self.absolute(address) for address in addresses if "{" not in address)
         return next((address.rstrip("/") for address in whole if re.match(r"https?://[^/]", address)), None)

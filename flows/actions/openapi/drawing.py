@@ -14,7 +14,7 @@ _MOST_OPTIONAL_PARAMETERS = 100
 # OpenAPI says to ignore these as parameters.
 _OWN_HEADERS = ("accept", "content-type", "authorization")
 _SETTINGS = {"query": "query", "header": "headers", "cookie": "cookies"}
-_FILE = {"type": "string", "description": "The name of a file that is attached to the conversation."}
+_FILE: JsonObject = {"type": "string", "description": "The name of a file that is attached to the conversation."}
 
 
 class Drawing:

@@ -2,36 +2,57 @@
 
 import json
 import re
+from collections.abc import Iterator
 
-from yaml import MarkedYAMLError, YAMLError
-from yaml.composer import Composer
-from yaml.constructor import SafeConstructor
-from yaml.cyaml import CParser  # type: ignore[attr-defined]
-from yaml.resolver import BaseResolver
+import yaml
 
 from flows.definition.limits import LIMITS
 from flows.definition.problems import InvalidError
-from flows.definition.values import JsonObject, parse, plain
+from flows.definition.values import Json, JsonObject, as_text, parse, plain
+
+# OpenAPI asks for YAML 1.2 with JSON's types, in which `no`, `on`, `010` and a date are text.
+_NOT_TEXT = re.compile(r"null|true|false|True|False|-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 
 
-class _Loader(Composer, CParser, SafeConstructor, BaseResolver):  # type: ignore[misc]
-    """libyaml's parser under Python's composer, in which deep nesting is an error and not a crash."""
+def _values(events: Iterator[yaml.Event], anchors: JsonObject) -> Iterator[Json]:
+    """Those up to the end of a list or mapping. Built on libyaml's events, since the loaders are much slower."""
+    for event in events:
+        value: Json
+        if isinstance(event, yaml.ScalarEvent):
+            value = _unquoted(event.value) if event.implicit[0] else event.value
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = list(_values(events, anchors))
+        elif isinstance(event, yaml.MappingStartEvent):
+            value = _mapping(list(_values(events, anchors)))
+        elif isinstance(event, yaml.AliasEvent):
+            if event.anchor not in anchors:
+                raise ValueError(f"`*{event.anchor}` does not refer to anything before it")
+            value = anchors[event.anchor]
+        elif isinstance(event, yaml.CollectionEndEvent):
+            return
+        else:
+            continue
+        if event.anchor:
+            anchors[event.anchor] = value
+        yield value
 
-    def __init__(self, text: str) -> None:
-        CParser.__init__(self, text)
-        for base in (Composer, SafeConstructor, BaseResolver):
-            base.__init__(self)
+
+def _unquoted(text: str) -> Json:
+    return None if text in ("", "~") else json.loads(text.lower()) if _NOT_TEXT.fullmatch(text) else text
 
 
-# OpenAPI asks for YAML 1.2, in which `no`, `on`, `010` and a date are text.
-for _tag, _pattern in {
-    "null": "~|null|Null|NULL|",
-    "bool": "true|True|TRUE|false|False|FALSE",
-    "int": r"[-+]?(0|[1-9]\d*)",
-    "float": r"[-+]?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?",
-    "merge": "<<",
-}.items():
-    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"({_pattern})$"), None)
+def _mapping(items: list[Json]) -> JsonObject:
+    if any(isinstance(key, list | dict) for key in items[::2]):
+        raise ValueError("a list or a mapping is used as a key; put quotes around a value that starts with {{")
+    mapping = dict(zip(map(as_text, items[::2]), items[1::2], strict=True))
+    inherited = mapping.pop("<<", [])
+    for other in inherited if isinstance(inherited, list) else [inherited]:
+        mapping = other | mapping if isinstance(other, dict) else mapping
+    return mapping
+
+
+def _read_yaml(text: str) -> Json:
+    return plain(next(_values(yaml.parse(text, yaml.CBaseLoader), {}), None))
 
 
 def check_size(size: int) -> None:
@@ -46,19 +67,19 @@ def read_openapi(content: bytes) -> JsonObject:
         text = content.decode(json.detect_encoding(content))
         if text.lstrip().startswith("<"):
             raise InvalidError("This is a web page or XML. Give the JSON or YAML document, such as /openapi.json.")
-        document = parse(text) if re.match(r'\s*\{\s*"', text) else plain(_Loader(text).get_single_data())
+        document = parse(text) if re.match(r'\s*\{\s*"', text) else _read_yaml(text)
     except InvalidError:
         raise
     except UnicodeDecodeError:
         raise InvalidError("The document is not UTF-8 text: save it as UTF-8.") from None
     except json.JSONDecodeError as error:
         raise InvalidError(f"Line {error.lineno} is not valid JSON: {error.msg}.") from None
-    except MarkedYAMLError as error:
+    except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise InvalidError(f"Line {line} is not valid YAML: {error.problem}.") from None
     except RecursionError:
         raise InvalidError(f"The document is nested more than {LIMITS.value_depth} deep.") from None
-    except (YAMLError, ValueError) as error:
+    except (yaml.YAMLError, ValueError) as error:
         raise InvalidError(f"The document cannot be read: {error}.") from None
     version = str(document.get("openapi", document.get("swagger", ""))) if isinstance(document, dict) else ""
     if version.partition(".")[0] not in ("2", "3"):

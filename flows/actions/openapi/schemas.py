@@ -215,7 +215,7 @@ def as_parameters(schema: JsonObject) -> list[JsonObject] | None:
 
 
 def _as_shape(schema: JsonObject) -> JsonObject | None:
-    kind = schema.get("type")
+    kind = schema.get("type", "")
     sayable = {"type", "description", "enum", "format", "items", "properties", "required"}
     if kind not in _TYPES[:-1] or schema.keys() - sayable or ("format" in schema and kind != "string"):
         return None
