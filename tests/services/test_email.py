@@ -36,7 +36,6 @@ class Inbox:
             await asyncio.sleep(30)
         return "554 Looks like spam" if b"Subject: spam" in envelope.content else "250 OK"
 
-    @property
     def mail(self):
         return message_from_bytes(self.envelopes[-1].content, policy=policy.default)
 
@@ -106,7 +105,7 @@ def test_each_kind_of_security(server, mail_servers, send, inbox, security):
     tested = server.json("POST", "/integration-tests", {"kind": "smtp", "config": mail_servers[1][security]})
     assert (tested["ok"], inbox.envelopes) == (True, [])
     sent = send({"security": security}).reply["variables"]["sent"]
-    assert (inbox.mail["From"], inbox.mail["Message-ID"]) == ("Café Nord <shop@example.com>", sent["message_id"])
+    assert (inbox.mail()["From"], inbox.mail()["Message-ID"]) == ("Café Nord <shop@example.com>", sent["message_id"])
 
 
 def test_a_quote_goes_to_several_people(send, inbox):
@@ -120,7 +119,7 @@ def test_a_quote_goes_to_several_people(send, inbox):
         body="Dear **{{ name }}**,\n.\n![logo](https://example.com/logo.png)",
         attachments="{{ quote }}",
     )
-    mail, everyone = inbox.mail, ["ann@example.com", "bob@xn--bcher-kva.example", "a@example.com", "boss@example.com"]
+    mail, everyone = inbox.mail(), ["ann@example.com", "bob@xn--bcher-kva.example", "a@example.com", "boss@example.com"]
     assert inbox.envelopes[0].rcpt_tos == everyone
     assert (mail["Subject"], mail["Cc"], mail["Bcc"]) == ("Προσφορά €5", "a@example.com", None)
     assert mail["To"].addresses[0].display_name == "Lee, Ann"
@@ -135,8 +134,8 @@ def test_a_quote_goes_to_several_people(send, inbox):
 @pytest.mark.parametrize("value", ["Hi\r\nBcc: eve@example.com", "=?utf-8?q?Hi=0D=0ABcc:_eve@example.com?="])
 def test_a_value_cannot_add_a_header(send, inbox, value):
     assert send(subject="{{ value }}", variables={"value": value}).said == ["ok"]
-    assert inbox.mail["Bcc"] is None
-    assert "eve@example.com" in inbox.mail["Subject"]
+    assert inbox.mail()["Bcc"] is None
+    assert "eve@example.com" in inbox.mail()["Subject"]
 
 
 def test_refused_recipients(send, inbox):

@@ -28,11 +28,11 @@ def made(template, names=None, **options):
     return draw(MakePdf(markdown=render_markdown(template, names or {}, False), **options))
 
 
-def test_a_document_is_a_file_that_the_chat_offers(site):
+def test_a_document_is_a_file_that_the_chat_offers(server):
     step = {"type": "make_document", "name": "Quote {{ who }}", "template": "# Quote for {{ who }}"}
-    [file] = site.chat(flow(make=step), who="A/B").reply["messages"][-1]["files"]
+    [file] = server.chat(flow(make=step), who="A/B").reply["messages"][-1]["files"]
     assert (file["name"], file["type"]) == ("Quote A_B.pdf", "application/pdf")
-    assert "Quote for A/B" in pages_of(site.api.get(f"/files/{file['id']}").content)[0]
+    assert "Quote for A/B" in pages_of(server.api.get(f"/files/{file['id']}").content)[0]
 
 
 @pytest.mark.parametrize("marks", ["", "**", "*", "***", "`"])

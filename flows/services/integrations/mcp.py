@@ -38,7 +38,7 @@ class McpConfig(Config):
     url: Annotated[Address | None, _HTTP] = Field(None, title="Address", examples=["https://mcp.example.com/mcp"])
     auth: Annotated[Auth, _HTTP] = Field(Auth(), title="Authentication")
     protocol: Annotated[Literal["auto", "legacy"], ADVANCED] = Field(
-        "auto", description="legacy is for a server that fails when asked about protocol 2026-07-28."
+        "auto", description="legacy keeps to the versions before 2026-07-28."
     )
     idle_seconds: Annotated[Seconds, ADVANCED] = Field(
         900, title="Idle limit", description="A conversation's session closes after this long without a call."

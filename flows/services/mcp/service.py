@@ -165,11 +165,16 @@ def _failure(error: MCPError, session: Session, effect: CallTool) -> StepError:
     if isinstance(error, SessionNotFoundError):
         return StepError(SESSION_LOST, "The MCP server has ended the session, so the tool was not called.")
     status = session.transport.status if isinstance(session.transport, Endpoint) else 0
+    if effect.held and status in (400, 404):  # the answer itself was turned away
+        return StepError(SESSION_LOST, _LOST)
     if error.code in (types.CONNECTION_CLOSED, types.PARSE_ERROR) or status >= 502:
         return _in_doubt(effect, SESSION_LOST, f"No result came from `{effect.tool}`. {session.explain(error)}")
     if effect.state and error.code == types.INVALID_PARAMS and "requeststate" in error.message.lower():
         return StepError(SESSION_LOST, _LOST)
-    clue = session.transport.clue() if status in (401, 403) else ""
+    if "no back-channel" in error.message:
+        cause = f"`{effect.tool}` asks its question in a way that protocol 2026-07-28 no longer has."
+        return StepError("unsupported", f"{cause} An admin can set the integration's protocol to legacy.")
+    clue = session.transport.clue() if status in (401, 403, 429) else ""
     return StepError("tool_error", f"The MCP server refused `{effect.tool}`: {clue or error.message[:2000]}")
 
 

@@ -27,6 +27,10 @@ class Held:
     response: asyncio.Future[types.ElicitResult]
     call: Call | None = None
 
+    def settle(self, response: JsonObject) -> None:
+        if not self.response.done():  # or the server has taken the question back
+            self.response.set_result(types.ElicitResult(**response))
+
 
 class Session:
     def __init__(self, config: McpConfig, transport: Program | Endpoint) -> None:
@@ -96,6 +100,9 @@ class Session:
         return found
 
     async def start(self, tool: str, arguments: JsonObject, responses: JsonObject, state: str | None) -> Call:
+        # Questions of a call that was stopped must not be put as this one's.
+        while not self.held and not self._asked.empty():
+            self._asked.get_nowait().settle({"action": "cancel"})
         given: types.InputResponses = {key: types.ElicitResult(**response) for key, response in responses.items()}
         sending = (await self.client()).session.call_tool(
             tool, arguments, input_responses=given or None, request_state=state, allow_input_required=True
@@ -109,8 +116,7 @@ class Session:
         """The call that now goes on, if it is still held."""
         if not (held := self.held.pop(key, None)):
             return None
-        if not held.response.done():
-            held.response.set_result(types.ElicitResult(**response))
+        held.settle(response)
         return held.call
 
     async def next_question(self, call: Call) -> str | None:

@@ -40,9 +40,11 @@ def pids_of(console):
 def test_each_version_with_a_handshake(server, version):
     config = {"command": PLAIN, "env": {"VERSION": version}}
     assert trial(server, **config)["message"] == f"Plain speaks protocol {version} and has 127 tools."
-    console = Console(server, plain(server, **config), "confirm")
-    assert console.say("confirm") == "Sure?"
-    assert console.say("yes") == 'ok: "accept"'
+    console = Console(server, plain(server, **config), "count", "confirm")
+    assert console.say("count") == "ok: 1"
+    if version >= "2025-06-18":  # which brought elicitation
+        assert console.say("confirm") == "Sure?"
+        assert console.say("yes") == 'ok: "accept"'
 
 
 def refund(console):
@@ -113,7 +115,7 @@ def test_a_crash_of_patchbay_leaves_no_process_and_loses_no_conversation(new_ser
 
 
 def test_room_is_made_by_closing_a_session_that_nobody_waits_on(server):
-    name = plain(server, max_sessions=1, timeout=1.5)
+    name = plain(server, max_sessions=1, timeout=1)
     first, second = (Console(server, name, "pids", "confirm") for _ in range(2))
     pids = pids_of(first)
     second.say("confirm")
@@ -132,7 +134,7 @@ def test_a_server_that_dies_in_a_call(server, safe, kind):
 
 
 def test_a_call_that_times_out_is_not_made_again_until_the_user_speaks(server, model):
-    step = {"type": "mcp_call", "integration": plain(server, timeout=1.5), "tool": "hang"}
+    step = {"type": "mcp_call", "integration": plain(server, timeout=1), "tool": "hang"}
     model.script = [calls("pay"), calls("pay"), says("I am not sure that it went through.")]
     chat = server.chat(agent_flow({"pay": "call"}, call=step), "Pay")
     assert "may have taken effect" in model.told("tool")[0]
