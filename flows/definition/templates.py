@@ -135,6 +135,11 @@ def render_text(source: str, names: JsonObject) -> str:
     return _render(source, names, spell)
 
 
+def render_escaped(source: str, names: JsonObject, escape: Callable[[str], str]) -> str:
+    """Each value passes through `escape`, and the template's own text does not."""
+    return _render(source, names, lambda value: escape(_spell(value)))
+
+
 def render(template: Json, names: JsonObject) -> Json:
     """Render every text inside a value. One that is a single expression keeps its type."""
     if isinstance(template, str):

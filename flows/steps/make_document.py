@@ -55,8 +55,6 @@ class MakeDocument(Step):
         markdown = render_markdown(self.template, visit.names, self.markdown_values)
         if len(markdown) > MOST_CHARACTERS:
             raise StepError("limit", f"A document has at most {MOST_CHARACTERS:,} characters, not {len(markdown):,}.")
-        if not markdown.strip():
-            raise StepError("empty", "The template gave no text, so there is no document to make.")
         name = visit.text(self.name).strip()[:200] or "document"
         return MakePdf(
             markdown=markdown,

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from flows.definition.fields import ADVANCED
-from flows.definition.templates import _render, _spell
+from flows.definition.templates import render_escaped
 from flows.definition.values import JsonObject
 
 MarkdownValues = Annotated[
@@ -22,12 +22,12 @@ _MARKUP = re.compile(r"""[\\`*_\[\]<>|&#!~()=+"\n\t]|^[-: ]|(?<=\d)\.(?= |$)| $"
 _LONE_TAG = re.compile(r"^[ \t]*(\{%(?:(?!%\}).)*%\})[ \t]*\r?\n", re.MULTILINE)
 
 
-def _escaped(value: object) -> str:
-    return _MARKUP.sub(lambda found: f"&#{ord(found[0])};", re.sub(r"\r\n?", "\n", _spell(value)))
+def _escaped(value: str) -> str:
+    return _MARKUP.sub(lambda found: f"&#{ord(found[0])};", re.sub(r"\r\n?", "\n", value))
 
 
 def render_markdown(source: str, names: JsonObject, markdown_values: bool) -> str:
-    return _render(_LONE_TAG.sub(r"\1", source), names, _spell if markdown_values else _escaped)
+    return render_escaped(_LONE_TAG.sub(r"\1", source), names, str if markdown_values else _escaped)
 
 
 def unescaped(markdown: str) -> str:

@@ -85,6 +85,16 @@ def test_a_repeat_makes_the_same_file():
     assert made("# Same")[0] == made("# Same")[0]
 
 
-def test_too_many_columns():
-    with pytest.raises(StepError, match="at most 16 columns"):
-        made("|a" * 17 + "|\n" + "|-" * 17 + "|")
+@pytest.mark.parametrize(
+    ("template", "cause"),
+    [
+        ("|a" * 17 + "|\n" + "|-" * 17 + "|", "16 columns"),
+        ("line\n" * 400, "300 lines"),
+        ("# a\n" * 2100, "200 pages"),
+        (" ", "no text"),
+    ],
+    ids=["columns", "lines", "pages", "empty"],
+)
+def test_what_is_refused(template, cause):
+    with pytest.raises(StepError, match=cause):
+        made(template, landscape=True)

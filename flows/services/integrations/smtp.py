@@ -52,9 +52,11 @@ class SmtpConfig(Config):
     @classmethod
     def _check_certificate(cls, pem: str) -> str:
         try:
-            return pem and ssl.create_default_context(cadata=pem) and pem
+            if pem:
+                ssl.create_default_context(cadata=pem)
         except (ssl.SSLError, TypeError):
             raise ValueError("this is not a certificate in PEM, which starts with -----BEGIN CERTIFICATE") from None
+        return pem
 
     @model_validator(mode="after")
     def _check_login(self) -> Self:

@@ -15,7 +15,7 @@ def keep(owner: int, command: list[str]) -> None:
     except OSError as error:
         sys.exit(f"`{command[0]}` cannot be started: {error.strerror}.")
     # A timer and a plain wait, so that an idle session wakes only once a second.
-    signal.signal(signal.SIGALRM, lambda *_: os.getppid() == owner or _end_group())
+    signal.signal(signal.SIGALRM, lambda *_: None if os.getppid() == owner else _end_group())
     signal.setitimer(signal.ITIMER_REAL, 1, 1)
     server.wait()
     _end_group()

@@ -56,7 +56,7 @@ class Pool:
             else:
                 self._freed.clear()
                 await self._freed.wait()
-        seat = seats[owner] = seats.pop(owner, None) or Seat(config)
+        seat = seats[owner] = seats.pop(owner, Seat(config))
         seat.users += 1
         if seat.idle:
             seat.idle.cancel()

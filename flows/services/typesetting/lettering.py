@@ -16,7 +16,7 @@ def _register() -> set[int]:
     for font in fonts:
         pdfmetrics.registerFont(font)
     pdfmetrics.registerFontFamily(REGULAR, *_STYLES)
-    return set.intersection(*(set(font.face.charToGlyph) for font in fonts))  # type: ignore[attr-defined]
+    return set.intersection(*(set(font.face.charToGlyph) for font in fonts))
 
 
 _DRAWABLE = _register() | {ord("\n")}

@@ -4,6 +4,7 @@ import io
 import unicodedata
 from typing import Any
 
+from markdown_it.tree import SyntaxTreeNode
 from reportlab.lib import pagesizes
 from reportlab.lib.units import mm
 from reportlab.lib.utils import simpleSplit
@@ -16,9 +17,16 @@ from flows.services.markdown import tree_of
 from flows.services.typesetting.blocks import MUTED, Blocks, plain_text
 from flows.services.typesetting.lettering import REGULAR, Lettering
 from flows.steps.make_document import MakePdf
+from flows.steps.prose import unescaped
 
 _MARGIN, _FOOTER_Y, _FOOTER_SIZE = 20 * mm, 12 * mm, 8
-_MOST_PAGES, _MOST_COLUMNS, _MOST_CELLS = 200, 16, 20_000
+_MOST_PAGES, _MOST_COLUMNS, _MOST_CELLS = 200, 16, 10_000
+# ReportLab sets a paragraph's whole rest again on each page, so the time grows with the square of its length.
+_MOST_PARAGRAPH_CHARACTERS, _MOST_PARAGRAPH_LINES = 20_000, 300
+
+
+class _TooLongError(Exception):
+    """Not a StepError, since ReportLab makes a new exception of the same type from the message alone."""
 
 
 class _Canvas(Canvas):
@@ -38,9 +46,7 @@ def draw(order: MakePdf) -> tuple[bytes, int, list[str]]:
     paper = pagesizes.A4 if order.paper == "A4" else pagesizes.LETTER
     width, height = pagesizes.landscape(paper) if order.landscape else paper
     room, tree, lettering = width - 2 * _MARGIN, tree_of(order.markdown), Lettering()
-    cells = [len(node.children) for node in tree.walk() if node.type == "tr"]
-    if max(cells, default=0) > _MOST_COLUMNS or sum(cells) > _MOST_CELLS:
-        raise StepError("limit", f"A document's tables have at most {_MOST_COLUMNS} columns and {_MOST_CELLS:,} cells.")
+    _check_size(tree)
     story, footer = list(Blocks(room, lettering).of(tree)), lettering.fit(order.footer)
     if lettering.missing and not order.replace_missing:
         raise _cannot_draw(list(lettering.missing))
@@ -50,7 +56,7 @@ def draw(order: MakePdf) -> tuple[bytes, int, list[str]]:
 
     def decorate(canvas: Canvas, _: Any) -> None:
         if canvas.getPageNumber() > _MOST_PAGES:
-            raise StepError("limit", f"A document has at most {_MOST_PAGES} pages.")
+            raise _TooLongError
         _draw_footer(canvas, footer_lines, width - _MARGIN - 10)
 
     output = io.BytesIO()
@@ -63,9 +69,23 @@ def draw(order: MakePdf) -> tuple[bytes, int, list[str]]:
     document.addPageTemplates([PageTemplate(frames=[frame], onPage=decorate)])
     try:
         document.build(story, canvasmaker=_Canvas)
+    except _TooLongError:
+        raise StepError("limit", f"A document has at most {_MOST_PAGES} pages.") from None
     except LayoutError:
         raise StepError("layout", "A table's header is taller than a page. Shorten it, or use fewer columns.") from None
     return output.getvalue(), document.page, list(lettering.missing)
+
+
+def _check_size(tree: SyntaxTreeNode) -> None:
+    if not tree.children:
+        raise StepError("empty", "The template gave no text, so there is no document to make.")
+    cells = [len(node.children) for node in tree.walk() if node.type == "tr"]
+    if max(cells, default=0) > _MOST_COLUMNS or sum(cells) > _MOST_CELLS:
+        raise StepError("limit", f"A document's tables have at most {_MOST_COLUMNS} columns and {_MOST_CELLS:,} cells.")
+    for text in (unescaped(node.content) for node in tree.walk() if node.type in ("inline", "fence", "code_block")):
+        if len(text) > _MOST_PARAGRAPH_CHARACTERS or text.count("\n") > _MOST_PARAGRAPH_LINES:
+            most = f"{_MOST_PARAGRAPH_CHARACTERS:,} characters and {_MOST_PARAGRAPH_LINES} lines"
+            raise StepError("limit", f"A paragraph or a value has at most {most}. Part it with empty lines.")
 
 
 def _draw_footer(canvas: Canvas, lines: list[str], number_ends: float) -> None:
