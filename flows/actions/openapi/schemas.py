@@ -224,5 +224,5 @@ def _as_shape(schema: JsonObject) -> JsonObject | None:
     if None in inner.values() or (inner and "enum" in schema):
         return None
     names = {"array": "list", "date": "date", "date-time": "datetime"}
-    shape = {"type": names.get(schema.get("format", kind), kind), "description": schema.get("description")}
+    shape = {"type": names.get(str(schema.get("format", kind)), kind), "description": schema.get("description")}
     return {key: value for key, value in (shape | {"choices": schema.get("enum")} | inner).items() if value}
