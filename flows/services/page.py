@@ -2,11 +2,14 @@
 
 import asyncio
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from http.client import responses
+from itertools import islice
 
 from yarl import URL
 
-from flows.definition.values import Json
+from flows.definition.values import Json, JsonObject
 from flows.engine.step import StepError
 from flows.services.documents import read_document
 from flows.services.outbound import Request
@@ -15,6 +18,7 @@ from flows.steps.read_page import FetchPage
 
 _ACCEPT = {"Accept": "text/html, application/xhtml+xml, text/markdown, application/pdf;q=0.9, */*;q=0.8"}
 _MOST_READ_AT_ONCE = 4
+_MOST_LINKS = 30
 
 
 class PageService(Service[FetchPage]):
@@ -41,7 +45,16 @@ class PageService(Service[FetchPage]):
             "url": str(url),
             "text": text[: effect.max_characters],
             "truncated": len(text) > effect.max_characters,
+            "links": list(islice(_links(document.links, url), _MOST_LINKS)),
         }
+
+
+def _links(written: dict[str, str], page: URL) -> Iterator[JsonObject]:
+    for href, words in written.items():
+        with suppress(ValueError):
+            url = page.join(URL(href))
+            if url.scheme in ("http", "https") and url.with_fragment(None) != page.with_fragment(None):
+                yield {"text": words[:100], "url": str(url)}
 
 
 def _url(address: str) -> URL:

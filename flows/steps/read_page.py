@@ -10,7 +10,7 @@ from flows.engine.visit import Visit
 
 
 class FetchPage(Effect):
-    """Gives `{title, url, text, truncated}`."""
+    """Gives `{title, url, text, truncated, links}`."""
 
     kind = "page"
 
@@ -28,7 +28,7 @@ class ReadPage(Step):
     icon = "article"
     summary = "{url}"
     exits = {"success": "Success", "failure": "Failure"}
-    output_fields = ("title", "url", "text", "truncated")
+    output_fields = ("title", "url", "text", "truncated", "links")
 
     url: Template = Field(min_length=1, title="URL", examples=["{{ args.url }}"])
     save_as: SaveAs = None

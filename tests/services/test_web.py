@@ -6,7 +6,6 @@ from reportlab.pdfgen.canvas import Canvas
 from ruamel.yaml import YAML
 
 from flows.definition.drawn import DrawnFunction, flow_with
-
 from tests.support.documents import flow, message
 from tests.support.peers import calls, says
 from tests.support.servers import ROOT
@@ -116,7 +115,7 @@ def read(server, url, **settings):
 
 
 def test_a_page_gives_its_main_text_and_is_cited_where_it_ended_up(server, business):
-    page = "<title>Café</title><nav>Home</nav><main><h1>Menu</h1><ul><li>Crêpes</li></ul></main><script>x()</script>"
+    page = "<title>Café</title><nav>Home</nav><main><h1>Menu</h1><ul><li><a href=/c>Crêpes</a></ul></main>"
     business.routes["/old"] = (301, b"", {"Location": "/menu"})
     business.routes["/menu"] = (200, page.encode("latin-1"), {"Content-Type": "text/html; charset=iso-8859-1"})
     chat = read(server, f"{business.url}/old")
@@ -126,6 +125,7 @@ def test_a_page_gives_its_main_text_and_is_cited_where_it_ended_up(server, busin
         "url": url,
         "text": "## Menu\n\n- Crêpes",
         "truncated": False,
+        "links": [{"text": "Crêpes", "url": f"{business.url}/c"}],
     }
     assert chat.reply["messages"][-1]["sources"] == [{"title": "Café", "url": url, "excerpt": "Menu - Crêpes"}]
     assert read(server, url, max_characters=5).reply["variables"]["out"]["truncated"]

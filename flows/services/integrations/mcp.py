@@ -21,7 +21,7 @@ class McpConfig(Config):
 
     kind = "mcp"
     label = "MCP server"
-    address_fields = ("url", "command", "args", "folder", "env")
+    address_fields = ("url", "auth.token_url", "command", "args", "folder", "env")
 
     transport: Literal["stdio", "http"] = Field("stdio", description="stdio starts a program; http is streamable HTTP.")
     command: Annotated[str, _STDIO] = Field(
@@ -85,7 +85,7 @@ class McpConfig(Config):
         return super().public() | ({"secret_env": {}} if self.secret_env else {})
 
     def masked(self) -> list[str]:
-        return [*super().masked(), *([self.auth.basic] if self.auth.type == "basic" else [])]
+        return [*super().masked(), *([self.auth.basic] if self.auth.type in ("basic", "oauth2") else [])]
 
     async def test(self, services: "Services") -> str:
         return str(await (await services.get("mcp")).test(self))

@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import AsyncExitStack
-from functools import partial
 
 import mcp_types as types
 from mcp.shared.exceptions import ConnectionClosedError, MCPError, SessionNotFoundError, UrlElicitationRequiredError
@@ -36,10 +35,7 @@ class McpService(Service[CallTool]):
     def _connect(self, config: McpConfig) -> Session:
         if config.transport == "stdio":
             return Session(config, Program(config))
-        return Session(config, Endpoint(config, partial(self._headers, config)))
-
-    async def _headers(self, config: McpConfig) -> dict[str, str]:
-        return config.auth.headers
+        return Session(config, Endpoint(config, self.services.http))
 
     async def perform(self, effect: CallTool, job: Job) -> Json:
         config, owner = await find(effect.integration, McpConfig, job), job.conversation or f"trial-{id(job)}"
@@ -91,6 +87,8 @@ class McpService(Service[CallTool]):
             ) from None
         except MCPError as error:
             raise _failure(error, session, effect) from None
+        finally:
+            job.secrets += session.transport.tokens
         if isinstance(result, Pause):
             return {"pause": result.model_dump()}
         return {"output": await output_of(result, effect.tool, job), "is_error": result.is_error}

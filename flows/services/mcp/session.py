@@ -12,6 +12,7 @@ from mcp import Client
 from flows.definition.values import JsonObject
 from flows.engine.step import StepError
 from flows.services.integrations.mcp import McpConfig
+from flows.services.masking import mask
 from flows.services.mcp.transport import Endpoint, Program
 
 _MOST_PAGES = 100
@@ -82,7 +83,8 @@ class Session:
         while isinstance(error, BaseExceptionGroup):
             error = error.exceptions[0]
         cause = error.__cause__ or error
-        return self.transport.clue() or f"{str(cause).rstrip('.') or type(cause).__name__}."
+        words = mask(str(cause), list(self.transport.tokens)).rstrip(".")
+        return self.transport.clue() or f"{words or type(cause).__name__}."
 
     async def tools(self) -> dict[str, types.Tool]:
         client, cursor = await self.client(), None

@@ -4,7 +4,7 @@ import logging
 import os
 import sys
 import tempfile
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any, TextIO
@@ -15,8 +15,10 @@ from mcp.client.streamable_http import streamable_http_client
 
 from flows.definition.limits import LIMITS
 from flows.engine.step import StepError
+from flows.services.http import HttpService
 from flows.services.integrations.mcp import McpConfig
 from flows.services.masking import mask
+from flows.services.service import Job
 
 # The package logs what a server printed, which can hold a secret. Failures reach the trace, masked.
 logging.getLogger("mcp").setLevel(logging.CRITICAL)
@@ -29,6 +31,7 @@ class Program:
         self._config = config
         self._errors: TextIO | None = None
         self._last_words = ""
+        self.tokens: set[str] = set()
 
     @asynccontextmanager
     async def streams(self) -> AsyncIterator[Any]:
@@ -54,11 +57,12 @@ class Program:
         return f"The program last wrote: {self._last_words}" if self._last_words else ""
 
 
-class Endpoint:
+class Endpoint(httpx2.Auth):
     """Its address is an admin's and the package follows no redirect to another origin, so it needs no listing."""
 
-    def __init__(self, config: McpConfig, headers: Callable[[], Awaitable[dict[str, str]]]) -> None:
-        self._config, self._headers = config, headers
+    def __init__(self, config: McpConfig, http: HttpService) -> None:
+        self._config, self._http = config, http
+        self.tokens: set[str] = set()
         self.status = 0
         """Of the latest POST."""
 
@@ -71,7 +75,7 @@ class Endpoint:
                 timeout=httpx2.Timeout(10, read=None),
                 # A kept connection that the server closes just then would turn a call into an unknown outcome.
                 limits=httpx2.Limits(max_keepalive_connections=0),
-                event_hooks={"request": [self._authorize], "response": [self._note]},
+                auth=self,
                 trust_env=False,
             ) as http,
             streamable_http_client(
@@ -80,16 +84,24 @@ class Endpoint:
         ):
             yield streams
 
-    async def _authorize(self, request: httpx2.Request) -> None:
-        self.status = 0 if request.method == "POST" else self.status
+    async def async_auth_flow(self, request: httpx2.Request) -> AsyncGenerator[httpx2.Request, httpx2.Response]:
+        """Around each request, so also the place to note its status."""
+        is_post = request.method == "POST"
+        self.status = 0 if is_post else self.status
+        request.headers.update(credentials := await self._credentials())
+        response = yield request
+        if response.status_code == 401 and self._config.auth.type == "oauth2":
+            request.headers.update(await self._credentials(refused=credentials))
+            response = yield request
+        self.status = response.status_code if is_post else self.status
+
+    async def _credentials(self, refused: dict[str, str] | None = None) -> dict[str, str]:
         try:
-            request.headers.update(await self._headers())
+            headers = await self._http.auth_headers(self._config.auth, job := Job(), refused)
         except StepError as error:
             raise httpx2.ConnectError(error.message) from None
-
-    async def _note(self, response: httpx2.Response) -> None:
-        if response.request.method == "POST":
-            self.status = response.status_code
+        self.tokens.update(job.secrets)
+        return headers
 
     def clue(self) -> str:
         if self.status in (401, 403):

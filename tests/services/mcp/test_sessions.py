@@ -189,3 +189,13 @@ def test_the_test_says_why_an_address_does_not_work(server, business, status, ca
     business.routes["/mcp"] = (status, b"no")
     assert cause in trial(server, url=f"{business.url}/mcp", auth={"type": "bearer", "token": KEY})["message"]
     assert business.requests[0].headers["Authorization"] == f"Bearer {KEY}"
+
+
+def test_an_oauth2_token_that_is_refused_is_renewed_once(server, business):
+    tokens = iter(["stale-token", "fresh-token"])
+    business.routes["/token"] = lambda _: (200, {"access_token": next(tokens)})
+    business.routes["/mcp"] = lambda request: (401 if "stale" in request.headers["Authorization"] else 503, b"")
+    auth = {"type": "oauth2", "token_url": f"{business.url}/token", "client_id": "shop", "client_secret": KEY}
+    assert "It answered 503" in trial(server, url=f"{business.url}/mcp", auth=auth, protocol="legacy")["message"]
+    sent = [request.headers["Authorization"] for request in business.requests if request.path == "/mcp"]
+    assert sent == ["Bearer stale-token", "Bearer fresh-token"]
