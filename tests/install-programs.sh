@@ -2,6 +2,14 @@
 # Installs the programs that the tests run, if they are missing. The tests start their own servers.
 set -euo pipefail
 
+# Debian 12 has no pgvector, so its test gets a PostgreSQL from conda-forge, and is skipped without micromamba.
+# Root's home is closed to the user that PostgreSQL runs as.
+pgvector=$([ "$(id -u)" -eq 0 ] && echo /opt || echo "$HOME/.cache")/patchbay-pgvector
+if [ ! -x "$pgvector/bin/initdb" ] && command -v micromamba >/dev/null; then
+  micromamba create --yes --quiet --prefix "$pgvector" --channel conda-forge postgresql 'pgvector>=0.8' ||
+    echo "pgvector could not be installed, so its test will be skipped." >&2
+fi
+
 missing=()
 command -v chromium >/dev/null || command -v chromium-browser >/dev/null || command -v google-chrome >/dev/null || missing+=(chromium)
 command -v initdb >/dev/null || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || missing+=(postgresql)
