@@ -1,24 +1,27 @@
 """Reads a document's latest edition into passages, and makes it the one that is searched."""
 
 import asyncio
+import contextlib
 import hashlib
 from dataclasses import asdict
 from pathlib import PurePath
 
+from django.core.exceptions import ObjectDoesNotExist
 from django.core.files.base import ContentFile
+from django.utils import timezone
 from yarl import URL
 
 from flows.definition.values import JsonObject
 from flows.engine.step import StepError
-from flows.models import Document, Edition, Passage, database
+from flows.models import Document, Edition, KnowledgeBase, Passage, database
 from flows.runtime.jobs import Claim
 from flows.services import library
 from flows.services.documents import Section, read_document
 from flows.services.documents.model import clean, one_line
+from flows.services.documents.splitting import passages_of
 from flows.services.embeddings import Vectors, embedder_for
 from flows.services.knowledge.index import packed
 from flows.services.knowledge.service import model_name
-from flows.services.knowledge.splitting import passages_of
 from flows.services.knowledge.terms import terms_of
 from flows.services.masking import mask
 from flows.services.outbound import Request
@@ -33,14 +36,13 @@ async def run(claim: Claim) -> None:
     if not document or document.status not in library.UNFINISHED:
         return
     job = Job()
-    try:
-        if claim.hopeless:
-            raise StepError("internal", "Indexing it broke off several times. The server's log may say why.")
-        await _index(claim, document, job)
-    except StepError as error:
-        await claim.write(_mark, document, status="failed", reason=clean(mask(error.message, job.secrets)))
-    except Document.DoesNotExist:
-        pass  # deleted meanwhile
+    with contextlib.suppress(ObjectDoesNotExist):  # deleted meanwhile
+        try:
+            if claim.hopeless:
+                raise StepError("internal", "Indexing it broke off several times. The server's log may say why.")
+            await _index(claim, document, job)
+        except StepError as error:
+            await claim.write(_mark, document, status="failed", reason=clean(mask(error.message, job.secrets)))
 
 
 async def _index(claim: Claim, document: Document, job: Job) -> None:
@@ -100,17 +102,17 @@ def _content(edition: Edition) -> bytes:
         raise StepError("file", "The file is not in the storage that this server sees. Upload it again.") from None
 
 
-def _mark(document: Document, edition: JsonObject | None = None, **fields: object) -> None:
-    """Every write begins here, which ends the run if the document has gone."""
-    locked = library.lock(document.base_id) if Document.objects.filter(id=document.id).exists() else None
-    if not locked or not locked.documents.filter(id=document.id).update(**{"name": document.name} | fields):
+def _mark(document: Document, edition: JsonObject | None = None, **fields: object) -> KnowledgeBase:
+    """Every write begins here, which locks the base, and ends the run if the document has gone."""
+    base = library.lock(document.base_id)
+    if not base.documents.filter(id=document.id).update(updated_at=timezone.now(), **fields):
         raise Document.DoesNotExist
     Edition.objects.filter(id=document.latest_id).update(**edition or {})
+    return base
 
 
 def _add(document: Document, rows: list[Passage], model: str) -> None:
-    _mark(document, {"indexed": rows[-1].position + 1})
-    base = library.lock(document.base_id)
+    base = _mark(document, {"indexed": rows[-1].position + 1})
     if base.model and base.model != model:
         # Vectors of two models cannot be compared, so all that has any starts over.
         for other in base.documents.exclude(id=document.id).exclude(live=None, latest__indexed=0):
@@ -125,5 +127,4 @@ def _add(document: Document, rows: list[Passage], model: str) -> None:
 
 
 def _publish(document: Document) -> None:
-    _mark(document, live=document.latest_id, status="ready")
-    library.note_change(library.lock(document.base_id))
+    library.note_change(_mark(document, live=document.latest_id, status="ready"))

@@ -82,7 +82,7 @@ def _searchable(name: str) -> tuple[KnowledgeBase, int | None] | None:
             return None
         failed = base.documents.filter(status="failed").first()
         if failed and not base.documents.exclude(live=None).exists():
-            cause = f"`{name}` has nothing to search, as {failed.name} could not be indexed. {failed.reason}"
+            cause = f"`{name}` has nothing to search until {failed.name} is replaced or re-indexed. {failed.reason}"
             raise StepError("knowledge", cause)
         base.refresh_from_db()  # its last document may have been finished just now
     return base, pgvector.identity_of(pgvector.table_of(base))

@@ -40,4 +40,4 @@ def _term(word: str) -> int:
     if _EMPTY_WORDS.fullmatch(word):
         return 0
     # One form for an English singular and its plural. Embeddings see to the other forms.
-    return zlib.crc32(re.sub(r"(?<=\w\w[^s])s?$|(?<=\w\w\w)(?:ies|es|ie|e|y)$", "", word).encode())
+    return zlib.crc32(re.sub(r"(?<=\w{3})(?:ie|e|y|(?<!s))s?$", "", word).encode())

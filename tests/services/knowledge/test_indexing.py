@@ -19,8 +19,8 @@ def embeddings(request):
     size, vectors = 60 + len(request.json["model"]), []
     for index, text in enumerate(request.json["input"]):
         vector = [0] * size
-        for word in text.replace("bird", "heron").split():
-            vector[zlib.crc32(word.encode()) % size] += 1
+        for word in text.split():
+            vector[0 if word in ("bird", "heron") else 1 + zlib.crc32(word.encode()) % (size - 1)] += 1
         vectors.append({"index": index, "embedding": vector})
     return 200, {"data": vectors[::-1]}
 

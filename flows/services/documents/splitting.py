@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from flows.services.documents import Document, Section
+from flows.services.documents.model import Document, Section
 
 _LONGEST = 900
 _OVERLAP = 150
