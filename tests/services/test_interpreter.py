@@ -49,7 +49,7 @@ def test_it_reads_each_kind_of_file_and_reports_the_unreadable(run):
     files = [
         ("a.csv", b"old\n1\n"),
         ("a.csv", b"n\n2\n"),
-        ("b.xlsx", workbook(One=[["n"], [3]], Two=[["n"], [4]])),
+        ("b.xlsx", workbook(One=[["n"], [3]], Two=[["n"], [4], ["n/a"]])),
         ("c.json", b'\xef\xbb\xbf{"n": 5}'),
         ("d.xml", b'<a><n unit="kg">6</n></a>'),
         ("cut.json", b'{"n": '),
@@ -59,9 +59,9 @@ def test_it_reads_each_kind_of_file_and_reports_the_unreadable(run):
     output, _ = run("files", files)
     assert output["value"] == {
         "a.csv": [{"n": 2}],
-        "b.xlsx": [{"n": 3}],
+        "b.xlsx": [{"n": 4}, {"n": None}],
         "b.xlsx/One": [{"n": 3}],
-        "b.xlsx/Two": [{"n": 4}],
+        "b.xlsx/Two": [{"n": 4}, {"n": None}],
         "c.json": {"n": 5},
         "d.xml": {"a": {"n": {"@unit": "kg", "#text": "6"}}},
     }
@@ -173,7 +173,7 @@ def test_the_ready_functions_work_together(server, model):
     document["steps"]["before"], document["start"] = database["before"] | {"next": "agent"}, "before"
     model.script = [
         calls("query_database", sql="SELECT count(*) AS n FROM products"),
-        calls("run_code", code='calls["query_database"]["result"]["rows"][0][0] * 2'),
+        calls("run_code", code='latest_calls["query_database"]["result"]["rows"][0][0] * 2'),
         says("Eighteen."),
     ]
     server.chat(document, "Twice the products?")

@@ -45,7 +45,8 @@ class Attachments:
             self.summaries[name] = {"type": type(value).__name__} | keys
             return
         tables = read_tables(name, data)
-        for table in tables:
+        # The bare name gives the longest sheet, since the first is often a cover.
+        for table in sorted(tables, key=lambda table: -len(table.rows)):
             rows, notes = typed_rows(table)
             key = f"{name}/{table.name}" if len(tables) > 1 else name
             self.contents[key] = rows

@@ -24,6 +24,7 @@ _PLAIN_DATES = (
     *("%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y"),
 )
 _TIMES = ("%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p")
+_DATE_NAME = re.compile(r"date|day", re.IGNORECASE)
 _TOTAL = re.compile(r"(grand |sub)?total\b|sum$", re.IGNORECASE)
 
 
@@ -45,8 +46,12 @@ def typed_rows(table: Table) -> tuple[list[JsonObject], list[str]]:
             text = next(text for text in likely[0] if likely[0][text] != likely[-1][text])
             either = f"{likely[0][text]} or {likely[-1][text]}"
             notes.append(f"`{name}` stays text: {text} (row {_row(table, column, text)}) could be {either}. Ask which.")
+        elif len(words) < len(set(column) - {None}) and _BLANKS.issuperset(map(str.lower, words)):
+            column[:] = [None if isinstance(cell, str) else cell for cell in column]  # a workbook's n/a
         elif odd := _odd_one(column, words):
             notes.append(f"`{name}` stays text: {odd[:50]} (row {_row(table, column, odd)}) is not a number.")
+        if _DATE_NAME.search(name) and column and isinstance(column[0], int) and 30_000 < column[0] < 60_000:
+            notes.append(f"`{name}` may hold a spreadsheet's dates, as days since 1899-12-30.")
     if table.rows and any(_TOTAL.match(str(cell)) for cell in table.rows[-1][:2]):
         notes.append("The last row looks like a total: leave it out of sums.")
     return [dict(zip(table.columns, row, strict=True)) for row in zip(*columns, strict=True)], notes

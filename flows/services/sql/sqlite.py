@@ -134,8 +134,8 @@ class Sqlite:
                 return StepError("sql", TOO_LARGE)
             case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_NOTADB | sqlite3.SQLITE_CORRUPT:
                 return StepError("connection", f"The database cannot be opened: {error}. Check the integration's URL.")
-            case sqlite3.SQLITE_AUTH:  # its message would name what is hidden
-                return StepError("sql", "The query uses what is not available: no such column. Name each column.")
+            case sqlite3.SQLITE_AUTH if "prohibited" in str(error):  # its message would name what is hidden
+                return StepError("sql", "The query failed: no such column. In a change, name each column, without *.")
         cause = str(error)
         if self._config.hides:
             cause = cause.replace(f"{self._schema}.", "")
