@@ -9,6 +9,7 @@ from flows.definition.mcp_tools import describe
 from tests.support.documents import agent_flow
 from tests.support.mcp_servers import PAYMENTS, PLAIN, Console, listening
 from tests.support.peers import calls, says
+from tests.support.steps import try_step
 from tests.support.waiting import free_port, until
 
 KEY = "sk-live-4f9a77"
@@ -199,3 +200,8 @@ def test_an_oauth2_token_that_is_refused_is_renewed_once(server, business):
     assert "It answered 503" in trial(server, url=f"{business.url}/mcp", auth=auth, protocol="legacy")["message"]
     sent = [request.headers["Authorization"] for request in business.requests if request.path == "/mcp"]
     assert sent == ["Bearer stale-token", "Bearer fresh-token"]
+
+
+def test_the_test_button_takes_sample_answers(server):
+    tried = try_step(server, {"type": "mcp_call", "integration": plain(server), "tool": "confirm"}, answers=["yes"])
+    assert tried["output"]["text"] == '"accept"'
