@@ -4,8 +4,8 @@ import asyncio
 
 from flows.definition.values import Json
 from flows.services.files import store_file
-from flows.services.typesetting.pages import draw
 from flows.services.service import Job, Service
+from flows.services.typesetting.pages import draw
 from flows.steps.make_document import MakePdf
 
 
