@@ -49,7 +49,7 @@ def _path_of(file: str) -> str:
 
 @cache
 def _load() -> tuple[Any, Any]:
-    import onnxruntime  # noqa: PLC0415 (those who use an endpoint never pay for it)
+    import onnxruntime  # type: ignore[import-untyped]  # noqa: PLC0415 (an endpoint needs neither)
     from tokenizers import Tokenizer  # noqa: PLC0415
 
     onnxruntime.disable_telemetry_events()

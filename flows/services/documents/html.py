@@ -3,8 +3,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-import lxml.html
-from lxml.etree import ParserError
+import lxml.html  # type: ignore[import-untyped]
+from lxml.etree import ParserError  # type: ignore[import-untyped]
 
 from flows.services.documents.model import Document, Heading, clean, outlined, table_text
 

@@ -1,5 +1,5 @@
-import pypdfium2
-from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY
+import pypdfium2  # type: ignore[import-untyped]
+from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY  # type: ignore[import-untyped]
 
 from flows.services.documents.model import Document, Section, document_of
 from flows.services.tables import UnreadableError

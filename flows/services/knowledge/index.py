@@ -84,7 +84,7 @@ class Segment:
             return np.full(self.size, -np.inf, np.float32)
         step = max(_BLOCK_BYTES // len(query), 1)
         blocks = [vectors[start : start + step].astype(np.float32) @ query for start in range(0, self.size, step)]
-        return np.concatenate(blocks) / self._norms
+        return np.asarray(np.concatenate(blocks) / self._norms, np.float32)
 
 
 @dataclass(frozen=True)
@@ -99,9 +99,9 @@ class Index:
     def of(cls, segments: list[Segment]) -> "Index":
         spans = [span for segment in segments for span in segment.spans]
         firsts = np.array([0, *accumulate(end - start for _, start, end in spans)][:-1], np.int64)
-        lengths = np.concatenate([segment.lengths for segment in segments]).astype(np.float32)
+        lengths = np.concatenate([segment.lengths for segment in segments])
         damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * lengths / max(float(lengths.mean()), 1))
-        return cls(segments, spans, firsts, damping)
+        return cls(segments, spans, firsts, damping.astype(np.float32))
 
     def place_of(self, number: int) -> Place:
         at = int(np.searchsorted(self.firsts, number, "right")) - 1

@@ -42,3 +42,9 @@ def test_the_author_can_play_the_model(server, model):
         socket.send(json.dumps({"type": "model_reply", "request": asked["id"], "calls": [answer]}))
         last = next(view for view in map(json.loads, socket) if view["status"] == "ended")
     assert (last["variables"]["kind"], model.requests) == (answer["arguments"], [])
+
+
+def test_the_test_button_shows_the_real_output(server, model):
+    model.script = [calls("answer", category="praise", confidence=1)]
+    tried = server.json("POST", "/step-tests", {"document": document(input="Lovely"), "step": "sort"})
+    assert (tried["exit"], tried["output"]) == ("success", {"category": "praise", "confidence": 1})
