@@ -3,6 +3,7 @@ WORKDIR /source/frontend
 COPY frontend/package.json frontend/package-lock.json ./
 RUN npm ci --no-audit --no-fund
 COPY frontend ./
+COPY flows/steps ../flows/steps
 RUN npm run build
 
 FROM python:3.12-slim

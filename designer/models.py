@@ -1,10 +1,12 @@
 import hashlib
 import secrets
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 
+from flows.models.audit import Actor
 from flows.models.database import rows
 
 
@@ -25,6 +27,7 @@ class User(AbstractBaseUser):
 
     username = models.CharField(max_length=150, unique=True)
     role = models.CharField(max_length=10, choices=Role, default=Role.VIEWER)
+    groups = models.JSONField(default=list, help_text="Names that tasks can be assigned to.")
 
     objects: ClassVar[BaseUserManager[Any]] = BaseUserManager()
 
@@ -42,13 +45,26 @@ class ApiKey(models.Model):
         return key
 
     @staticmethod
-    def role_of(authorization: str) -> Role | None:
-        """The role of the key in an Authorization header."""
+    def caller(authorization: str) -> "Caller | None":
+        """The holder of the key in an Authorization header."""
         scheme, _, key = authorization.partition(" ")
         found = scheme.lower() == "bearer" and rows(
-            "SELECT role FROM designer_apikey WHERE digest = %s", _digest(key.strip())
+            "SELECT name, role FROM designer_apikey WHERE digest = %s", _digest(key.strip())
         )
-        return Role(found[0][0]) if found else None
+        return Caller(Actor(found[0][0], is_key=True), Role(found[0][1])) if found else None
+
+
+@dataclass(frozen=True)
+class Caller:
+    """A user who is signed in, or a key."""
+
+    actor: Actor
+    role: Role
+    groups: tuple[str, ...] = ()
+
+    @staticmethod
+    def of(user: object) -> "Caller | None":
+        return Caller(Actor(user.username), Role(user.role), tuple(user.groups)) if isinstance(user, User) else None
 
 
 def _digest(key: str) -> str:

@@ -16,6 +16,8 @@ SECRET_KEY = _given.key()
 EMBEDDED = not _given.database_url
 REDIS_URL = _given.redis_url
 PUBLIC_URL = _given.url.rstrip("/")
+OWN_URL = PUBLIC_URL
+"""What links are made from. Without PATCHBAY_URL, `serve` fills in where it listens."""
 ALLOW_HOSTS = {host.strip().lower() for host in _given.allow_hosts.split(",")} - {""}
 LEASE_SECONDS = _given.lease_seconds
 SHUTDOWN_SECONDS = _given.shutdown_seconds
@@ -104,6 +106,7 @@ REST_FRAMEWORK = {
 SPECTACULAR_SETTINGS = {
     "TITLE": "Patchbay",
     "VERSION": "1",
+    "SERVE_PERMISSIONS": ["designer.api.access.HasRole"],
     "OAS_VERSION": "3.1.0",
     "POSTPROCESSING_HOOKS": ["designer.api.turns.document"],
 }

@@ -11,7 +11,7 @@ from django.db import Error as DatabaseError
 from designer.api import errors
 from designer.api.access import check_role
 from designer.api.base import read_json, validated
-from designer.models import ApiKey, Role
+from designer.models import ApiKey, Caller, Role
 from designer.runtime import runtime
 from flows.actions import conversations, previews
 from flows.definition.problems import InvalidError
@@ -34,9 +34,9 @@ class ConversationSocket(AsyncWebsocketConsumer):
         self._conversation = scope["url_route"]["kwargs"]["id"]
         after = parse_qs(scope["query_string"].decode("latin-1")).get("after", [""])[0]
         self._seen = int(after) if after.isdecimal() and len(after) < 18 else 0
-        self._role = await _role_of(scope)
+        self._caller = await _caller_in(scope)
         await self.accept()
-        if self._role:
+        if self._caller:
             self._following = asyncio.create_task(self._follow())
         else:
             await self.close(SIGNED_OUT)
@@ -49,7 +49,7 @@ class ConversationSocket(AsyncWebsocketConsumer):
         frame: JsonObject = {}
         try:
             frame = validated(JsonObject, read_json(text_data or bytes_data or ""))
-            check_role(self._role, Role.OPERATOR)
+            check_role(self._caller, Role.OPERATOR)
             turn = await self._turn_for(frame.pop("type", None), frame)
             await turn.store()
         except Exception as error:
@@ -106,11 +106,11 @@ class ConversationSocket(AsyncWebsocketConsumer):
                 return
 
 
-async def _role_of(scope: Any) -> Role | None:
+async def _caller_in(scope: Any) -> Caller | None:
     headers = {name.decode(): value.decode("latin-1") for name, value in scope["headers"]}
     if "authorization" in headers:
-        return await database.read(ApiKey.role_of, headers["authorization"])
+        return await database.read(ApiKey.caller, headers["authorization"])
     # Browsers send the cookie from any site's page, and WebSockets have no CSRF token.
     origin = headers.get("origin", "")
     is_ours = bool(origin) and (origin == settings.PUBLIC_URL or origin.partition("://")[2] == headers.get("host"))
-    return Role(scope["user"].role) if is_ours and scope["user"].is_authenticated else None
+    return Caller.of(scope["user"]) if is_ours else None

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from tests.support.cluster import Cluster
@@ -62,3 +64,11 @@ def clustered_server(new_server, cluster):
 def site(request):
     """Runs a test on both."""
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def meanwhile():
+    """`meanwhile(function, …)` runs it on a thread, and gives its future."""
+    threads = ThreadPoolExecutor(16)
+    yield threads.submit
+    threads.shutdown(wait=False)

@@ -1,32 +1,62 @@
 """Who is asking, and what their role allows."""
 
+import io
 from typing import Any
 
+from django.contrib import auth
 from django.contrib.auth.models import AnonymousUser
+from django.contrib.sessions.middleware import SessionMiddleware
+from django.core.handlers.asgi import ASGIRequest
+from django.http import HttpResponse
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
-from rest_framework.authentication import BaseAuthentication
+from rest_framework.authentication import BaseAuthentication, SessionAuthentication
 from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated, PermissionDenied
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
-from designer.models import ApiKey, Role, User
+from designer.models import ApiKey, Caller, Role
+from flows.actions.tasks import Operator
+from flows.models.task import assignee_key
 
 _NO_KEY = "Sign in, or send a valid API key as `Authorization: Bearer KEY`."
 
 
-def check_role(role: Role | None, needed: Role) -> None:
-    if role is None:
+def check_role(caller: Caller | None, needed: Role) -> Caller:
+    if caller is None:
         raise NotAuthenticated(_NO_KEY)
-    if not role.covers(needed):
-        raise PermissionDenied(f"This needs the role {needed.value}, and yours is {role.value}.")
+    if not caller.role.covers(needed):
+        raise PermissionDenied(f"This needs the role {needed.value}, and yours is {caller.role.value}.")
+    return caller
+
+
+def caller_of(request: Request, needed: Role = Role.VIEWER) -> Caller:
+    return check_role(request.auth if isinstance(request.auth, Caller) else Caller.of(request.user), needed)
+
+
+def caller_in(scope: Any, needed: Role) -> Caller:
+    """For the routes that are served ahead of Django's middleware."""
+    if header := dict(scope["headers"]).get(b"authorization"):
+        return check_role(ApiKey.caller(header.decode("latin-1")), needed)
+    request: Any = ASGIRequest(scope, io.BytesIO())
+    SessionMiddleware(HttpResponse).process_request(request)
+    caller = check_role(Caller.of(auth.get_user(request)), needed)
+    SessionAuthentication().enforce_csrf(request)
+    return caller
+
+
+def as_operator(caller: Caller) -> Operator:
+    names = frozenset(map(assignee_key, [caller.actor.name, *caller.groups]))
+    return Operator(
+        caller.actor, names, caller.actor.is_key or caller.role == Role.ADMIN, caller.role.covers(Role.AUTHOR)
+    )
 
 
 class KeyAuthentication(BaseAuthentication):
-    def authenticate(self, request: Request) -> tuple[AnonymousUser, Role] | None:
+    def authenticate(self, request: Request) -> tuple[AnonymousUser, Caller] | None:
         if not (header := request.headers.get("Authorization")):
             return None
-        if role := ApiKey.role_of(header):
-            return AnonymousUser(), role
+        if caller := ApiKey.caller(header):
+            return AnonymousUser(), caller
         raise AuthenticationFailed(_NO_KEY)
 
     def authenticate_header(self, request: Request) -> str:
@@ -42,10 +72,8 @@ class KeyScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call
 
 
 class HasRole(BasePermission):
-    """Any role may read. Changing takes the view's `role_to_change`."""
+    """A view says which role may read and which may change."""
 
     def has_permission(self, request: Request, view: Any) -> bool:
-        user = request.user
-        role = request.auth if isinstance(request.auth, Role) else Role(user.role) if isinstance(user, User) else None
-        check_role(role, Role.VIEWER if request.method in SAFE_METHODS else getattr(view, "role_to_change", Role.ADMIN))
-        return True
+        to_read, to_change = getattr(view, "role_to_read", Role.VIEWER), getattr(view, "role_to_change", Role.ADMIN)
+        return bool(caller_of(request, to_read if request.method in SAFE_METHODS else to_change))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
+from drf_spectacular.utils import OpenApiParameter
 from pydantic import BaseModel, TypeAdapter, ValidationError, create_model
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
@@ -44,7 +45,7 @@ def validated(shape: type[T], value: Json) -> T:
 
 
 class View(APIView):
-    role_to_change = Role.AUTHOR
+    role_to_read, role_to_change = Role.VIEWER, Role.AUTHOR
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> tuple[BaseRenderer, str]:
         # Each route has one form of answer, whatever is asked for.
@@ -61,6 +62,12 @@ class View(APIView):
 def page_of(item: type[BaseModel]) -> type[BaseModel]:
     """The shape of a list, for the schema."""
     return create_model(f"{item.__name__}Page", results=(list[item], ...), next=(str | None, ...))  # type: ignore[valid-type]
+
+
+def query_of(shape: type[BaseModel]) -> list[OpenApiParameter]:
+    """The query parameters of a filter, for the schema."""
+    fields = shape.model_json_schema()["properties"]
+    return [OpenApiParameter(name, field, description=field.get("description", "")) for name, field in fields.items()]
 
 
 def page(request: Request, items: Sequence[T], cursor: Callable[[T], object]) -> Response:

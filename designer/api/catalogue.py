@@ -11,6 +11,7 @@ from flows.definition.values import JsonObject
 class Exit(BaseModel):
     name: str
     label: str
+    optional: str | None = Field(description="The help of an exit that is shown only once it is asked for.")
 
 
 class StepType(BaseModel):

@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from datetime import datetime
 from typing import Literal
 
@@ -18,7 +17,7 @@ from flows.definition.problems import InvalidError
 from flows.definition.values import Json, JsonObject
 from flows.engine.state import Error, State
 from flows.models import Conversation
-from flows.runtime.reading import events_after, get_conversation, messages_of
+from flows.runtime.reading import events_after, get_conversation, messages_of, reply_of
 
 Status = Literal["running", "waiting", "ended", "failed"]
 
@@ -46,8 +45,12 @@ class Table(BaseModel):
 class Message(BaseModel):
     id: str
     at: datetime
-    role: Literal["user", "assistant"]
+    role: Literal["user", "assistant", "operator"]
     text: str
+    name: str = Field("", description="The operator's.")
+    control: JsonObject | None = Field(
+        None, description="A form, link, confirmation or plan to show in place of the text."
+    )
     quick_replies: list[str] = []
     files: list[File] = []
     sources: list[Source] = []
@@ -61,6 +64,7 @@ class Reply(BaseModel):
     messages: list[Message]
     variables: JsonObject
     error: Error | None
+    waiting_for: Literal["approval", "plan", "handoff", "event"] | None
 
 
 class ConversationInfo(BaseModel):
@@ -122,12 +126,8 @@ class ConversationDetail(View):
         conversation = get_conversation(id)
         state = State.load(conversation.state)
         info = ConversationInfo.model_validate(vars(conversation) | {"version__number": conversation.version.number})
-        details = {
-            "messages": messages_of(id),
-            "variables": state.variables,
-            "error": state.error and asdict(state.error),
-        }
-        return Response(info.model_dump() | details)
+        reply = reply_of(id, conversation.status, state, [])
+        return Response(info.model_dump() | reply | {"messages": messages_of(id)})
 
 
 class Events(View):

@@ -13,11 +13,18 @@ from rest_framework.exceptions import APIException
 from flows.actions.drafts import StaleError
 from flows.definition.problems import InvalidError
 from flows.definition.values import JsonObject
-from flows.runtime.errors import BusyError, ConflictError, NotFoundError
+from flows.runtime.errors import BusyError, ConflictError, ForbiddenError, NotFoundError
 
 log = logging.getLogger(__name__)
 
-_STATUSES = {SuspiciousOperation: 400, NotFoundError: 404, ConflictError: 409, StaleError: 412, BusyError: 429}
+_STATUSES = {
+    SuspiciousOperation: 400,
+    ForbiddenError: 403,
+    NotFoundError: 404,
+    ConflictError: 409,
+    StaleError: 412,
+    BusyError: 429,
+}
 _FAULT = {"detail": "Something went wrong on the server. Its log has more."}
 
 

@@ -3,10 +3,9 @@ from pydantic import BaseModel, Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from designer.api.access import check_role
 from designer.api.base import PAGE_SIZE, View, page, page_of
 from designer.api.integrations import NAME
-from designer.models import Role, User
+from designer.models import Role
 from designer.runtime import runtime
 from flows.actions.mcp_tools import list_tools
 from flows.definition.mcp_tools import McpTool
@@ -17,11 +16,10 @@ class Position(BaseModel):
 
 
 class McpTools(View):
+    role_to_read = Role.AUTHOR  # listing starts the server's program
+
     @extend_schema(responses=page_of(McpTool), parameters=[OpenApiParameter("after", int)])
     def get(self, request: Request, name: str) -> Response:
-        # Listing starts the server's program, which is more than a viewer may do.
-        role = Role(request.user.role) if isinstance(request.user, User) else Role(str(request.auth))
-        check_role(role, Role.AUTHOR)
         after = self.query(Position).after
         tools = runtime.call(list_tools(runtime.services, name))
         return page(request, tools[after:], lambda _: after + PAGE_SIZE)

@@ -1,7 +1,4 @@
-"""The routes that run a turn, as plain ASGI: Django's handler would add a thread and several hops to each.
-
-They take an API key only. The pages reach the same actions through the WebSocket.
-"""
+"""The routes that run a turn, as plain ASGI: Django's handler would add a thread and several hops to each."""
 
 import asyncio
 import re
@@ -15,14 +12,15 @@ from typing import Any
 from pydantic import BaseModel
 
 from designer.api import errors
-from designer.api.access import check_role
+from designer.api.access import as_operator, caller_in
 from designer.api.base import ID, KEY, read_json, validated
 from designer.api.conversations import Reply
 from designer.gate import send_json
-from designer.models import ApiKey, Role
+from designer.models import Role
 from designer.runtime import runtime
-from flows.actions import conversations
+from flows.actions import conversations, tasks
 from flows.actions.conversations import NewMessage, Opening, Turn
+from flows.actions.tasks import Decision, HandoffAction
 from flows.definition.values import JsonObject, dump
 from flows.models import database
 
@@ -34,26 +32,34 @@ _STREAM_HEADERS = [
 ]
 
 
-def _authorise(header: str) -> None:
-    check_role(ApiKey.role_of(header), Role.OPERATOR)
-
-
-async def _start(header: str, body: bytes, key: str) -> Turn:
+async def _start(scope: Any, body: bytes, key: str) -> Turn:
     def version() -> int:
-        _authorise(header)
+        caller_in(scope, Role.OPERATOR)
         return conversations.published_version(key)
 
     return conversations.start(runtime, key, await database.read(version), validated(Opening, read_json(body)))
 
 
-async def _send(header: str, body: bytes, conversation: str) -> Turn:
-    await database.read(_authorise, header)
+async def _operator(scope: Any) -> tasks.Operator:
+    return as_operator(await database.read(caller_in, scope, Role.OPERATOR))
+
+
+async def _send(scope: Any, body: bytes, conversation: str) -> Turn:
+    await _operator(scope)
     return await conversations.send(runtime, conversation, validated(NewMessage, read_json(body)))
 
 
-async def _stop(header: str, body: bytes, conversation: str) -> Turn:
-    await database.read(_authorise, header)
+async def _stop(scope: Any, body: bytes, conversation: str) -> Turn:
+    await _operator(scope)
     return conversations.stop(runtime, conversation)
+
+
+async def _decide(scope: Any, body: bytes, task: str) -> Turn:
+    return await tasks.decide(runtime, task, await _operator(scope), validated(Decision, read_json(body)))
+
+
+async def _handle(scope: Any, body: bytes, task: str) -> Turn:
+    return await tasks.handle(runtime, task, await _operator(scope), validated(HandoffAction, read_json(body)))
 
 
 @dataclass(frozen=True)
@@ -61,7 +67,7 @@ class _Route:
     path: str
     summary: str
     body: type[BaseModel] | None
-    prepare: Callable[[str, bytes, str], Awaitable[Turn]]
+    prepare: Callable[[Any, bytes, str], Awaitable[Turn]]
 
 
 _ROUTES = {
@@ -70,6 +76,10 @@ _ROUTES = {
         _Route("/api/v1/flows/{key}/conversations", "Start a conversation on the published version.", Opening, _start),
         _Route("/api/v1/conversations/{id}/messages", "Send the user's message.", NewMessage, _send),
         _Route("/api/v1/conversations/{id}/stop", "Stop the running turn.", None, _stop),
+        _Route("/api/v1/tasks/{id}/decision", "Approve or reject, or settle a check.", Decision, _decide),
+        _Route(
+            "/api/v1/tasks/{id}/handoff", "Take a chat, write in it, close it or give it back.", HandoffAction, _handle
+        ),
     )
 }
 
@@ -93,7 +103,7 @@ async def _serve(route: _Route, subject: str, scope: Any, receive: Any, send: An
     # A client that leaves ends this wait, and not the turn.
     gone = asyncio.ensure_future(receive())
     try:
-        turn = await route.prepare(headers.get(b"authorization", b"").decode("latin-1"), bytes(body), subject)
+        turn = await route.prepare(scope, bytes(body), subject)
         async with aclosing(turn.updates()) as updates:
             await anext(updates)
             respond = _stream if b"text/event-stream" in headers.get(b"accept", b"") else _answer

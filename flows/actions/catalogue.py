@@ -37,7 +37,10 @@ def _describe(step: type[Step]) -> Json:
         "section": step.section,
         "icon": step.icon,
         "summary": step.summary,
-        "exits": [{"name": name, "label": label} for name, label in step.exits.items()],
+        "exits": [
+            {"name": name, "label": label, "optional": step.optional_exits.get(name)}
+            for name, label in step.exits.items()
+        ],
         "exits_from": step.exits_from,
         "in_palette": step.in_palette,
         "blueprint": step.blueprint(),

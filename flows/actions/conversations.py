@@ -13,7 +13,7 @@ from flows.definition.fields import Settings
 from flows.definition.flow import Locale, Timezone
 from flows.definition.limits import LIMITS
 from flows.definition.problems import InvalidError
-from flows.definition.values import JsonObject
+from flows.definition.values import JsonObject, as_text, dump
 from flows.engine import inputs
 from flows.models import StoredFile, database
 from flows.models.ids import new_id
@@ -43,11 +43,14 @@ class Opening(_WithText):
 class NewMessage(_WithText):
     id: str | None = Field(None, min_length=1, max_length=200, description="The same id again is not a second message.")
     files: list[str] = Field([], max_length=20, description="Ids of files that were uploaded to this conversation.")
+    values: JsonObject | None = Field(None, description="The form of the open question, filled in.")
 
     @model_validator(mode="after")
     def _check_not_empty(self) -> Self:
-        if not self.text.strip() and not self.files:
+        if not self.text.strip() and not self.files and self.values is None:
             raise ValueError("a message needs `text`")
+        if len(dump(self.values)) > LIMITS.message_characters:
+            raise ValueError(f"a form's values have at most {LIMITS.message_characters:,} characters")
         return self
 
 
@@ -126,7 +129,8 @@ def _attachments(conversation: str, ids: list[str]) -> list[JsonObject]:
 
 async def send(runtime: Runtime, conversation: str, message: NewMessage) -> Turn:
     files = await database.read(_attachments, conversation, message.files) if message.files else []
-    input = inputs.UserMessage(at=time.time(), text=message.text, files=files, client_id=message.id)
+    text = message.text or "\n".join(f"{name}: {as_text(value)}" for name, value in (message.values or {}).items())
+    input = inputs.UserMessage(at=time.time(), text=text, files=files, client_id=message.id, values=message.values)
     return turn_for(runtime, conversation, Entry(ticket_for(message.id), input))
 
 

@@ -21,7 +21,7 @@ from flows.runtime.errors import ConflictError
 from flows.runtime.history import History
 from flows.runtime.lease import Entry, inbox_of, ticket_for
 from flows.runtime.process import Runtime
-from flows.runtime.reading import events_after, get_conversation
+from flows.runtime.reading import events_after, get_conversation, waiting_for
 from flows.services.chat.prompt import prompt_of
 from flows.services.registry import Services
 from flows.services.service import Job
@@ -80,6 +80,7 @@ def _stored_view(conversation_id: str, after: int) -> tuple[JsonObject, list[Ope
         "error": state.error and asdict(state.error),
         "queued": [{"id": message.client_id, "text": message.text} for message in queued],
         "listening": any(wait.on == "user" for wait in state.waits),
+        "waiting_for": waiting_for(state),
         "question": state.question and {"answer": state.question.answer},
     }
     return view, _model_requests(state) if conversation.author_plays_model else []

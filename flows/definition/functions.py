@@ -3,18 +3,20 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
 from jsonschema import Draft202012Validator, SchemaError
 from pydantic import AfterValidator, Field, field_validator, model_validator
-from pydantic.json_schema import SkipJsonSchema
 from referencing.jsonschema import DRAFT202012
 
+from flows.definition.approvals import Terms
 from flows.definition.arguments import Signature, coerce, resolve
-from flows.definition.fields import ADVANCED, UNIQUE_NAMES, Expression, Hint, Item
+from flows.definition.fields import ADVANCED, UNIQUE_NAMES, Expression, Hint, Item, SaveAs, Template
 from flows.definition.values import Json, JsonObject, as_text, plain
 
+REASONS = "reasons_for_approver"
 LEGAL_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,63}")
 
 _SCHEMAS: dict[str, JsonObject] = {
@@ -126,6 +128,19 @@ def _complete(schema: JsonObject) -> JsonObject:
     return completed
 
 
+TaskForm = Annotated[
+    Parameters,
+    Hint(shown_when={"by": ["operator"]}),
+    Field(title="Form", description="What the operator fills in when approving."),
+]
+
+
+class CallTerms(Terms):
+    heading: Template = Field("", alias="title", title="Title", examples=["Refund {{ args.amount }} euros"])
+    fields: TaskForm = []
+    save_as: Annotated[SaveAs, ADVANCED] = None
+
+
 class Function(Item):
     name: Annotated[str, AfterValidator(_check_name)]
     description: str = Field("", description="Tells the model when to call it.")
@@ -136,15 +151,10 @@ class Function(Item):
     available_when: Annotated[Expression | None, ADVANCED] = Field(
         None, description="While this is false, the function is neither offered nor run."
     )
-    requires_approval: SkipJsonSchema[Json] = False
-
-    @field_validator("requires_approval")
-    @classmethod
-    def _refuse_approval(cls, required: Json) -> Json:
-        # Running the function without the approval that its author asked for would be worse.
-        if required:
-            raise ValueError("this version cannot ask an operator for approval")
-        return required
+    requires_approval: Annotated[bool | Expression, Hint(widget="approval-rule")] = Field(
+        False, description="Always, or when an expression holds.", examples=["args.amount > 100"]
+    )
+    approval: CallTerms = CallTerms()
 
     @model_validator(mode="after")
     def _check_one_form(self) -> Self:
@@ -155,3 +165,14 @@ class Function(Item):
     @cached_property
     def signature(self) -> Signature:
         return Signature(self.name, self.description, self.raw_schema or object_schema(self.parameters))
+
+    @cached_property
+    def offer(self) -> Signature:
+        """As an agent is offered it: one that an operator may have to approve also takes the agent's reasons."""
+        if not self.requires_approval or self.approval.by == "user":
+            return self.signature
+        schema = self.signature.parameters
+        reasons = {
+            REASONS: {"type": "string", "description": "Why this call is right, for the person who approves it."}
+        }
+        return replace(self.signature, parameters=schema | {"properties": schema["properties"] | reasons})

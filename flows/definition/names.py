@@ -38,6 +38,8 @@ def names_in_scope(flow: Flow[S], written: JsonObject) -> Names:
     by_step: dict[str, dict[str, None]] = defaultdict(dict)
     for step in flow.steps.values():
         everywhere += step.names_set()
+        if own := dict.fromkeys(step.names_in_settings()):
+            by_step[step.id] |= own
         for exit in step.exit_names(flow):
             if names := dict.fromkeys(step.names_on_exit(exit, flow)):
                 for reached in _path_from(step.target(exit, flow), written, until=step.id):

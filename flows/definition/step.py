@@ -27,6 +27,8 @@ class StepDefinition(Settings):
     """What the card shows: a pattern over the settings, such as `{method} {url}`."""
     exits: ClassVar[Mapping[str, str]] = {"out": "Next"}
     """Each exit's name and label."""
+    optional_exits: ClassVar[Mapping[str, str]] = {}
+    """Exits that the card shows only once they are asked for, each with its help."""
     exits_from: ClassVar[str | None] = None
     """A list setting whose items each name one more exit."""
     in_palette: ClassVar[bool] = True
@@ -72,6 +74,10 @@ class StepDefinition(Settings):
         """The names that this step gives a value, for completion and warnings."""
         name = getattr(self, "save_as", None)
         return [name, *(f"{name}.{field}" for field in self.output_fields)] if name else ()
+
+    def names_in_settings(self) -> Iterable[str]:
+        """The names that only this step's own settings can read."""
+        return ()
 
     def names_on_exit(self, exit: str, flow: "Flow[Any]") -> Iterable[str]:
         """The names that are in scope only on the path from this exit."""

@@ -6,7 +6,7 @@ from flows.definition.limits import LIMITS
 from flows.engine import inputs, questions
 from flows.engine.journal import Flows, Journal, Progress
 from flows.engine.state import Heard, State, Strand
-from flows.engine.step import Failed, Performed, StepError, Stopped, TimeUp
+from flows.engine.step import UNKNOWN_OUTCOME, Failed, Performed, StepError, Stopped, TimeUp
 from flows.engine.walk import ROOT, Walk
 
 
@@ -15,6 +15,8 @@ def advance(flows: Flows, state: State, input: inputs.Input) -> Progress:
     journal = Journal(flows, state.copy(), input.at)
     walk = Walk(journal)
     journal.state.active_at = input.at
+    if state.effects:
+        journal.state.busy_seconds += max(input.at - state.active_at, 0)
     if isinstance(input, inputs.UserMessage):
         journal.show(None, "user", input.text, files=input.files, client_id=input.client_id)
     if state.outcome:
@@ -40,7 +42,9 @@ def _apply(walk: Walk, input: inputs.Input) -> None:
             state.strands[ROOT] = Strand(ROOT, [])
             walk.enter_flow(state.strands[ROOT], input.version, input.variables, depth=0)
         case inputs.UserMessage():
-            _receive(state, Heard(input.text, input.files, input.sent_after))
+            _receive(state, Heard(input.text, input.files, input.sent_after, input.values))
+        case inputs.TaskAction():
+            _act(walk, input)
         case inputs.EffectResult():
             _deliver(walk, input)
         case inputs.Timer():
@@ -59,6 +63,14 @@ def _receive(state: State, heard: Heard) -> None:
     state.message, state.error, state.turn_steps = heard.text, None, 0
 
 
+def _act(walk: Walk, input: inputs.TaskAction) -> None:
+    if task := next((task for task in walk.state.tasks if task.id == input.task), None):
+        task.unread.append(input.act)
+        walk.state.error, walk.state.turn_steps = None, 0
+    else:
+        walk.journal.emit("ignored", reason="A task was acted on after its wait had ended.")
+
+
 def _waiting_for(walk: Walk, wait: str, what: str) -> Strand | None:
     for strand in walk.state.strands.values():
         if strand.wait and strand.wait.id == wait and (what == "result") == (strand.wait.effect is not None):
@@ -74,21 +86,26 @@ def _deliver(walk: Walk, result: inputs.EffectResult) -> None:
     error = result.error
     details = {"error": asdict(error)} if error else {"result": result.value}
     walk.journal.emit("effect_finished", strand.frames[-1], id=effect.id, kind=effect.kind, **details)
+    if error and error.kind == UNKNOWN_OUTCOME and not effect.repeatable:
+        walk.doubt(strand, effect, error.message)
+    if isinstance(result.value, dict):
+        walk.state.tokens += sum(result.value.get("usage", {}).values())
     failure = error and Failed(StepError(error.kind, error.message))
     walk.wake(strand, failure or Performed(effect.id, effect.kind, result.value))
 
 
 def _stop(walk: Walk) -> None:
     root = walk.state.strands[ROOT]
-    if root.wait and root.wait.on == "user":
+    survivors = [index for index, frame in enumerate(root.frames) if walk.journal.step_of(frame).survives_stop]
+    if root.wait and (root.wait.on == "user" or (root.wait.on == "task" and not survivors)):
         walk.journal.emit("ignored", reason="There was nothing to stop.")
         return
     walk.journal.emit("stopped", root.frames[-1])
-    survivors = [index for index, frame in enumerate(root.frames) if walk.journal.step_of(frame).survives_stop]
     if survivors:
         walk.unwind(root, keep=survivors[-1] + 1)
         walk.wake(root, Stopped())
     else:
+        walk.unwind(root, keep=len(root.frames))
         walk.wake(root, Failed(StepError("cancelled", "The step was stopped before it finished.")))
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter
 
 from flows.definition.values import Json, JsonObject
-from flows.engine.state import Error
+from flows.engine.state import Act, Error
 
 
 @dataclass(kw_only=True, slots=True)
@@ -29,6 +29,15 @@ class UserMessage:
     files: list[JsonObject] = field(default_factory=list)
     client_id: str | None = None
     sent_after: int = 0
+    values: JsonObject | None = None
+
+
+@dataclass(kw_only=True, slots=True)
+class TaskAction:
+    type: Literal["task"] = "task"
+    at: float
+    task: str
+    act: Act
 
 
 @dataclass(kw_only=True, slots=True)
@@ -59,6 +68,6 @@ class Expire:
     at: float
 
 
-Input = Start | UserMessage | EffectResult | Timer | Stop | Expire
+Input = Start | UserMessage | TaskAction | EffectResult | Timer | Stop | Expire
 
 INPUT: TypeAdapter[Input] = TypeAdapter(Annotated[Input, Field(discriminator="type")])

@@ -1,4 +1,4 @@
-"""Gives the user's messages to the strand that listens. One question is open at a time."""
+"""Gives messages and acts on tasks to the strands that wait for them. One question is open at a time."""
 
 from flows.engine.state import Heard, Strand, Wait
 from flows.engine.visit import Visit
@@ -8,6 +8,11 @@ from flows.engine.walk import Walk
 def serve(walk: Walk) -> bool:
     """Open the next question if none is open, and answer it if a message fits. Says whether a strand woke."""
     listeners = [(strand, wait) for strand in walk.state.strands.values() if (wait := strand.wait)]
+    for strand, wait in listeners:
+        task = strand.frames[-1].task
+        if task and task.unread and wait.on in ("task", "user", "floor"):
+            walk.wake(strand, task.unread.pop(0))
+            return True
     for kind in ("user", "floor"):
         for strand, wait in listeners:
             if wait.on == kind:
@@ -18,8 +23,8 @@ def serve(walk: Walk) -> bool:
 
 
 def _open(walk: Walk, strand: Strand, wait: Wait) -> None:
-    if wait.question:
-        Visit(walk, strand, strand.frames[-1]).say(wait.question.text, wait.question.quick_replies)
+    if question := wait.question:
+        Visit(walk, strand, strand.frames[-1]).say(question.text, question.quick_replies, control=question.control)
     wait.on, wait.asked_at = "user", walk.state.seq
     if wait.seconds is not None:
         wait.until = walk.journal.at + wait.seconds
@@ -34,8 +39,8 @@ def _fits(heard: Heard, wait: Wait) -> bool:
 def _answer(walk: Walk, strand: Strand, wait: Wait) -> bool:
     for index, heard in enumerate(walk.state.unread):
         if _fits(heard, wait):
-            del walk.state.unread[index]
-            walk.hear(strand, heard)
+            if not wait.peek:
+                walk.hear(strand, walk.state.unread.pop(index))
             walk.wake(strand, heard)
             return True
     return False

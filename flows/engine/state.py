@@ -24,6 +24,27 @@ class Heard:
     files: list[JsonObject] = field(default_factory=list)
     sent_after: int | None = None
     """The last event at the time of sending. None for the opening text, which answers no question."""
+    values: JsonObject | None = None
+    """What was filled into a form."""
+
+
+@dataclass(slots=True)
+class Act:
+    """What a person, or an outside system, did about a task."""
+
+    action: Literal["approve", "reject", "take", "release", "say", "close", "give_back", "notify"]
+    by: str = ""
+    text: str = ""
+    values: Json = None
+    edit: Json = None
+    """What the approver put in place of the proposal."""
+
+
+@dataclass(slots=True)
+class OpenTask:
+    id: str
+    kind: str
+    unread: list[Act] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -36,9 +57,13 @@ class Call:
     absent: list[Path] = field(default_factory=list)
     result: Json = None
     failed: bool = False
-    uncertain: bool = False
-    """Whether its handler sent a request whose outcome is unknown."""
+    uncertain: list[str] = field(default_factory=list)
+    """This function and those that it called, if a request of theirs has an unknown outcome."""
+    cleared: bool = False
+    """Whether it has passed its guard and its approval."""
     heard_user: bool = False
+    note: JsonObject | None = None
+    """What the model must be told beside the result."""
 
 
 @dataclass(slots=True)
@@ -60,6 +85,9 @@ class Frame:
     memory: JsonObject = field(default_factory=dict)
     output: Json = None
     error: Error | None = None
+    lent: JsonObject | None = None
+    """The names that it gives to the branch that it oversees."""
+    task: OpenTask | None = None
 
 
 @dataclass(slots=True)
@@ -79,15 +107,18 @@ class Question:
     quick_replies: list[str] = field(default_factory=list)
     fresh: bool = False
     """Whether only a message sent after the question can answer it."""
+    control: JsonObject | None = None
+    """A form, link or checklist that a page shows in place of the text."""
 
 
 @dataclass(slots=True)
 class Wait:
     id: str
-    on: Literal["effect", "timer", "user", "floor", "calls"]
+    on: Literal["effect", "timer", "user", "floor", "calls", "task"]
     """`floor` is a wait for another strand's question to close."""
     effect: OpenEffect | None = None
     question: Question | None = None
+    peek: bool = False
     asked_at: int = 0
     seconds: float | None = None
     until: float | None = None
@@ -108,6 +139,11 @@ class Strand:
     since_user: JsonObject = field(default_factory=dict)
     """Steps' notes, which are dropped when the user next speaks to this strand."""
 
+    @property
+    def is_supervising(self) -> bool:
+        """A call's first frame stays at the step that runs its guards, its approval and its handler."""
+        return self.call is not None and len(self.frames) == 1
+
 
 @dataclass(slots=True)
 class State:
@@ -127,6 +163,9 @@ class State:
     last_id: int = 0
     turn_steps: int = 0
     active_at: float = 0
+    tokens: int = 0
+    busy_seconds: float = 0
+    """The time during which an effect was running."""
 
     @property
     def variables(self) -> JsonObject:
@@ -139,6 +178,10 @@ class State:
     @property
     def effects(self) -> list[OpenEffect]:
         return [wait.effect for wait in self.waits if wait.effect]
+
+    @property
+    def tasks(self) -> list[OpenTask]:
+        return [frame.task for strand in self.strands.values() for frame in strand.frames if frame.task]
 
     @property
     def question(self) -> Question | None:

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from flows.definition.step import StepDefinition
 from flows.definition.values import Json, JsonObject
-from flows.engine.state import Heard, Question
+from flows.engine.state import Act, Heard, Question
 
 if TYPE_CHECKING:
     from flows.engine.visit import Visit
@@ -53,6 +53,8 @@ class Branch:
 
     name: str
     output: Json = None
+    lend: JsonObject | None = None
+    """Names for that path. A step that lends oversees it: a failure there resumes the step with `Failed`."""
 
 
 @dataclass(slots=True)
@@ -60,6 +62,15 @@ class Listen:
     """Resume with `Heard`, or with `TimeUp`. With no question, the opening text counts too."""
 
     question: Question | None = None
+    timeout: float | None = None
+    peek: bool = False
+    """Leave the message unread, and so out of the history."""
+
+
+@dataclass(slots=True)
+class Await:
+    """Resume with an `Act` on the step's task, or with `TimeUp`. An `Act` ends a `Listen` too."""
+
     timeout: float | None = None
 
 
@@ -77,9 +88,10 @@ class Join:
 
 @dataclass(slots=True)
 class Return:
-    """End the function call with this result."""
+    """End the function's handler with this result. From `Step.supervise`, it ends the call."""
 
     value: Json
+    failed: bool = False
 
 
 @dataclass(slots=True)
@@ -96,7 +108,7 @@ class EndFlow:
     outputs: JsonObject
 
 
-Outcome = Exit | Branch | Effect | Listen | Sleep | Join | Return | RunFlow | EndFlow
+Outcome = Exit | Branch | Effect | Listen | Await | Sleep | Join | Return | RunFlow | EndFlow
 
 
 @dataclass(slots=True)
@@ -128,7 +140,7 @@ class Stopped:
     pass
 
 
-Signal = Performed | Failed | RanOut | Heard | TimeUp | Joined | Stopped
+Signal = Performed | Failed | RanOut | Return | Heard | Act | TimeUp | Joined | Stopped
 
 
 class Step(StepDefinition):
@@ -148,5 +160,9 @@ class Step(StepDefinition):
         """All that a step with one effect or wait needs of `resume`."""
         return Exit()
 
+    def supervise(self, visit: "Visit", signal: Signal | None) -> Outcome:
+        """Takes a call through its handler, on the call's own strand. It begins with no signal."""
+        raise NotImplementedError
+
     def abandon(self, visit: "Visit") -> None:
-        """The walk is taken away from this step while it waits."""
+        """The step has failed, or the walk is taken away from it while it waits."""

@@ -1,13 +1,14 @@
 """What a step can see and do while the walk is at it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
+from itertools import takewhile
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from flows.definition import templates
 from flows.definition.values import Json, JsonObject
-from flows.engine import scope
+from flows.engine import scope, tasks
 from flows.engine.state import Call, Error, Frame, Heard, Strand
 from flows.engine.step import StepError
 
@@ -21,7 +22,7 @@ class Visit:
         self._strand, self._frame = strand, frame
         self._scope = walk.state.scopes[frame.scope]
         self.flow = walk.journal.flow_of(frame)
-        self.version = self._scope.version
+        self.version, self.step = self._scope.version, frame.step
         self.memory = frame.memory
         """JSON that the step keeps until it is left."""
 
@@ -49,18 +50,37 @@ class Visit:
         return self._strand.call if self._strand.frames[0].scope == self._frame.scope else None
 
     @property
-    def caller(self) -> str | None:
-        """The step of this flow that waits for `call`."""
-        parent = self._strand.parent
-        return self._state.strands[parent].frames[-1].step if parent and self.call else None
+    def reasons(self) -> str:
+        """What the agent gave as its reasons for the call that led here."""
+        return str(self._strand.frames[0].memory.get("reasons", "")) if self._strand.call else ""
+
+    @property
+    def _enclosing(self) -> list[Frame]:
+        """The steps of this flow whose branches led here, the outermost first."""
+        return [frame for frame in self._strand.frames[:-1] if frame.scope == self._frame.scope]
+
+    @property
+    def borrowed(self) -> JsonObject:
+        """The names that enclosing steps lend to this path. A change inside one is seen by its lender."""
+        return {name: value for frame in self._enclosing for name, value in (frame.lent or {}).items()}
+
+    def take_back(self) -> JsonObject:
+        """What this step lent to the branch that has just ended."""
+        lent, self._frame.lent = self._frame.lent, None
+        return lent or {}
 
     @property
     def names(self) -> JsonObject:
-        return scope.names(self._state, self._frame, self.call, self.now)
+        return scope.names(self._state, self._frame, self.call, self.now) | self.borrowed
 
     @property
     def code_names(self) -> JsonObject:
-        return scope.names(self._state, self._frame, self.call, self.now, list_absent=True)
+        return scope.names(self._state, self._frame, self.call, self.now, list_absent=True) | self.borrowed
+
+    @property
+    def spent(self) -> tuple[int, float]:
+        """The tokens, and the seconds of work, of the whole conversation."""
+        return self._state.tokens, self._state.busy_seconds
 
     def render(self, template: Json) -> Json:
         return templates.render(template, self.names)
@@ -91,9 +111,9 @@ class Visit:
         self._state.error = Error(error.kind, error.message, self._frame.step)
         self.emit("step_failed", kind=error.kind, message=error.message)
 
-    def say(self, text: str, quick_replies: Sequence[str] = ()) -> None:
+    def say(self, text: str, quick_replies: Sequence[str] = (), **extras: Json) -> None:
         if text.strip():
-            self.show(text, quick_replies=list(quick_replies))
+            self.show(text, quick_replies=list(quick_replies), **extras)
             self.remember({"role": "assistant", "text": text})
 
     def show(self, text: str, id: str | None = None, **extras: Json) -> None:
@@ -101,6 +121,10 @@ class Visit:
         if text and not self._strand.call:
             extras["sources"], self._state.sources = self._state.sources, []
         self._journal.show(self._frame, "assistant", text, id, **extras)
+
+    def relay(self, text: str, name: str) -> None:
+        """Show what an operator wrote."""
+        self._journal.show(self._frame, "operator", text, name=name)
 
     def cite(self, sources: list[JsonObject]) -> None:
         """List these, each with a `title` and a `url`, under the next words that are said outside a handler."""
@@ -121,25 +145,66 @@ class Visit:
             self._walk.hear(self._strand, heard)
         return unread
 
-    def new_call(self, name: str) -> Call:
-        return Call(self._journal.new_id("c"), name, {})
+    def take_unread(self) -> Heard | None:
+        """Take the first message that waits, and keep it out of the history until `hear`."""
+        if not self._state.unread:
+            return None
+        self._state.message = self._state.unread[0].text
+        return self._state.unread.pop(0)
 
-    def start_call(self, call: Call, exit: str) -> None:
-        """Walk the path from this exit on a strand of its own. `Join` waits for it."""
-        self._walk.fork(self._strand, call, exit)
+    def hear(self, heard: Heard | None) -> None:
+        """None forgets the message that was taken."""
+        self._state.message = heard.text if heard else ""
+        if heard:
+            self._walk.hear(self._strand, heard)
+
+    def open_task(self, kind: str, **description: Json) -> None:
+        """`Await` waits for it. It is cancelled if the step is left first."""
+        self._frame.task = tasks.open(self._journal, self._frame, kind, **description)
+
+    def update_task(self, **changes: Json) -> None:
+        assert self._frame.task
+        self.emit("task_changed", task=self._frame.task.id, **changes)
+
+    def close_task(self, status: str, **details: Json) -> None:
+        tasks.close(self._journal, self._frame, status, **details)
+
+    def new_id(self, prefix: str) -> str:
+        return self._journal.new_id(prefix)
+
+    def start_call(self, call: Call, supervisor: str, **notes: Json) -> None:
+        """Have that step supervise the call on a strand of its own, with the notes as memory. `Join` waits for it."""
+        self._walk.fork(self._strand, call, supervisor, notes)
 
     def take_returned(self) -> list[Call]:
         returned, self._strand.returned = self._strand.returned, []
+        if any(call.heard_user for call in returned):  # an answer to a handler is a word from the user too
+            self.since_user.update(rounds=0, in_doubt=[])
+        for call in returned:
+            self.since_user.setdefault("in_doubt", []).extend(call.uncertain)
         return returned
+
+    def is_in_doubt(self, function: str) -> bool:
+        """Whether a call of it has had an unknown outcome since the user spoke, here or further out."""
+        strand: Strand | None = self._strand
+        while strand and function not in strand.since_user.get("in_doubt", []):
+            strand = self._state.strands.get(strand.parent or "")
+        return strand is not None
 
     def is_inside(self, step: str) -> bool:
         """Whether a branch of that step led here."""
-        return any((frame.scope, frame.step) == (self._frame.scope, step) for frame in self._strand.frames[:-1])
+        return any(frame.step == step for frame in self._enclosing)
+
+    def go_back(self, overseer: Callable[[Frame], bool]) -> bool:
+        """Make `Exit(None)` return to the nearest such step that oversees this path. Says whether there is one."""
+        found = [frame for frame in self._enclosing if frame.lent is not None and overseer(frame)]
+        while found and self._strand.frames[-2] is not found[-1]:
+            self._walk.drop(self._strand, -2)
+        return bool(found)
 
     def leave_enclosing(self, step_type: type) -> None:
-        """Take the place of a step of this type whose branch led here."""
-        frames = self._strand.frames
-        for index, frame in enumerate(frames[:-1]):
-            if frame.scope == self._frame.scope and isinstance(self.flow.steps[frame.step], step_type):
-                del frames[index:-1]
-                return
+        """Take the place of a step of this type whose branch led here, unless that would escape an overseer."""
+        free = list(takewhile(lambda frame: frame.lent is None, reversed(self._enclosing)))
+        depths = [depth for depth, frame in enumerate(free, 1) if isinstance(self.flow.steps[frame.step], step_type)]
+        for _ in range(max(depths, default=0)):
+            self._walk.drop(self._strand, -2)

@@ -6,9 +6,10 @@ from flows.definition.limits import LIMITS
 from flows.definition.templates import TemplateError
 from flows.definition.values import Json, JsonObject, plain
 from flows.engine import step as steps
+from flows.engine import tasks
 from flows.engine.journal import Journal
 from flows.engine.state import Call, Error, Frame, Heard, OpenEffect, Scope, Strand, Wait
-from flows.engine.step import UNKNOWN_OUTCOME, Outcome, Signal, StepError
+from flows.engine.step import Outcome, Signal, StepError
 from flows.engine.visit import Visit
 
 ROOT = "main"
@@ -38,7 +39,10 @@ class Walk:
                 return
             step, visit = self.journal.step_of(frame), Visit(self, strand, frame)
             try:
-                self._follow(strand, step.enter(visit) if signal is None else step.resume(visit, signal))
+                if strand.is_supervising:
+                    self._follow(strand, step.supervise(visit, signal))
+                else:
+                    self._follow(strand, step.enter(visit) if signal is None else step.resume(visit, signal))
             except TemplateError as error:
                 self._fail(strand, StepError("template", f"A template failed: {error}."))
             except StepError as error:
@@ -53,7 +57,8 @@ class Walk:
                 self._run_out(strand)
             case steps.Exit(str(name)):
                 self._take(strand, name)
-            case steps.Branch(name, output):
+            case steps.Branch(name, output, lend):
+                frame.lent = lend
                 strand.frames.append(Frame(frame.scope, frame.step, output=output, error=frame.error))
                 self._take(strand, name)
             case steps.Effect():
@@ -61,17 +66,23 @@ class Walk:
                 strand.wait = Wait(effect.id, "effect", effect)
                 self.journal.emit("effect_started", frame, id=effect.id, kind=effect.kind, request=effect.request)
                 self.journal.progress.effects.append(effect)
-            case steps.Listen(question, timeout):
-                strand.wait = Wait(self.journal.new_id("w"), "floor", question=question, seconds=timeout)
+            case steps.Listen(question, timeout, peek):
+                strand.wait = Wait(self.journal.new_id("w"), "floor", question=question, seconds=timeout, peek=peek)
+            case steps.Await(timeout):
+                until = None if timeout is None else self.journal.at + timeout
+                strand.wait = Wait(self.journal.new_id("w"), "task", until=until)
             case steps.Sleep(seconds):
                 strand.wait = Wait(self.journal.new_id("w"), "timer", until=self.journal.at + seconds)
             case steps.Join():
                 strand.wait = Wait(self.journal.new_id("w"), "calls")
                 self._join(strand)
-            case steps.Return(value):
+            case steps.Return(value, failed) if strand.is_supervising:
+                self._return(strand, value, failed)
+            case steps.Return():
                 if strand.call is None:
                     raise StepError("no_call", "Return result only works on the path of a function's handler.")
-                self._return(strand, value)
+                self.unwind(strand, keep=1)
+                self.wake(strand, outcome)
             case steps.RunFlow(version, inputs, for_good=True):
                 depth = self.state.scopes[frame.scope].depth
                 self.enter_flow(self._leave_flow(strand), version, inputs, depth)
@@ -97,7 +108,8 @@ class Walk:
             self._run_out(strand)
         else:
             via = {"step": frame.step, "exit": exit}
-            frame.step, frame.memory = target, {}
+            tasks.close(self.journal, frame, "cancelled")
+            frame.step, frame.memory, frame.lent = target, {}, None
             self._arrive(strand, via)
 
     def _arrive(self, strand: Strand, via: JsonObject | None) -> None:
@@ -105,11 +117,8 @@ class Walk:
         self.wake(strand, None)
 
     def _run_out(self, strand: Strand) -> None:
-        frame = strand.frames[-1]
-        if len(strand.frames) == 1 and strand.call:
-            self._return(strand, NOTHING_TO_REPORT if frame.output is None else frame.output)
-            return
-        strand.frames.pop()
+        frame = strand.frames.pop()
+        tasks.close(self.journal, frame, "cancelled")
         if strand.frames and strand.frames[-1].scope == frame.scope:
             self.wake(strand, steps.RanOut(frame.output))
         else:
@@ -135,18 +144,17 @@ class Walk:
         step = self.journal.step_of(frame)
         error = Error(failure.kind, failure.message, frame.step)
         self.journal.emit("step_failed", frame, kind=error.kind, message=error.message)
-        if error.kind == UNKNOWN_OUTCOME:
-            self._mark_uncertain(strand)
-        if step.target(step.failure_exit, self.journal.flow_of(frame)):
+        if strand.is_supervising:
+            self._return(strand, {"error": error.message}, failed=True)
+        elif step.target(step.failure_exit, self.journal.flow_of(frame)):
+            step.abandon(Visit(self, strand, frame))
             frame.error = error
             # A handler that ends on this path must not report an earlier success.
             frame.output = {"error": error.message} if failure.output is None else failure.output
             self._take(strand, step.failure_exit)
-        elif callers := _before(strand.frames, frame.scope):
-            self.unwind(strand, keep=len(callers))
+        elif catchers := _catchers(strand.frames):
+            self.unwind(strand, keep=catchers[-1] + 1)
             self.wake(strand, steps.Failed(failure))
-        elif strand.call:
-            self._return(strand, {"error": error.message}, failed=True)
         else:
             self.finish(error)
 
@@ -154,17 +162,20 @@ class Walk:
         """The strand's call, and those that wait for it."""
         return [strand.call, *self._calls_around(self.state.strands[str(strand.parent)])] if strand.call else []
 
-    def _mark_uncertain(self, strand: Strand) -> None:
-        for call in self._calls_around(strand):
-            call.uncertain = True
+    def doubt(self, strand: Strand, effect: OpenEffect, cause: str) -> None:
+        """The effect may or may not have happened, so its functions are held back and someone is asked to check."""
+        calls = self._calls_around(strand)
+        for call in calls:
+            call.uncertain += [around.name for around in calls]
+        tasks.open_check(self.journal, strand.frames[-1], effect, cause)
 
-    def fork(self, parent: Strand, call: Call, exit: str) -> None:
-        frame = parent.frames[-1]
+    def fork(self, parent: Strand, call: Call, supervisor: str, notes: JsonObject) -> None:
+        scope = parent.frames[-1].scope
         if len(self._calls_around(parent)) >= LIMITS.subflow_depth:
             raise StepError("limit", f"Agents call each other more than {LIMITS.subflow_depth} deep.")
-        strand = self.state.strands[call.id] = Strand(call.id, [Frame(frame.scope, frame.step)], parent.id, call)
-        self.state.scopes[frame.scope].calls[call.name] = call
-        self._take(strand, exit)
+        self.state.strands[call.id] = Strand(call.id, [Frame(scope, supervisor, notes)], parent.id, call)
+        self.state.scopes[scope].calls[call.name] = call
+        self.wake(self.state.strands[call.id], None)
 
     def _return(self, strand: Strand, result: Json, failed: bool = False) -> None:
         self._close(strand, result, failed)
@@ -194,19 +205,28 @@ class Walk:
 
     def unwind(self, strand: Strand, keep: int) -> None:
         """Cancel all that the strand waits for, and drop its frames but the first `keep`."""
+        self._cancel_wait(strand)
+        while len(strand.frames) > keep:
+            self.drop(strand, -1)
+
+    def _cancel_wait(self, strand: Strand) -> None:
         for child in self._children(strand):
-            effect = child.wait and child.wait.effect
-            if effect and not effect.repeatable:
-                self._mark_uncertain(child)
+            self._cancel_wait(child)
             assert child.call
             doubt = " A request had been sent, and it may have taken effect." if child.call.uncertain else ""
             self._close(child, {"error": f"The call was cancelled before it finished.{doubt}"}, failed=True)
+        # One that this same input asked for has not been started.
+        effect = strand.wait and strand.wait.effect
+        if effect and not effect.repeatable and effect not in self.journal.progress.effects:
+            self.doubt(strand, effect, "The step was stopped while its request was under way.")
         strand.wait = None
         self._ready = deque(entry for entry in self._ready if entry[0] is not strand)
-        while len(strand.frames) > keep:
-            frame = strand.frames[-1]
-            self.journal.step_of(frame).abandon(Visit(self, strand, frame))
-            strand.frames.pop()
+
+    def drop(self, strand: Strand, index: int) -> None:
+        frame = strand.frames[index]
+        self.journal.step_of(frame).abandon(Visit(self, strand, frame))
+        tasks.close(self.journal, frame, "cancelled")
+        del strand.frames[index]
 
     def hear(self, strand: Strand, heard: Heard) -> None:
         if heard.sent_after is not None:  # the opening text may be read after later ones
@@ -232,3 +252,8 @@ class Walk:
 def _before(frames: list[Frame], scope: str) -> list[Frame]:
     """The frames of the flows that called this one."""
     return frames[: next(index for index, frame in enumerate(frames) if frame.scope == scope)]
+
+
+def _catchers(frames: list[Frame]) -> list[int]:
+    """The frames that are told of a failure at the last one: those that oversee it, and its flow's callers."""
+    return [i for i, frame in enumerate(frames[:-1]) if frame.lent is not None or frame.scope != frames[-1].scope]

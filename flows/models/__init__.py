@@ -1,13 +1,17 @@
 """The tables. Documents and users' text are kept as JSON text, which keeps key order and any character."""
 
+from flows.models.audit import AuditEntry
 from flows.models.conversation import Conversation, HistoryItem, InboxItem, Message, Record
 from flows.models.file import StoredFile
 from flows.models.flow import Flow, Version
 from flows.models.integration import Integration
 from flows.models.job import BackgroundJob
 from flows.models.knowledge import Document, Edition, KnowledgeBase, Passage
+from flows.models.plan import KeptPlan
+from flows.models.task import Task
 
 __all__ = [
+    "AuditEntry",
     "BackgroundJob",
     "Conversation",
     "Document",
@@ -16,10 +20,12 @@ __all__ = [
     "HistoryItem",
     "InboxItem",
     "Integration",
+    "KeptPlan",
     "KnowledgeBase",
     "Message",
     "Passage",
     "Record",
     "StoredFile",
+    "Task",
     "Version",
 ]

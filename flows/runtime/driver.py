@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import math
 import time
 from collections.abc import Callable
 from functools import partial
@@ -80,7 +81,7 @@ class Driver:
             return Entry(ticket_for(), inputs.Timer(at=now, wait=timer[1]))
         if ready:
             return ready[0]
-        is_idle = not (timer or state.outcome or self.effects.busy) and store.idle_until(state) <= now
+        is_idle = not self.effects.busy and (store.idle_until(state) or math.inf) <= now
         return Entry(ticket_for(), inputs.Expire(at=now)) if is_idle else None
 
     async def _sleep(self) -> None:

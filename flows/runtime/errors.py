@@ -12,3 +12,7 @@ class BusyError(Exception):
 
 class LeaseLostError(Exception):
     """Another driver has taken the conversation."""
+
+
+class ForbiddenError(Exception):
+    """The role allows it, but this thing is someone else's."""

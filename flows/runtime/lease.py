@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from django.conf import settings
@@ -54,8 +55,11 @@ def inbox_of(conversation: str) -> list[Entry]:
     return [Entry(ticket, INPUT.validate_json(input), urgent) for ticket, input, urgent in found]
 
 
-def accept(conversation_id: str, entry: Entry, owner: str) -> Lease | None:
-    """Store the input, unless its ticket is known. Takes the lease if nobody holds it."""
+def accept(conversation_id: str, entry: Entry, owner: str, also: Callable[[], None] | None = None) -> Lease | None:
+    """Store the input, unless its ticket is known. Takes the lease if nobody holds it.
+
+    `also` runs while the conversation is locked, and may refuse the input by raising.
+    """
     conversation = Conversation.objects.select_for_update().filter(id=conversation_id).first()
     if conversation is None:
         raise NotFoundError("There is no such conversation.")
@@ -63,6 +67,8 @@ def accept(conversation_id: str, entry: Entry, owner: str) -> Lease | None:
     was_read = Message.objects.filter(conversation=conversation, turn=entry.ticket).exists()
     if was_read or any(waiting.ticket == entry.ticket for waiting in inbox):
         return None
+    if also:
+        also()
     if conversation.status in ("ended", "failed"):
         raise ConflictError(f"This conversation has {conversation.status}. Start a new one.")
     state = State.load(conversation.state)

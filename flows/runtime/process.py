@@ -53,9 +53,9 @@ class Runtime:
         if await driver.begin(entry):
             self._launch(driver, driver.drive())
 
-    async def accept(self, conversation: str, entry: Entry) -> None:
+    async def accept(self, conversation: str, entry: Entry, also: Callable[[], None] | None = None) -> None:
         """Returns once the input is stored. Whoever holds the lease will read it."""
-        if lease := await database.write(leases.accept, conversation, entry, self.owner):
+        if lease := await database.write(leases.accept, conversation, entry, self.owner, also):
             self._resume(lease)
         elif entry.urgent and conversation in self.drivers:
             self.drivers[conversation].nudge()
@@ -135,7 +135,7 @@ class Runtime:
         while True:
             await asyncio.sleep(_TICK_SECONDS)
             try:
-                for conversation in await database.read(leases.with_urgent_input) if self.drivers else ():
+                for conversation in await database.read(leases.with_urgent_input):
                     if driver := self.drivers.get(conversation):
                         driver.nudge()
                 if ring and not self.draining:

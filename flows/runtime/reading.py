@@ -15,6 +15,11 @@ def get_conversation(conversation_id: str) -> Conversation:
         raise NotFoundError("There is no such conversation.") from None
 
 
+def waiting_for(state: State) -> str | None:
+    """The kind of task that the conversation waits for, if any."""
+    return next((task.kind for task in state.tasks), None)
+
+
 def reply_of(conversation: str, status: str, state: State, messages: list[JsonObject]) -> JsonObject:
     return {
         "id": conversation,
@@ -22,6 +27,7 @@ def reply_of(conversation: str, status: str, state: State, messages: list[JsonOb
         "messages": [message for message in messages if message["role"] != "user"],
         "variables": state.variables,
         "error": state.error and asdict(state.error),
+        "waiting_for": waiting_for(state),
     }
 
 

@@ -9,6 +9,7 @@ from flows.engine.inputs import INPUT, Start
 from flows.engine.journal import Progress
 from flows.engine.state import State
 from flows.models.database import rows
+from flows.runtime import tasks
 from flows.runtime.errors import LeaseLostError
 from flows.runtime.lease import Entry, Lease, expiry, inbox_of
 
@@ -29,13 +30,12 @@ def message_of(event: JsonObject) -> JsonObject:
     return {name: value for name, value in event.items() if name not in _NOT_OF_THE_MESSAGE}
 
 
-def idle_until(state: State) -> float:
-    return state.active_at + LIMITS.idle_days * 86_400
+def idle_until(state: State) -> float | None:
+    """When it ends for want of a word. With a task or a timer open, it does not."""
+    return None if state.outcome or state.tasks or state.next_timer else state.active_at + LIMITS.idle_days * 86_400
 
 
 def _wake_at(state: State) -> float | None:
-    if state.outcome:
-        return None
     return state.next_timer[0] if state.next_timer else idle_until(state)
 
 
@@ -68,6 +68,7 @@ def commit(lease: Lease, change: Change) -> list[Entry] | None:
     ):
         raise LeaseLostError
     _append(lease.conversation, change)
+    tasks.follow(lease.conversation, change.progress.events, input.at, notify=not lease.preview)
     if not resting:
         return [entry for entry in lease.inbox if entry is not change.entry]
     return _keep_for_inbox(lease)

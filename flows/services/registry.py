@@ -41,8 +41,11 @@ class Services:
 
     async def perform(self, kind: str, request: JsonObject, job: Job) -> Json:
         """The result as plain JSON with secrets masked. Raises only StepError."""
-        service: Service[Any] = await self.get(kind)
-        effect = service.effect.model_validate(request)
+        try:
+            service: Service[Any] = await self.get(kind)
+            effect = service.effect.model_validate(request)
+        except Exception as error:
+            raise error if isinstance(error, StepError) else StepError.unexpected(error) from None
         try:
             result = await service.perform(effect, job)
         except StepError as error:

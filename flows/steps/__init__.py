@@ -5,7 +5,7 @@ from functools import cache
 from flows.definition.plugins import modules_of, subclasses
 from flows.engine.step import Step
 
-SECTIONS = ("AI", "Conversation", "Logic", "Data", "Systems", "Flows")
+SECTIONS = ("AI", "Conversation", "People", "Logic", "Data", "Systems", "Flows")
 
 
 @cache

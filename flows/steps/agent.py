@@ -89,6 +89,13 @@ class Agent(Step):
             names += [call, f"{call}.result", f"{call}.args", *arguments]
         return names
 
+    def names_in_settings(self) -> list[str]:
+        return self.argument_names([f for f in self.functions if f.requires_approval])
+
+    @staticmethod
+    def argument_names(functions: list[Function]) -> list[str]:
+        return [name for f in functions for name in ("args", *(f"args.{n}" for n in f.signature.argument_names()))]
+
     def prompt(self, visit: Visit) -> str | RunCode:
         """The system prompt, or the code that makes it."""
         # The date without the time, so that providers can cache the prompt.

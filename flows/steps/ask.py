@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
@@ -5,13 +6,15 @@ from pydantic import Field, field_validator
 
 from flows.definition.fields import ADVANCED, Hint, SaveAs, Seconds, Template, Text
 from flows.definition.flow import Flow
+from flows.definition.functions import Parameters, object_schema
 from flows.definition.problems import Problem
-from flows.definition.templates import is_whole
-from flows.definition.values import Json
+from flows.definition.templates import is_whole, render_url
+from flows.definition.values import Json, JsonObject
 from flows.engine.state import Heard, Question
 from flows.engine.step import Exit, Listen, Outcome, Signal, Step, StepError
 from flows.engine.visit import Visit
 from flows.steps import answers
+from flows.steps.dialogue import Dialogue
 from flows.steps.message import render_options
 
 _HINTS = {
@@ -38,11 +41,17 @@ class Ask(Step):
     exits = {"out": "Answered", "gave_up": "Gave up", "timeout": "No answer in time"}
 
     text: Text = Field(min_length=1, title="Question", examples=["For how many people?"])
-    answer: Literal["text", "integer", "number", "date", "email", "yes_no", "choice", "file"] = Field(
+    answer: Literal["text", "integer", "number", "date", "email", "yes_no", "choice", "file", "form", "link"] = Field(
         "text", title="Kind of answer", description="Dates and numbers are read in the flow's locale and time zone."
     )
     choices: Annotated[list[Template], Hint(shown_when={"answer": ["choice"]})] = Field(
         [], description="Shown as buttons. An expression that gives a list adds all of its items."
+    )
+    fields: Annotated[Parameters, Hint(shown_when={"answer": ["form"]})] = Field(
+        [], title="Form", description="A chat that cannot show a form asks for these one by one."
+    )
+    url: Annotated[Template, Hint(shown_when={"answer": ["link"]})] = Field(
+        "", title="Link", description="The user opens it, and says when they are done."
     )
     save_as: SaveAs = None
     retry_text: Annotated[Text | None, ADVANCED, Hint(widget="text")] = Field(
@@ -61,10 +70,22 @@ class Ask(Step):
     def check(self, flow: Flow[Step]) -> Iterator[Problem]:
         if self.answer == "choice" and not self.choices:
             yield self.error("choices", "add at least one choice")
+        if self.answer == "form" and not self.fields:
+            yield self.error("fields", "add at least one field")
+        if any(field.type == "object" or (field.type == "list" and not field.choices) for field in self.fields):
+            yield self.error("fields", "a form has no objects, and a list in it needs choices")
+        if self.answer == "link" and not self.url:
+            yield self.error("url", "give the address of the page")
         if self.target("timeout", flow) and not self.timeout:
             yield self.warning("timeout", "set a timeout, or the exit for no answer is never taken")
 
+    def names_set(self) -> list[str]:
+        return [self.save_as, *(f"{self.save_as}.{field.name}" for field in self.fields)] if self.save_as else []
+
     def enter(self, visit: Visit) -> Outcome:
+        if self.answer in ("form", "link"):
+            visit.memory["request"] = {"message": visit.text(self.text)} | self._request(visit)
+            return Listen(Dialogue(visit.memory["request"], visit.now, visit.locale).question(), self.timeout)
         visit.memory["choices"] = render_options(visit, self.choices)
         if self.answer == "choice" and not visit.memory["choices"]:
             raise StepError("no_choices", "The list of choices is empty, so no answer could fit.")
@@ -73,6 +94,8 @@ class Ask(Step):
     def resume(self, visit: Visit, signal: Signal) -> Outcome:
         if not isinstance(signal, Heard):
             return Exit("timeout")
+        if "request" in visit.memory:
+            return self._take_response(visit, Dialogue(visit.memory["request"], visit.now, visit.locale).hear(signal))
         if (value := self._read(visit, signal)) is not None:
             visit.produce(value, self.save_as)
             return Exit()
@@ -81,6 +104,25 @@ class Ask(Step):
             return Exit("gave_up")
         hint = f"{_HINTS[self.answer]}\n\n" if visit.locale.startswith("en") else ""
         return self._ask(visit, visit.text(self.retry_text or hint + self.text))
+
+    def _request(self, visit: Visit) -> JsonObject:
+        if self.answer == "form":
+            schema = object_schema(self.fields)
+            return {"fields": schema["properties"], "required": schema["required"]}
+        url = render_url(self.url, visit.names)
+        if not (found := re.fullmatch(r"https?://([^/?#@\\\s<>]+)([/?#][^\s<>]*)?", url, re.IGNORECASE)):
+            raise StepError("bad_url", "A link starts with https:// or http://, and has no spaces or login in it.")
+        return {"url": url, "host": found[1]}
+
+    def _take_response(self, visit: Visit, response: JsonObject | Question) -> Outcome:
+        if isinstance(response, Question):
+            return Listen(response, self.timeout)
+        if response["action"] != "accept":
+            visit.produce({"declined": True})
+            return Exit("gave_up")
+        filled = dict.fromkeys(field.name for field in self.fields) | response.get("content", {})
+        visit.produce(filled if self.answer == "form" else True, self.save_as)
+        return Exit()
 
     def _ask(self, visit: Visit, text: str) -> Listen:
         is_yes_no = self.answer == "yes_no"

@@ -30,6 +30,17 @@ class FindFlow(Effect):
     """The version that recorded which one to take. Without it, the latest is taken."""
 
 
+class KeptPlans(Effect):
+    """Keeps a plan that reached this goal or, with none to keep, gives those that reached similar ones."""
+
+    kind = "kept_plans"
+
+    flow: str
+    step: str
+    goal: str
+    keep: JsonObject | None = None
+
+
 @runtime_checkable
 class OffersFunctions(Protocol):
     def signatures(self, flow: Flow[Step]) -> dict[str, Signature]: ...
@@ -49,6 +60,8 @@ class CallModel(Effect):
     step: str
     """The step that `OffersFunctions`."""
     functions: list[str]
+    held: bool = False
+    """Whether its words must not be shown as they come."""
 
 
 class ModelCall(BaseModel):

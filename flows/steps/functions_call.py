@@ -5,6 +5,7 @@ from flows.definition.functions import Function
 from flows.definition.problems import Problem
 from flows.engine.step import Exit, Outcome, Step, StepError
 from flows.engine.visit import Visit
+from flows.steps.agent import Agent
 from flows.steps.run_agent import RunAgent
 
 
@@ -37,7 +38,7 @@ class FunctionsCall(Step):
         return list(self._functions(flow))
 
     def names_on_exit(self, exit: str, flow: Flow[Step]) -> list[str]:
-        return ["args", *(f"args.{name}" for name in self._functions(flow)[exit].signature.argument_names())]
+        return Agent.argument_names([self._functions(flow)[exit]])
 
     def check(self, flow: Flow[Step]) -> Iterator[Problem]:
         for name in self.exit_names(flow):
@@ -45,6 +46,6 @@ class FunctionsCall(Step):
                 yield self.warning(f"next.{name}", f"`{name}` has no handler, so calling it does nothing")
 
     def enter(self, visit: Visit) -> Outcome:
-        if visit.call is None:
+        if visit.call is None or not visit.call.cleared:
             raise StepError("no_call", "Functions call only works after the Functions call exit of Run Agent.")
         return Exit(visit.call.name)

@@ -8,7 +8,7 @@ from flows.definition.values import Json, JsonObject
 from flows.engine.state import Heard, Question
 from flows.engine.step import Effect, Exit, Listen, Outcome, Signal, Step, StepError
 from flows.engine.visit import Visit
-from flows.steps.elicitation import Dialogue
+from flows.steps.dialogue import Dialogue
 
 _MOST_ROUNDS = 20
 
@@ -78,7 +78,7 @@ class McpCall(Step):
         if not isinstance(signal, Heard):
             return super().resume(visit, signal)
         key, dialogue = self._open_dialogue(visit)
-        reply = dialogue.hear(signal.text.strip())
+        reply = dialogue.hear(signal)
         if isinstance(reply, Question):
             return Listen(reply)
         pause, responses = visit.memory["pause"], visit.memory["responses"]

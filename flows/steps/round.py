@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from flows.definition.arguments import Signature
+from flows.definition.functions import REASONS
 from flows.definition.limits import LIMITS
 from flows.definition.templates import TemplateError
 from flows.definition.values import Json, JsonObject, as_text
@@ -12,7 +13,7 @@ from flows.engine.visit import Visit
 from flows.steps.agent import RESERVED_NAMES
 from flows.steps.effects import ModelCall
 
-_IN_DOUBT = (
+IN_DOUBT = (
     "It is not known whether the last call of this function took effect, so it was not run again. "
     "Tell the user, and wait for their answer."
 )
@@ -26,7 +27,9 @@ class Round:
         self.visit = visit
         self.entries: list[JsonObject] = visit.memory.get("round", [])
 
-    def open(self, calls: list[ModelCall]) -> None:
+    def open(self, calls: list[ModelCall], words: str) -> None:
+        """`words` came with the calls, and are the agent's reasons where it gives no others."""
+        self.visit.memory["words"] = words
         self.visit.memory["round"] = [call.model_dump(include={"name", "arguments", "cut_off"}) for call in calls]
 
     def run(self, available: Callable[[], dict[str, Signature]], at_once: bool) -> bool:
@@ -51,7 +54,7 @@ class Round:
         return next(((entry["name"], entry["accepted"]) for entry in self.entries if "accepted" in entry), None)
 
     def _start(self, entry: JsonObject, available: Callable[[], dict[str, Signature]]) -> bool:
-        call, refusal = self.visit.new_call(entry["name"]), None
+        call, refusal = Call(self.visit.new_id("c"), entry["name"], {}), None
         entry["call"] = call.id
         try:
             self._read_arguments(call, entry, available())
@@ -59,6 +62,7 @@ class Round:
             refusal = f"It could not be decided whether the function is available: {error}."
         except ValueError as error:
             refusal = str(error)
+        reasons = call.args.pop(REASONS, "") or self.visit.memory["words"]
         arguments = entry["arguments"] if refusal else call.args
         self.visit.emit("function_called", call=call.id, name=call.name, arguments=arguments)
         del entry["arguments"]
@@ -69,7 +73,7 @@ class Round:
             self._answer(entry, _BUILT_IN_RESULTS[call.name], failed=False)
         else:
             try:
-                self.visit.start_call(call, "functions")
+                self.visit.start_call(call, self.visit.step, reasons=reasons)
             except StepError as error:
                 self._answer(entry, {"error": error.message}, failed=True)
         return "result" not in entry
@@ -80,30 +84,27 @@ class Round:
             raise ValueError(f"The function {call.name!r} is not available. These are: {', '.join(available)}.")
         if entry["cut_off"]:
             raise ValueError("The reply was cut off before this call was complete. Make the call again.")
-        if call.name in self.visit.since_user.get("in_doubt", []):
-            raise ValueError(_IN_DOUBT)
+        if self.visit.is_in_doubt(call.name):
+            raise ValueError(IN_DOUBT)
         if call.name in RESERVED_NAMES and any("accepted" in other for other in self.entries):
             raise ValueError("An earlier call in this reply has already moved the conversation on.")
         if call.name == "goal_achieved" and any(other.get("failed") for other in self.entries):
             raise ValueError("Another call in this reply failed. Look at its result first.")
-        call.args, call.absent = available[call.name].read(entry["arguments"])
+        call.args, absent = available[call.name].read(entry["arguments"])
+        call.absent = [path for path in absent if path != [REASONS]]
 
     def _answer(self, entry: JsonObject, result: Json, failed: bool) -> None:
-        entry.update(result=_for_model(result), failed=failed)
+        entry.update(result=for_model(result), failed=failed)
         self.visit.emit("function_returned", call=entry["call"], name=entry["name"], result=result, failed=failed)
 
     def _collect(self) -> None:
         by_call = {entry.get("call"): entry for entry in self.entries}
-        returned = self.visit.take_returned()
-        if any(call.heard_user for call in returned):  # an answer to a handler is a word from the user too
-            self.visit.since_user.update(rounds=0, in_doubt=[])
-        for call in returned:
-            by_call[call.id].update(result=_for_model(call.result), failed=call.failed)
-            if call.uncertain:
-                self.visit.since_user.setdefault("in_doubt", []).append(call.name)
+        for call in self.visit.take_returned():
+            result = call.note | {"result": call.result} if call.note else call.result
+            by_call[call.id].update(result=for_model(result), failed=call.failed)
 
 
-def _for_model(result: Json) -> str:
+def for_model(result: Json) -> str:
     text, limit = as_text(result), LIMITS.result_characters
     if len(text) <= limit:
         return text

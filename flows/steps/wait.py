@@ -1,8 +1,9 @@
 from pydantic import Field
 
-from flows.definition.fields import SecondsTemplate, seconds
-from flows.engine.step import Outcome, Sleep, Step, StepError
+from flows.definition.fields import SecondsTemplate
+from flows.engine.step import Outcome, Sleep, Step
 from flows.engine.visit import Visit
+from flows.steps.deciding import duration
 
 
 class Wait(Step):
@@ -18,8 +19,4 @@ class Wait(Step):
     seconds: SecondsTemplate = Field(title="How long")
 
     def enter(self, visit: Visit) -> Outcome:
-        duration = visit.render(self.seconds)
-        try:
-            return Sleep(seconds(duration))
-        except ValueError as error:
-            raise StepError("not_a_duration", f"The wait failed: {error}.") from None
+        return Sleep(duration(visit, self.seconds) or 0)

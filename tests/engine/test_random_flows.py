@@ -1,5 +1,6 @@
 """Any flow, under any inputs, behaves the same whether or not it is reloaded, and the engine never faults."""
 
+import json
 import random
 from unittest import mock
 
@@ -8,8 +9,9 @@ from hypothesis import strategies as st
 
 from flows.definition.limits import LIMITS
 from flows.engine import inputs
-from flows.engine.state import Error
+from flows.engine.state import Act, Error
 from flows.steps import step_types
+from flows.steps.run_agent import RunAgent
 from tests.support.documents import agent_flow
 from tests.support.scenarios import INPUTS, Walker
 
@@ -31,8 +33,22 @@ STEPS = [
     {"type": "goal_achieved"},
     {"type": "switch_intent"},
     {"type": "run_agent", "agent": "helper", "speaks_first": True},
+    {"type": "approval", "title": "Go?", "expires_in": 6},
+    {"type": "approval", "title": "Sure?", "by": "user"},
+    {"type": "handoff", "timeout": 6},
+    {"type": "wait_for_event", "timeout": 6},
+    {"type": "guard_block", "text": "No."},
+    {"type": "guard_change", "value": {"x": 2}},
+    {"type": "call_function", "run_agent": "run", "function": "g"},
+    {"type": "plan", "run_agent": "run", "learns": False},
     {"type": "end", "outputs": {"n": "{{ n }}"}},
 ]
+GUARDED = {"name": "g", "requires_approval": True}
+PLANNING = {
+    "write_plan": {"title": "T", "steps": [{"function": name, "purpose": "P"} for name in "fg"]},
+    "review_step": {"decision": "continue", "reason": "R"},
+}
+ACTS = {"handoff": ["take", "say", "release", "close", "give_back"], "event": ["notify"]}
 CALLS = [
     {"f": {"x": 1}},
     {"g": {}},
@@ -52,8 +68,9 @@ def random_flow(dice, key):
         step["next"] = {exit: anywhere() for exit in step_types()[step["type"]].exits}
     document = agent_flow(
         {"f": anywhere(), "g": anywhere()},
-        {"parallel_calls": dice.random() < 0.5, "max_rounds": 4},
-        {exit: anywhere() for exit in ("goal_achieved", "switch_intent", "error")},
+        {"parallel_calls": dice.random() < 0.5, "max_rounds": 4, "functions": [GUARDED]},
+        {exit: anywhere() for exit in ("goal_achieved", "switch_intent", "error")}
+        | {exit: anywhere() for exit in RunAgent.optional_exits if dice.random() < 0.3},
         helper={"type": "agent"},
         **steps,
     )
@@ -62,15 +79,23 @@ def random_flow(dice, key):
 
 
 def random_input(dice, walker):
+    if walker.state.tasks and dice.random() < 0.6:
+        task = dice.choice(walker.state.tasks)
+        act = Act(dice.choice(ACTS.get(task.kind, ["approve", "reject"])), "ada", "Words")
+        return walker.feed(inputs.TaskAction, task=task.id, act=act)
     if not walker.state.effects or dice.random() < 0.2:
         name, value = dice.choice([("user", "7"), ("user", "yes"), ("user", "é\0"), ("after", 4), ("stop", True)])
         return INPUTS[name](walker, value)
     effect = dice.choice(walker.state.effects)
     if dice.random() < 0.15:
         return walker.feed(inputs.EffectResult, effect=effect.id, error=Error("unknown_outcome", "No answer"))
+    if effect.kind == "model" and effect.request["messages"]:
+        name = effect.request["functions"][0]
+        reply = {"calls": [{"name": name, "arguments": json.dumps(PLANNING.get(name, {}))}]}
+        return walker.feed(inputs.EffectResult, effect=effect.id, value=reply)
     if effect.kind == "model":
         return INPUTS["model"](walker, dice.choices(CALLS, [4, 4, 1, 1, 1], k=dice.randrange(4)) or "Words")
-    value = {"value": [2**70], "printed": "", "status": dice.choice([200, 500]), "body": None}
+    value = {"value": [2**70], "printed": "", "status": dice.choice([200, 500]), "body": None, "token": "T", "url": "U"}
     return walker.feed(inputs.EffectResult, effect=effect.id, value=value)
 
 
@@ -96,6 +121,15 @@ def assert_each_call_is_followed_by_its_result(history):
     assert not any(owed.values())
 
 
+def assert_no_handler_runs_unapproved(events):
+    about_g = {event["task"] for event in events if event.get("function", {}).get("name") == "g"}
+    approved = 0
+    for event in events:
+        approved += event.get("status") == "approved" and event["task"] in about_g
+        approved -= event["type"] == "step_entered" and event["step"] == "on_g"
+        assert approved >= 0
+
+
 @settings(max_examples=200, derandomize=True, deadline=None, database=None)
 @given(st.integers(0, 2**32))
 def test_a_reload_changes_nothing(seed):
@@ -106,6 +140,10 @@ def test_a_reload_changes_nothing(seed):
     assert [event["seq"] for event in kept.events] == list(range(1, len(kept.events) + 1))
     assert len(kept.of_type("function_called")) == len(kept.of_type("function_returned"))
     assert_each_call_is_followed_by_its_result(kept.history)
+    assert len([task for task in kept.of_type("task_opened") if task["kind"] != "check"]) == len(
+        kept.of_type("task_closed")
+    )
+    assert_no_handler_runs_unapproved(kept.events)
 
 
 def test_the_state_does_not_grow_with_the_conversation():

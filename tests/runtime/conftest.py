@@ -1,14 +1,4 @@
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
-
-
-@pytest.fixture
-def meanwhile():
-    """`meanwhile(function, …)` runs it on a thread, and gives its future."""
-    threads = ThreadPoolExecutor(16)
-    yield threads.submit
-    threads.shutdown(wait=False)
 
 
 @pytest.fixture(params=["sqlite", "cluster"])

@@ -41,9 +41,10 @@ def test_stop_gives_a_running_function_a_result(site, model, business, meanwhile
     assert "cancelled" in json.loads(model.told("tool")[0])["error"]
 
 
-def test_an_idle_conversation_ends_unless_a_timer_is_open(new_server):
+def test_an_idle_conversation_ends_unless_a_timer_or_a_task_is_open(new_server):
     with new_server(PATCHBAY_MAX_IDLE_DAYS="0.00001") as server:
         sleeping = server.chat(flow(nap={"type": "wait", "seconds": 600}))
+        pending = server.chat(flow(ask={"type": "approval", "title": "Go?"}))
         idle = server.chat(agent_flow())
         until(lambda: idle.stored()["status"] == "ended")
-        assert sleeping.stored()["status"] == "waiting"
+        assert sleeping.stored()["status"] == pending.stored()["status"] == "waiting"

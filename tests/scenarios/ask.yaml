@@ -90,3 +90,30 @@ follows the conversation's own time zone and locale:
     - start: {timezone: America/Denver, locale: en_US}
     - user: tomorrow
     - {user: 04/05/2027, variables: {from: "2027-03-02", to: "2027-04-05"}}
+
+takes a form whole, and shows it again when it does not fit:
+  steps: &form
+    ask:
+      type: ask
+      text: Your details?
+      answer: form
+      fields: [{name: day, type: date, required: true}, {name: seats, type: integer}]
+      save_as: given
+  script:
+    - messages: [{text: "Your details?\n\n**day**"}]
+    - {user: {text: "", values: {day: soon}}, said: ["day: 'soon' is not a real date…"]}
+    - {user: {text: "", values: {day: "2027-03-05"}}, variables: {given: {day: "2027-03-05", seats: null}}}
+
+takes a form field by field from a chat that shows only text:
+  steps: *form
+  script:
+    - {user: 5 March, said: ["**seats**"]}
+    - {user: "4", variables: {given: {day: "2027-03-05", seats: 4}}}
+
+sends the user to a link, which they may decline:
+  steps:
+    ask: {type: ask, text: Please sign., answer: link, url: "https://sign.example/{{ 'a b' }}", next: {gave_up: sad}}
+    sad: {type: message, text: Another time.}
+  script:
+    - messages: [{control: {type: link, text: Please sign., url: "https://sign.example/a%20b", host: sign.example}}]
+    - {user: Decline, said: [Another time.]}

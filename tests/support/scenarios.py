@@ -14,7 +14,7 @@ from flows.definition.validation import read_flow
 from flows.definition.values import as_text, plain
 from flows.engine import inputs
 from flows.engine.advance import advance
-from flows.engine.state import Error, State
+from flows.engine.state import Act, Error, State
 from flows.steps import step_types
 from tests.support.documents import agent_flow, flow
 
@@ -126,7 +126,16 @@ def _after(walker, seconds):
     walker.now = until
 
 
+def _act(walker, given, to=None):
+    """`{action, by, text, values, edit}` on the oldest open task, or on one that is gone."""
+    frames = [frame for strand in walker.state.strands.values() for frame in strand.frames]
+    waiting = [frame.task.id for frame in frames if frame.task and to in (None, frame.step)]
+    act = Act(**{"by": "ada"} | (given if isinstance(given, dict) else {"action": given}))
+    walker.feed(inputs.TaskAction, task=next(iter(waiting), "gone"), act=act)
+
+
 INPUTS = {
+    "act": _act,
     "start": _start,
     "user": _user,
     "model": _model,
@@ -151,7 +160,7 @@ def _told(walker):
 
 
 def _replies(walker):
-    return [event for event in walker.of_type("message") if event["role"] == "assistant"]
+    return [event for event in walker.of_type("message") if event["role"] != "user"]
 
 
 OBSERVED = {
@@ -163,11 +172,13 @@ OBSERVED = {
     "results": lambda walker: [event["result"] for event in walker.of_type("function_returned")],
     "history": lambda walker: [_line(item.body) for item in walker.remembered if item.strand == "main"],
     "told": _told,
+    "tasks": lambda walker: walker.of_type("task_opened"),
+    "closed": lambda walker: [event["status"] for event in walker.of_type("task_closed")],
     "events": lambda walker: walker.events,
     "outcome": lambda walker: walker.state.outcome or ("running" if walker.state.effects else "waiting"),
     "error": lambda walker: walker.state.error and asdict(walker.state.error),
 }
-PARTIAL = {"messages", "effects", "variables", "events", "error"}
+PARTIAL = {"tasks", "messages", "effects", "variables", "events", "error"}
 
 
 def _fitted(actual, expected, partial=False):

@@ -167,6 +167,10 @@ class Chat:
     def stored(self):
         return self.server.json("GET", self.path)
 
+    def task(self, status="open"):
+        (task,) = self.server.json("GET", f"/tasks?conversation={self.id}&status={status}")["results"]
+        return task
+
     def events(self):
         events, following = [], f"{self.path}/events"
         while following:

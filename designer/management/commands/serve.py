@@ -28,7 +28,7 @@ class Command(base.Command):
         except (OSError, OverflowError) as error:
             raise CommandError(f"Cannot listen on {host}:{port}: {error}. Choose another with --port.") from None
         shown = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-        url = settings.PUBLIC_URL or f"http://{shown}:{listener.getsockname()[1]}"
+        url = settings.OWN_URL = settings.PUBLIC_URL or f"http://{shown}:{listener.getsockname()[1]}"
         self.stdout.write(f"Patchbay is at {url}")
         if token := setup_token():
             self.stdout.write(f"Create the first admin with this one-time link: {url}/setup#{token}")

@@ -17,13 +17,13 @@ from flows.engine import inputs, questions
 from flows.engine.advance import advance
 from flows.engine.journal import Journal, Progress
 from flows.engine.state import Call, Error, Frame, Heard, OpenEffect, Scope, State, Strand
-from flows.engine.step import Step, StepError
+from flows.engine.step import Await, Outcome, Return, Signal, Step, StepError
+from flows.engine.visit import Visit
 from flows.engine.walk import ROOT, Walk
 from flows.models import database
 from flows.runtime.process import Runtime
 from flows.services.files import store_file
 from flows.services.service import Job
-from flows.steps.wait import Wait
 
 _DRAFT, _SCOPE, _CALL = 0, "test", "test call"
 _EXIT = "exit: "
@@ -56,11 +56,21 @@ def _nested(values: JsonObject, defaults: JsonObject) -> JsonObject:
     return names
 
 
+class _Stop(Step):
+    """Holds the walk where the step's exit led it, and stands in for the agent of a handler."""
+
+    def enter(self, visit: Visit) -> Outcome:
+        return Await()
+
+    def supervise(self, visit: Visit, signal: Signal | None) -> Outcome:
+        return signal if isinstance(signal, Return) else Return(None)
+
+
 def _isolated(subject: Subject) -> Flow[Step]:
     """Each exit leads to a wait, where the walk stays with the step's output."""
     stops = {exit: _EXIT + exit for exit in subject.step.exit_names(subject.flow)}
     step = type(subject.step).model_validate(subject.settings | {"next": stops})
-    waits = {id: Wait(id=id, seconds=0) for id in [*stops.values(), _EXIT]}
+    waits = {id: _Stop(id=id) for id in [*stops.values(), _EXIT]}
     return Flow(subject.flow.header, subject.flow.steps | {step.id: step} | waits)
 
 
@@ -97,7 +107,7 @@ def _state(subject: Subject, names: JsonObject, files: list[JsonObject]) -> Stat
     if args or subject.function:
         state.strands[ROOT] = Strand(ROOT, [Frame(_SCOPE, _EXIT)])
         call = _call(subject, args)
-        calls[call.name], state.strands[_CALL] = call, Strand(_CALL, [frame], ROOT, call)
+        calls[call.name], state.strands[_CALL] = call, Strand(_CALL, [Frame(_SCOPE, _EXIT, lent={}), frame], ROOT, call)
     else:
         state.strands[ROOT] = Strand(ROOT, [frame])
     return state

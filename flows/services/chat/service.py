@@ -50,7 +50,7 @@ class ChatService(Service[CallModel]):
         )
 
     async def perform(self, effect: CallModel, job: Job) -> Json:
-        if effect.messages:  # no part of the chat, so its words are not shown
+        if effect.messages or effect.held:  # no part of the chat, or not yet
             job.stream = lambda words: None
         return (await self.ask(effect.integration, await prompt_of(effect, job), job)).model_dump(exclude_defaults=True)
 
@@ -110,11 +110,19 @@ class ChatService(Service[CallModel]):
             await response.aclose()
         reply = dialect.reply()
         reply.model = config.model
+        reply.usage = reply.usage or _estimate(prompt, reply)
         return reply
 
     async def close(self) -> None:
         if "_connections" in vars(self):
             await self._connections.aclose()
+
+
+def _estimate(prompt: Prompt, reply: ModelReply) -> dict[str, int]:
+    """Budgets must hold on a server that reports no counts too. A token is about four characters."""
+    sent = len(prompt.system) + sum(len(item["text"]) for item in prompt.history) + len(str(prompt.functions))
+    written = len(reply.text) + sum(len(call.arguments) for call in reply.calls)
+    return {"input_tokens": sent // 4, "output_tokens": written // 4}
 
 
 def _refusal(error: openai.APIStatusError) -> str:

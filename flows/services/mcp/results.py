@@ -52,7 +52,7 @@ async def _keep(
 
 
 def request_of(request: object) -> JsonObject:
-    """In the form that `flows.steps.elicitation` asks from."""
+    """In the form that `flows.steps.dialogue` asks from."""
     if isinstance(request, types.ElicitRequestFormParams):
         schema = request.requested_schema
         fields, required = schema.get("properties") or {}, schema.get("required") or []

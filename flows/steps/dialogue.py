@@ -1,14 +1,15 @@
-"""Turns what an MCP server wants from the user into questions, one field at a time.
+"""Asks the user to fill in a form, visit a link or agree. A page shows a control; in plain text it goes field by field.
 
-A request is `{message, url}` or `{message, fields, required}`, where `fields` holds the protocol's flat JSON Schemas.
+A request is `{message, url, host}` or `{message, fields, required}`, where `fields` holds flat JSON Schemas.
 """
 
 import datetime
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from flows.definition.values import Json, JsonObject, as_text
-from flows.engine.state import Question
+from flows.definition.arguments import Signature
+from flows.definition.values import Json, JsonObject, as_text, dump
+from flows.engine.state import Heard, Question
 from flows.steps import answers
 
 DECLINE, SKIP, DONE = "Decline", "Skip", "Done"
@@ -55,6 +56,15 @@ class FormField:
             return "choices" if self.schema.get("type") == "array" else "choice"
         written = self.schema.get("format")
         return _KINDS.get(as_text(self.schema.get("type"))) or (str(written) if written in _WANTED else "text")
+
+    @property
+    def for_form(self) -> JsonObject:
+        """Its schema, with choices spelled one way: `enum`, and their labels in `x-labels`."""
+        if not (choices := self.choices):
+            return self.schema
+        listed = {"enum": list(choices.values()), "x-labels": list(choices)}
+        rest = {name: value for name, value in self.schema.items() if name not in ("oneOf", "anyOf", "enumNames")}
+        return rest | ({"items": listed} if self.kind == "choices" else listed)
 
     @property
     def can_skip(self) -> bool:
@@ -132,7 +142,7 @@ def _moment(text: str, now: datetime.datetime, locale: str) -> str | None:
 
 
 def _question(lines: list[str], answer: str, buttons: list[str]) -> Question:
-    # What was typed before a server's question was never meant for that server.
+    # What was typed before this question was never meant for whoever asks it.
     return Question("\n\n".join(filter(None, lines)), answer, buttons, fresh=True)
 
 
@@ -154,18 +164,30 @@ class Dialogue:
                 return FormField(name, schema, name in self._request["required"])
         return None
 
+    @property
+    def _form(self) -> Signature:
+        fields = {name: FormField(name, schema, True).for_form for name, schema in self._request["fields"].items()}
+        required = [name for name in self._request["required"] if fields[name].get("default") is None]
+        schema = {"type": "object", "properties": fields, "required": required, "additionalProperties": False}
+        return Signature("this form", "", schema)
+
     def question(self, hint: str = "") -> Question:
         message = self._request["message"]
         if field := self._field:
-            return field.question(hint or ("" if self._passed else message), self._locale)
+            asked = field.question(hint or ("" if self._passed else message), self._locale)
+            form = {"type": "form", "text": message, "schema": self._form.parameters, "fault": hint}
+            return replace(asked, control=None if self._passed else form)
         if url := self._request.get("url"):
             how = f"Open this page on **{self._request['host']}**, then choose {DONE}: <{url}>"
-            return _question([message, how], "choice", [DONE, DECLINE])
+            link = {"type": "link", "text": message, "url": url, "host": self._request["host"]}
+            return replace(_question([message, how], "choice", [DONE, DECLINE]), control=link)
         return _question([hint, message], "yes_no", answers.yes_and_no(self._locale))
 
-    def hear(self, text: str) -> JsonObject | Question:
-        """The response for the server, or what to ask next."""
-        field = self._field
+    def hear(self, heard: Heard) -> JsonObject | Question:
+        """The `action` that the user took, with the form's `content`, or what to ask next."""
+        field, text = self._field, heard.text.strip()
+        if field and heard.values is not None:
+            return self._submit(heard.values)
         is_choice = field and any(_is(text, label) for label in field.choices)
         if not is_choice and (_is(text, DECLINE) or _is(text, "cancel")):
             return {"action": "decline" if _is(text, DECLINE) else "cancel"}
@@ -182,6 +204,22 @@ class Dialogue:
             self._content[field.name] = field.schema["default"]
         self._passed.append(field.name)
         return self.question() if self._field else {"action": "accept", "content": self._content}
+
+    def _submit(self, values: JsonObject) -> JsonObject | Question:
+        try:
+            content = self._form.read(dump(values))[0]
+        except ValueError as error:
+            return self.question(str(error).partition(". ")[2])
+        for name, schema in self._request["fields"].items():
+            field = FormField(name, schema, True)
+            if name not in content and schema.get("default") is not None:
+                content[name] = schema["default"]
+            elif name in content and field.kind in ("email", "uri", "date-time"):
+                try:
+                    content[name] = field.read(content[name], self._now, self._locale)
+                except ValueError as error:
+                    return self.question(f"{name}: {error}")
+        return {"action": "accept", "content": content}
 
     def _consent(self, text: str) -> JsonObject | Question:
         agreed = _is(text, DONE) or answers.yes_no(text, self._locale)

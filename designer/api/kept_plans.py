@@ -1,0 +1,71 @@
+from datetime import datetime
+
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from pydantic import BaseModel, Field
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from designer.api.base import ID, KEY, View, page_of, whole_list
+from flows.actions import kept_plans
+from flows.definition.fields import Settings
+from flows.definition.values import JsonObject
+
+
+class KeptStep(BaseModel):
+    function: str
+    purpose: str
+    inputs: list[str] = Field(description="Their names only.")
+    inputs_from: dict[str, str]
+    output: str
+    when: str
+
+
+class KeptPlan(BaseModel):
+    id: str
+    step: str
+    title: str
+    steps: list[KeptStep]
+    pinned: bool
+    preview: bool
+    created_at: datetime
+
+
+class Pinning(Settings):
+    pinned: bool
+
+
+class Runner(BaseModel):
+    run_agent: str
+
+
+class DrawnPlan(BaseModel):
+    start: str
+    steps: dict[str, JsonObject]
+
+
+class PlanList(View):
+    @extend_schema(responses=page_of(KeptPlan))
+    def get(self, request: Request, key: str) -> Response:
+        return whole_list(kept_plans.list_plans(key))
+
+
+class PlanDetail(View):
+    @extend_schema(request=Pinning, responses=KeptPlan)
+    def put(self, request: Request, id: str) -> Response:
+        """A pinned plan is always shown to the planner."""
+        return Response(kept_plans.pin(id, self.body(Pinning).pinned))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, id: str) -> Response:
+        kept_plans.remove(id)
+        return Response(status=204)
+
+
+class PlanSteps(View):
+    @extend_schema(parameters=[OpenApiParameter("run_agent", required=True)], responses=DrawnPlan)
+    def get(self, request: Request, id: str) -> Response:
+        """The plan as ordinary steps, for the canvas."""
+        return Response(kept_plans.as_steps(id, self.query(Runner).run_agent))
+
+
+ROUTES = {f"flows/{KEY}/plans": PlanList, f"plans/{ID}": PlanDetail, f"plans/{ID}/steps": PlanSteps}

@@ -1,0 +1,136 @@
+from datetime import datetime
+from typing import Literal
+
+from django.db.models import Q
+from drf_spectacular.utils import extend_schema
+from pydantic import BaseModel, Field
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from designer.api.access import as_operator, caller_of
+from designer.api.base import ID, PAGE_SIZE, View, page, page_of, query_of, read_json
+from designer.models import Role
+from designer.runtime import runtime
+from flows import models
+from flows.actions import tasks
+from flows.definition.plans import PlanStep
+from flows.definition.values import Json, JsonObject, plain
+from flows.models.task import assignee_key
+
+Kind = Literal["approval", "plan", "handoff", "check"]
+Status = Literal["open", "approved", "rejected", "expired", "cancelled", "closed", "returned", "unanswered"]
+
+
+class ProposedCall(BaseModel):
+    name: str
+    description: str
+    parameters: JsonObject = Field(validation_alias="schema")
+
+
+class ChecklistStep(PlanStep):
+    status: Literal["waiting", "running", "done", "failed", "skipped", "cancelled"]
+
+
+class ProposedPlan(BaseModel):
+    id: str
+    title: str
+    steps: list[ChecklistStep]
+    functions: dict[str, JsonObject] = Field(description="The parameters of each function that an edit may use.")
+    outputs: list[str] = Field(description="Those of the steps that have run.")
+
+
+class TaskOutcome(BaseModel):
+    by: str = ""
+    comment: str = ""
+    values: JsonObject | None = None
+    edit: JsonObject | None = None
+
+
+class Task(BaseModel):
+    id: str
+    kind: Kind
+    status: Status
+    conversation: str
+    flow: str
+    step: str
+    preview: bool
+    title: str
+    details: Json = Field(description="For a function its arguments, for a plan its goal, for a handoff its summary.")
+    reasons: str = ""
+    function: ProposedCall | None = None
+    plan: ProposedPlan | None = None
+    form: JsonObject | None = Field(None, description="The JSON Schema of what an approver fills in.")
+    assignee: str
+    taken_by: str
+    may_act: bool = Field(description="Whether the one who asks may.")
+    created_at: datetime
+    expires_at: datetime | None
+    closed_at: datetime | None
+    outcome: TaskOutcome
+
+
+class TaskFilter(BaseModel):
+    conversation: str | None = Field(None, pattern="^[0-9a-zA-Z-]{1,64}$")
+    status: Status | Literal["done"] | None = Field(None, description="`done` is any but `open`.")
+    kind: Kind | None = None
+    assignee: str | None = None
+    mine: bool = Field(False, description="Only those that the one who asks has taken, or could take.")
+    preview: bool | None = None
+    after: str | None = Field(None, pattern="^[0-9a-z-]{1,64}$")
+
+
+class _Tasks(View):
+    def shown(self, task: models.Task) -> Task:
+        caller = caller_of(self.request)
+        return Task.model_validate(
+            tasks.describe(task)
+            | {"may_act": caller.role.covers(Role.OPERATOR) and as_operator(caller).may_act_on(task)}
+        )
+
+
+class TaskList(_Tasks):
+    @extend_schema(operation_id="tasks_list", parameters=query_of(TaskFilter), responses=page_of(Task))
+    def get(self, request: Request) -> Response:
+        """Open ones have the oldest first, and any other list the newest."""
+        wanted = self.query(TaskFilter)
+        filters = {
+            "conversation": wanted.conversation,
+            "status": None if wanted.status == "done" else wanted.status,
+            "kind": wanted.kind,
+            "assignee": wanted.assignee and assignee_key(wanted.assignee),
+            "conversation__preview": wanted.preview,
+        }
+        found = tasks.for_people().filter(**{name: value for name, value in filters.items() if value is not None})
+        found = found.exclude(status="open") if wanted.status == "done" else found
+        found = found.filter(as_operator(caller_of(request)).theirs()) if wanted.mine else found
+        beyond, sign = ("gt", "") if wanted.status == "open" else ("lt", "-")
+        if wanted.after:
+            at = tasks.get_task(wanted.after).created_at
+            found = found.filter(
+                Q(**{f"created_at__{beyond}": at}) | Q(created_at=at, **{f"id__{beyond}": wanted.after})
+            )
+        shown = [*map(self.shown, found.order_by(f"{sign}created_at", f"{sign}id")[: PAGE_SIZE + 1])]
+        return page(request, shown, lambda task: task.id)
+
+
+class TaskDetail(_Tasks):
+    @extend_schema(responses=Task)
+    def get(self, request: Request, id: str) -> Response:
+        return Response(self.shown(tasks.get_task(id)))
+
+
+class EventUrl(View):
+    authentication_classes = permission_classes = ()
+
+    @extend_schema(request={"application/json": {}}, responses={202: None})
+    def post(self, request: Request, id: str) -> Response:
+        """Resume a Wait for event. The URL is its own key, and works once. The body is JSON, a form or text."""
+        if "json" in request.content_type:
+            body = read_json(request.body)
+        else:
+            body = plain(request._request.POST.dict() or request.body.decode(errors="replace"))
+        runtime.call(tasks.notify(runtime, id, body))
+        return Response(status=202)
+
+
+ROUTES = {"tasks": TaskList, f"tasks/{ID}": TaskDetail, f"events/{ID}": EventUrl}

@@ -1,0 +1,99 @@
+"""A plan over an agent's functions, as a planner model writes it and an approver may edit it."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from flows.definition.arguments import Signature
+from flows.definition.fields import BUILT_IN_NAMES, Item
+from flows.definition.problems import problems_of
+from flows.definition.templates import TemplateError, as_template, names_used
+from flows.definition.values import Json, JsonObject, dump
+
+MOST_STEPS = 30
+_LONGEST_CONDITION = 500
+
+_NAME = r"[A-Za-z]\w*"
+_PATH = re.compile(rf"{_NAME}(?:\.{_NAME}|\[\d+\])*", re.ASCII)
+# A model writes conditions, so they can compare values and do nothing else.
+_CONDITION_WORD = re.compile(
+    rf"""\s|(?:and|or|not|in)\b|{_PATH.pattern}(?![\w.\[]|\s*\()|-?\d+(?:\.\d+)?|"[^"\\]*"|'[^'\\]*'"""
+    r"|[<>=!]=|[<>(),\[\]]|\|\s*length\b",
+    re.ASCII,
+)
+
+
+class PlanStep(Item):
+    function: str
+    purpose: str = Field(description="What this step is for, in a short line with no names, numbers or personal data.")
+    inputs: JsonObject = Field({}, description="The arguments whose values are known now.")
+    inputs_from: dict[str, str] = Field(
+        {},
+        description="The other arguments, each from an earlier step's output: `order`, or a path like `order.total`.",
+    )
+    output: str = Field("", description="A name for its result, if a later step needs it.")
+    when: str = Field("", description="Run it only if this holds, such as `order.status == 'delivered'`.")
+
+
+_STEPS = TypeAdapter(list[PlanStep])
+
+
+def plan_signature(functions: list[str]) -> Signature:
+    step = PlanStep.model_json_schema()
+    step["properties"]["function"]["enum"] = functions
+    title = {"type": "string", "description": "The kind of job, with no names, numbers or personal data."}
+    properties = {"title": title, "steps": {"type": "array", "items": step}}
+    schema = {"type": "object", "properties": properties, "required": [*properties], "additionalProperties": False}
+    return Signature("write_plan", "Hand over the plan.", schema)
+
+
+def source_of(path: str) -> str:
+    """The output that a path reads."""
+    return re.split(r"[.\[]", path)[0]
+
+
+def read_steps(given: Json, schemas: dict[str, JsonObject], outputs: Iterable[str]) -> list[JsonObject]:
+    """`schemas` are the functions' parameters, and `outputs` exist already. Raises ValueError with every fault."""
+    try:
+        steps = _STEPS.validate_python(given)
+    except ValidationError as error:
+        raise ValueError(" ".join(f"steps.{found.field}: {found.message}." for found in problems_of(error))) from None
+    if not 1 <= len(steps) <= MOST_STEPS:
+        raise ValueError(f"A plan has 1 to {MOST_STEPS} steps.")
+    known, faults, read = set(outputs), [], []
+    for number, step in enumerate(steps, 1):
+        try:
+            read.append(step.model_dump() | {"inputs": _inputs(step, schemas)})
+        except ValueError as error:
+            faults.append(f"Step {number}: {error}")
+        faults += (f"Step {number}: {fault}" for fault in _wiring_faults(step, known))
+        known.add(step.output)
+    if faults:
+        raise ValueError(" ".join(faults))
+    return read
+
+
+def _inputs(step: PlanStep, schemas: dict[str, JsonObject]) -> JsonObject:
+    if step.function not in schemas:
+        raise ValueError(f"there is no function `{step.function}`. There are: {', '.join(schemas)}.")
+    schema = schemas[step.function]
+    for name in step.inputs_from:
+        if name in step.inputs or (name not in schema["properties"] and schema.get("additionalProperties") is False):
+            raise ValueError(f"`{name}` is given twice, or is no argument of {step.function}.")
+    required = [name for name in schema.get("required", []) if name not in step.inputs_from]
+    return Signature(step.function, "", schema | {"required": required}).read(dump(step.inputs))[0]
+
+
+def _wiring_faults(step: PlanStep, known: set[str]) -> Iterator[str]:
+    reads = list(step.inputs_from.values())
+    yield from (f"`{path}` is not a path such as `order.total`." for path in reads if not _PATH.fullmatch(path))
+    try:
+        if len(step.when) > _LONGEST_CONDITION or _CONDITION_WORD.sub("", step.when):
+            raise TemplateError
+        reads += names_used(as_template(step.when)) if step.when.strip() else []
+    except TemplateError:
+        yield "`when` can only compare outputs with ==, !=, <, >, in, and, or and not."
+    yield from (f"no earlier step has the output `{name}`." for name in sorted(set(map(source_of, reads)) - known))
+    if step.output and (step.output in (*known, *BUILT_IN_NAMES) or not re.fullmatch(_NAME, step.output, re.ASCII)):
+        yield f"the output `{step.output}` needs a new name, of letters, digits and _."

@@ -1,0 +1,39 @@
+"""A guard is a branch that sees something on its way, as `guard.value`, and can change or block it."""
+
+from dataclasses import dataclass
+
+from flows.definition.values import Json, JsonObject
+from flows.engine.step import Branch, Exit, StepError
+from flows.engine.visit import Visit
+
+NAMES = ("guard", "guard.value", "guard.function")
+
+
+@dataclass(frozen=True)
+class Ruling:
+    value: Json
+    blocked: str | None
+    """The reason, which may be empty."""
+
+    @staticmethod
+    def of(visit: Visit) -> "Ruling":
+        guard = visit.take_back()["guard"]
+        return Ruling(guard.get("value"), guard.get("blocked"))
+
+
+def screen(exit: str, value: Json, function: str | None = None) -> Branch:
+    return Branch(exit, lend={"guard": {"value": value, "function": function}})
+
+
+def enclosing_guard(visit: Visit, title: str) -> JsonObject:
+    if "guard" not in visit.borrowed:
+        raise StepError("no_guard", f"{title} only works on a guard's path, in the same flow as its Run Agent.")
+    guard: JsonObject = visit.borrowed["guard"]
+    return guard
+
+
+def block(visit: Visit, reason: str) -> Exit:
+    enclosing_guard(visit, "Block")["blocked"] = reason
+    visit.emit("blocked", reason=reason)
+    visit.go_back(lambda frame: "guard" in (frame.lent or {}))
+    return Exit(None)

@@ -1,0 +1,107 @@
+"""The way of every function call: its guard, its approval, its handler, and the guard on its result.
+
+No handler is reached any other way, and whatever goes wrong on this way stops the call.
+"""
+
+from flows.definition.functions import Function
+from flows.definition.templates import TemplateError
+from flows.definition.values import Json, dump
+from flows.engine.step import Branch, Failed, Outcome, RanOut, Return, Signal, StepError
+from flows.engine.visit import Visit
+from flows.engine.walk import NOTHING_TO_REPORT
+from flows.steps import guards
+from flows.steps.deciding import Verdict, form_of, propose, verdict_of
+
+_BLOCKED = "A guard blocked this."
+
+
+class Supervision:
+    def __init__(self, visit: Visit, function: Function) -> None:
+        assert visit.call
+        self.visit, self.function, self.call = visit, function, visit.call
+
+    def go_on(self, signal: Signal | None) -> Outcome:
+        if signal is None:
+            return self._screen("before_function", self.call.args) or self._seek_approval()
+        match self.visit.memory["stage"], signal:
+            case "approval", _:
+                return self._heed(verdict_of(self.visit, signal))
+            case "handler", Failed(error):
+                return self._deliver({"error": error.message}, failed=True)
+            case "handler", RanOut(output):
+                return self._deliver(NOTHING_TO_REPORT if output is None else output)
+            case "handler", Return(value):
+                return self._deliver(value)
+            case "after_function", Failed(error):
+                return _refusal(f"The function ran, but its result is held back, since a guard failed. {error.message}")
+            case _, Failed(error):
+                return _refusal(f"The function was not run, since a guard failed. {error.message}")
+            case _, Return():  # a guard answers in the handler's place
+                return signal
+        return self._follow(guards.Ruling.of(self.visit))
+
+    def _screen(self, exit: str, value: Json) -> Branch | None:
+        self.visit.memory["stage"] = exit
+        return guards.screen(exit, value, self.call.name) if self.visit.is_connected(exit) else None
+
+    def _follow(self, ruling: guards.Ruling) -> Outcome:
+        if ruling.blocked is not None:
+            ran = "The function ran, but its result is held back. " if self.call.cleared else ""
+            return _refusal(ran + (ruling.blocked or _BLOCKED))
+        if self.call.cleared:
+            return self._answer(ruling.value)
+        self._take_arguments(ruling.value)
+        return self._seek_approval()
+
+    def _take_arguments(self, arguments: Json) -> None:
+        try:
+            self.call.args, self.call.absent = self.function.signature.read(dump(arguments))
+        except ValueError as error:
+            raise StepError("bad_arguments", f"The arguments were changed, and no longer fit. {error}") from None
+
+    def _needs_approval(self) -> bool:
+        rule = self.function.requires_approval
+        try:
+            return rule if isinstance(rule, bool) else bool(self.visit.evaluate(rule))
+        except TemplateError as error:
+            self.visit.emit("log", level="warning", text=f"Approval is asked for, since its rule failed: {error}.")
+            return True
+
+    def _seek_approval(self) -> Outcome:
+        if not self._needs_approval():
+            return self._run_handler()
+        visit, function, terms = self.visit, self.function, self.function.approval
+        visit.memory["stage"] = "approval"
+        title = visit.text(terms.heading) or f"{function.name.replace('_', ' ').capitalize()}?"
+        about = {"name": function.name, "description": function.description, "schema": function.signature.parameters}
+        return propose(
+            visit, terms, title, self.call.args, function=about, form=form_of(terms.fields), reasons=visit.reasons
+        )
+
+    def _heed(self, verdict: Verdict) -> Outcome:
+        terms = self.function.approval
+        self.visit.produce(verdict.output, terms.save_as)
+        if verdict.status == "expired":
+            return _refusal("Nobody approved this call in time, so it was not run.")
+        if verdict.status == "rejected":
+            feedback = f" Their words: {verdict.comment}" if verdict.comment else ""
+            return _refusal(f"The {terms.by} did not approve this call, so it was not run.{feedback}")
+        if terms.by == "operator" and verdict.edit not in (None, self.call.args):
+            self._take_arguments(verdict.edit)
+            self.call.note = {"arguments_as_changed_by_approver": self.call.args, "comment": verdict.comment}
+        return self._run_handler()
+
+    def _run_handler(self) -> Branch:
+        self.visit.memory["stage"], self.call.cleared = "handler", True
+        return Branch("functions", lend={})
+
+    def _deliver(self, result: Json, failed: bool = False) -> Outcome:
+        self.visit.memory["failed"] = failed
+        return self._screen("after_function", result) or self._answer(result)
+
+    def _answer(self, result: Json) -> Return:
+        return Return(result, self.visit.memory["failed"])
+
+
+def _refusal(reason: str) -> Return:
+    return Return({"error": reason}, failed=True)
