@@ -102,6 +102,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/events/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Resume a Wait for event. The URL is its own key, and works once. The body is JSON, a form or text. */
+        post: operations["api_v1_events_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/examples": {
         parameters: {
             query?: never;
@@ -196,6 +213,22 @@ export interface paths {
         options?: never;
         head?: never;
         patch: operations["api_v1_flows_info_partial_update"];
+        trace?: never;
+    };
+    "/api/v1/flows/{key}/plans": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["api_v1_flows_plans_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/flows/{key}/previews": {
@@ -504,6 +537,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/plans/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** @description A pinned plan is always shown to the planner. */
+        put: operations["api_v1_plans_update"];
+        post?: never;
+        delete: operations["api_v1_plans_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/plans/{id}/steps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The plan as ordinary steps, for the canvas. */
+        get: operations["api_v1_plans_steps_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/prompt": {
         parameters: {
             query?: never;
@@ -639,6 +706,39 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/tasks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Open ones have the oldest first, and any other list the newest. */
+        get: operations["tasks_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tasks/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["api_v1_tasks_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/validate": {
         parameters: {
             query?: never;
@@ -723,6 +823,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/tasks/{id}/decision": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Approve or reject, or settle a check. */
+        post: operations["turn_decide"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tasks/{id}/handoff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Take a chat, write in it, close it or give it back. */
+        post: operations["turn_handle"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -774,6 +908,49 @@ export interface components {
             }[];
             /** Operations */
             operations: components["schemas"]["ApiOperation"][];
+        };
+        /** ChecklistStep */
+        ChecklistStep: {
+            /** Function */
+            function: string;
+            /**
+             * Purpose
+             * @description What this step is for, in a short line with no names, numbers or personal data.
+             */
+            purpose: string;
+            /**
+             * Inputs
+             * @description The arguments whose values are known now.
+             * @default {}
+             */
+            inputs: {
+                [key: string]: unknown;
+            };
+            /**
+             * Inputs From
+             * @description The other arguments, each from an earlier step's output: `order`, or a path like `order.total`.
+             * @default {}
+             */
+            inputs_from: {
+                [key: string]: string;
+            };
+            /**
+             * Output
+             * @description A name for its result, if a later step needs it.
+             * @default
+             */
+            output: string;
+            /**
+             * When
+             * @description Run it only if this holds, such as `order.status == 'delivered'`.
+             * @default
+             */
+            when: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "waiting" | "running" | "done" | "failed" | "skipped" | "cancelled";
         };
         /** ConversationInfo */
         ConversationInfo: {
@@ -900,6 +1077,17 @@ export interface components {
                 };
             };
         };
+        /** DrawnPlan */
+        DrawnPlan: {
+            /** Start */
+            start: string;
+            /** Steps */
+            steps: {
+                [key: string]: {
+                    [key: string]: unknown;
+                };
+            };
+        };
         /** Error */
         Error: {
             /** Kind */
@@ -962,6 +1150,11 @@ export interface components {
             name: string;
             /** Label */
             label: string;
+            /**
+             * Optional
+             * @description The help of an exit that is shown only once it is asked for.
+             */
+            optional: string | null;
         };
         /** File */
         File: {
@@ -1142,6 +1335,53 @@ export interface components {
                 [key: string]: unknown;
             };
         };
+        /** KeptPlan */
+        KeptPlan: {
+            /** Id */
+            id: string;
+            /** Step */
+            step: string;
+            /** Title */
+            title: string;
+            /** Steps */
+            steps: components["schemas"]["KeptStep"][];
+            /** Pinned */
+            pinned: boolean;
+            /** Preview */
+            preview: boolean;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** KeptPlanPage */
+        KeptPlanPage: {
+            /** Results */
+            results: components["schemas"]["KeptPlan"][];
+            /** Next */
+            next: string | null;
+        };
+        /** KeptStep */
+        KeptStep: {
+            /** Function */
+            function: string;
+            /** Purpose */
+            purpose: string;
+            /**
+             * Inputs
+             * @description Their names only.
+             */
+            inputs: string[];
+            /** Inputs From */
+            inputs_from: {
+                [key: string]: string;
+            };
+            /** Output */
+            output: string;
+            /** When */
+            when: string;
+        };
         /** Knowledge */
         Knowledge: {
             /** Name */
@@ -1285,9 +1525,23 @@ export interface components {
              * Role
              * @enum {string}
              */
-            role: "user" | "assistant";
+            role: "user" | "assistant" | "operator";
             /** Text */
             text: string;
+            /**
+             * Name
+             * @description The operator's.
+             * @default
+             */
+            name: string;
+            /**
+             * Control
+             * @description A form, link, confirmation or plan to show in place of the text.
+             * @default null
+             */
+            control: {
+                [key: string]: unknown;
+            } | null;
             /**
              * Quick Replies
              * @default []
@@ -1435,6 +1689,11 @@ export interface components {
             /** Archived */
             archived: boolean;
         };
+        /** Pinning */
+        Pinning: {
+            /** Pinned */
+            pinned: boolean;
+        };
         /** Preset */
         Preset: {
             /** Label */
@@ -1472,6 +1731,40 @@ export interface components {
             prompt: string | null;
             /** Error */
             error: string | null;
+        };
+        /** ProposedCall */
+        ProposedCall: {
+            /** Name */
+            name: string;
+            /** Description */
+            description: string;
+            /** Parameters */
+            parameters: {
+                [key: string]: unknown;
+            };
+        };
+        /** ProposedPlan */
+        ProposedPlan: {
+            /** Id */
+            id: string;
+            /** Title */
+            title: string;
+            /** Steps */
+            steps: components["schemas"]["ChecklistStep"][];
+            /**
+             * Functions
+             * @description The parameters of each function that an edit may use.
+             */
+            functions: {
+                [key: string]: {
+                    [key: string]: unknown;
+                };
+            };
+            /**
+             * Outputs
+             * @description Those of the steps that have run.
+             */
+            outputs: string[];
         };
         /** ReadyFunction */
         ReadyFunction: {
@@ -1726,6 +2019,106 @@ export interface components {
             /** Total Rows */
             total_rows: number;
         };
+        /** Task */
+        Task: {
+            /** Id */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "approval" | "plan" | "handoff" | "check";
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "open" | "approved" | "rejected" | "expired" | "cancelled" | "closed" | "returned" | "unanswered";
+            /** Conversation */
+            conversation: string;
+            /** Flow */
+            flow: string;
+            /** Step */
+            step: string;
+            /** Preview */
+            preview: boolean;
+            /** Title */
+            title: string;
+            /**
+             * Details
+             * @description For a function its arguments, for a plan its goal, for a handoff its summary.
+             */
+            details: unknown;
+            /**
+             * Reasons
+             * @default
+             */
+            reasons: string;
+            /** @default null */
+            function: components["schemas"]["ProposedCall"] | null;
+            /** @default null */
+            plan: components["schemas"]["ProposedPlan"] | null;
+            /**
+             * Form
+             * @description The JSON Schema of what an approver fills in.
+             * @default null
+             */
+            form: {
+                [key: string]: unknown;
+            } | null;
+            /** Assignee */
+            assignee: string;
+            /** Taken By */
+            taken_by: string;
+            /**
+             * May Act
+             * @description Whether the one who asks may.
+             */
+            may_act: boolean;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Expires At */
+            expires_at: string | null;
+            /** Closed At */
+            closed_at: string | null;
+            outcome: components["schemas"]["TaskOutcome"];
+        };
+        /** TaskOutcome */
+        TaskOutcome: {
+            /**
+             * By
+             * @default
+             */
+            by: string;
+            /**
+             * Comment
+             * @default
+             */
+            comment: string;
+            /**
+             * Values
+             * @default null
+             */
+            values: {
+                [key: string]: unknown;
+            } | null;
+            /**
+             * Edit
+             * @default null
+             */
+            edit: {
+                [key: string]: unknown;
+            } | null;
+        };
+        /** TaskPage */
+        TaskPage: {
+            /** Results */
+            results: components["schemas"]["Task"][];
+            /** Next */
+            next: string | null;
+        };
         /** Validation */
         Validation: {
             /** Problems */
@@ -1753,6 +2146,8 @@ export interface components {
                 [key: string]: unknown;
             };
             error: components["schemas"]["Error"] | null;
+            /** Waiting For */
+            waiting_for: ("approval" | "plan" | "handoff" | "event") | null;
             /** Flow */
             flow: string;
             /**
@@ -1787,6 +2182,8 @@ export interface components {
                 [key: string]: unknown;
             };
             error: components["schemas"]["Error"] | null;
+            /** Waiting For */
+            waiting_for: ("approval" | "plan" | "handoff" | "event") | null;
         };
         /** Opening */
         Opening: {
@@ -1832,6 +2229,69 @@ export interface components {
              * @default []
              */
             files: string[];
+            /**
+             * Values
+             * @description The form of the open question, filled in.
+             * @default null
+             */
+            values: {
+                [key: string]: unknown;
+            } | null;
+        };
+        /** Decision */
+        Decision: {
+            /** Approved */
+            approved: boolean;
+            /**
+             * Comment
+             * @description The agent reads it.
+             * @default null
+             */
+            comment: string | null;
+            /**
+             * Arguments
+             * @description In place of the arguments that the agent proposed.
+             * @default null
+             */
+            arguments: {
+                [key: string]: unknown;
+            } | null;
+            /**
+             * Steps
+             * @description In place of the steps of a plan that are still to run.
+             * @default null
+             */
+            steps: {
+                [key: string]: unknown;
+            }[] | null;
+            /**
+             * Values
+             * @description The task's form, filled in.
+             * @default null
+             */
+            values: {
+                [key: string]: unknown;
+            } | null;
+        };
+        /** HandoffAction */
+        HandoffAction: {
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "take" | "release" | "say" | "close" | "give_back";
+            /**
+             * Text
+             * @description The message, or a note for the agent.
+             * @default
+             */
+            text: string;
+            /**
+             * Id
+             * @description The same id again is not a second message.
+             * @default null
+             */
+            id: string | null;
         };
     };
     responses: never;
@@ -1984,6 +2444,30 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["DatabaseTablePage"];
                 };
+            };
+        };
+    };
+    api_v1_events_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": unknown;
+            };
+        };
+        responses: {
+            /** @description No response body */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
         };
     };
@@ -2199,6 +2683,27 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["FlowInfo"];
+                };
+            };
+        };
+    };
+    api_v1_flows_plans_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeptPlanPage"];
                 };
             };
         };
@@ -2819,6 +3324,76 @@ export interface operations {
             };
         };
     };
+    api_v1_plans_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Pinning"];
+                "application/x-www-form-urlencoded": components["schemas"]["Pinning"];
+                "multipart/form-data": components["schemas"]["Pinning"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeptPlan"];
+                };
+            };
+        };
+    };
+    api_v1_plans_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    api_v1_plans_steps_retrieve: {
+        parameters: {
+            query: {
+                run_agent: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DrawnPlan"];
+                };
+            };
+        };
+    };
     api_v1_prompt_create: {
         parameters: {
             query?: never;
@@ -3043,6 +3618,56 @@ export interface operations {
             };
         };
     };
+    tasks_list: {
+        parameters: {
+            query?: {
+                after?: string | null;
+                assignee?: string | null;
+                conversation?: string | null;
+                kind?: ("approval" | "plan" | "handoff" | "check") | null;
+                /** @description Only those that the one who asks has taken, or could take. */
+                mine?: boolean;
+                preview?: boolean | null;
+                /** @description `done` is any but `open`. */
+                status?: ("open" | "approved" | "rejected" | "expired" | "cancelled" | "closed" | "returned" | "unanswered") | "done" | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskPage"];
+                };
+            };
+        };
+    };
+    api_v1_tasks_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+        };
+    };
     api_v1_validate_create: {
         parameters: {
             query?: never;
@@ -3157,6 +3782,60 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description The conversation is at rest. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reply"];
+                    "text/event-stream": string;
+                };
+            };
+        };
+    };
+    turn_decide: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Decision"];
+            };
+        };
+        responses: {
+            /** @description The conversation is at rest. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reply"];
+                    "text/event-stream": string;
+                };
+            };
+        };
+    };
+    turn_handle: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["HandoffAction"];
+            };
+        };
         responses: {
             /** @description The conversation is at rest. */
             200: {
