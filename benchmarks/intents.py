@@ -19,9 +19,9 @@ os.environ.update(DJANGO_SETTINGS_MODULE="designer.settings")
 with tempfile.TemporaryDirectory() as os.environ["PATCHBAY_HOME"]:
     django.setup()
 
-from flows.services.embeddings import Embedder, unit  # noqa: E402
-from flows.services.intent import IntentService, threshold_for  # noqa: E402
-from flows.steps.route_intent import RouteIntent  # noqa: E402
+from flows.services.embeddings import Embedder, unit
+from flows.services.intent import IntentService, threshold_for
+from flows.steps.route_intent import RouteIntent
 
 FIXED = (0.2, 0.25, 0.3, 0.35, 0.4)
 

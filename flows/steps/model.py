@@ -46,7 +46,9 @@ class AskModel(Step):
     )
     instructions: Text = Field("", examples=["Summarise the complaint in one sentence."])
     input: Text = Field("{{ message }}", description="What the model works on.")
-    categories: Annotated[list[Category], UNIQUE_NAMES, Hint(shown_when={"task": ["classify"]})] = Field([], description="To classify into.")
+    categories: Annotated[list[Category], UNIQUE_NAMES, Hint(shown_when={"task": ["classify"]})] = Field(
+        [], description="To classify into."
+    )
     fields: Annotated[Parameters, Hint(shown_when={"task": ["extract"]})] = Field([], description="To extract.")
     integration: Annotated[str, Hint(widget="integration", kind="model")] = Field("default", title="Model")
     files: Annotated[Value, ADVANCED] = Field(
