@@ -1,7 +1,8 @@
 import type { Json, JsonObject } from "./json";
 
 export type Problem = { step: string | null; field: string | null; message: string; severity: "error" | "warning" };
-export type Session = { user: { username: string; role: string } | null; needs_setup: boolean };
+export type Role = "viewer" | "operator" | "author" | "admin";
+export type Session = { user: { username: string; role: Role } | null; needs_setup: boolean };
 
 export type FlowInfo = {
   key: string;

@@ -2,7 +2,7 @@ import { Button } from "@mantine/core";
 import { Link } from "wouter";
 import { Page } from "../shell/Page";
 
-export function NotFoundPage() {
+export default function NotFoundPage() {
   return (
     <Page
       title="Page not found"

@@ -2,42 +2,40 @@ import { lazy, Suspense } from "react";
 import { Redirect, Route, Switch, useLocation } from "wouter";
 import { useSession } from "../api/queries";
 import { SessionExpired } from "../pages/account/SessionExpired";
-import { SetupPage } from "../pages/account/SetupPage";
-import { SignInPage } from "../pages/account/SignInPage";
-import { NotFoundPage } from "../pages/NotFoundPage";
 import { LoadFailed, Loading } from "./Loading";
+import { covers } from "./roles";
+import { type PageRoute, routes } from "./routes";
 
-const EditorPage = lazy(() => import("../pages/editor/EditorPage"));
-const FlowsPage = lazy(() => import("../pages/flows/FlowsPage"));
-const IntegrationsPage = lazy(() => import("../pages/integrations/IntegrationsPage"));
+const NotFoundPage = lazy(() => import("../pages/NotFoundPage"));
+const NotAllowedPage = lazy(() => import("../pages/NotAllowedPage"));
 
 export function App() {
   const session = useSession();
   if (!session.data) return session.error ? <LoadFailed query={session} /> : <Loading />;
-  const { user, needs_setup } = session.data;
-  return (
-    <Switch>
-      <Route path="/setup">{needs_setup ? <SetupPage /> : <Redirect to="/" replace />}</Route>
-      <Route path="/sign-in">{needs_setup ? <Redirect to="/setup" replace /> : <SignInPage />}</Route>
-      <Route>{user ? <SignedIn username={user.username} /> : <ToSignIn />}</Route>
-    </Switch>
-  );
-}
-
-function SignedIn({ username }: { username: string }) {
+  const { user } = session.data;
   return (
     <>
-      <SessionExpired username={username} />
+      {user && <SessionExpired username={user.username} />}
       <Suspense fallback={<Loading />}>
         <Switch>
-          <Route path="/" component={FlowsPage} />
-          <Route path="/flows/:key">{({ key }) => <EditorPage key={key} flowKey={key} />}</Route>
-          <Route path="/integrations" component={IntegrationsPage} />
-          <Route component={NotFoundPage} />
+          {routes.map((route) => (
+            <Route key={route.path} path={route.path}>
+              <Guarded key={route.path} route={route} />
+            </Route>
+          ))}
+          <Route>{user ? <NotFoundPage /> : <ToSignIn />}</Route>
         </Switch>
       </Suspense>
     </>
   );
+}
+
+function Guarded({ route }: { route: PageRoute }) {
+  const user = useSession().data?.user;
+  if (route.role === "anyone") return <route.component />;
+  if (!user) return <ToSignIn />;
+  if (route.path === "/" && user.role === "operator") return <Redirect to="/inbox" replace />;
+  return covers(user.role, route.role) ? <route.component /> : <NotAllowedPage needed={route.role} />;
 }
 
 function ToSignIn() {

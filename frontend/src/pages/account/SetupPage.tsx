@@ -1,10 +1,13 @@
 import { Code, Text } from "@mantine/core";
+import { Redirect } from "wouter";
 import { useLocationProperty } from "wouter/use-browser-location";
+import { useSession } from "../../api/queries";
 import { AccountCard } from "./AccountCard";
 import { CredentialsForm } from "./CredentialsForm";
 
-export function SetupPage() {
+export default function SetupPage() {
   const token = useLocationProperty(() => location.hash.slice(1));
+  if (!useSession().data?.needs_setup) return <Redirect to="/" replace />;
   return (
     <AccountCard title="Welcome to Patchbay" description="Create the first account. It will be the admin.">
       {token ? (

@@ -5,10 +5,11 @@ import { CredentialsForm } from "./CredentialsForm";
 
 const LOCAL_PATH = /^\/[\w-][\w/-]*$/;
 
-export function SignInPage() {
-  const user = useSession().data?.user;
+export default function SignInPage() {
+  const session = useSession().data;
   const next = useSearchParams()[0].get("next") ?? "/";
-  if (user) return <Redirect to={LOCAL_PATH.test(next) ? next : "/"} replace />;
+  if (session?.needs_setup) return <Redirect to="/setup" replace />;
+  if (session?.user) return <Redirect to={LOCAL_PATH.test(next) ? next : "/"} replace />;
   return (
     <AccountCard title="Sign in to Patchbay">
       <CredentialsForm />

@@ -1,0 +1,7 @@
+import { lazy } from "react";
+import type { PageRoute } from "../../shell/routes";
+
+export const routes: PageRoute[] = [
+  { path: "/setup", component: lazy(() => import("./SetupPage")), role: "anyone" },
+  { path: "/sign-in", component: lazy(() => import("./SignInPage")), role: "anyone" },
+];

@@ -1,0 +1,13 @@
+import { useSession } from "../api/queries";
+import type { Role } from "../api/types";
+
+/** Each may do all that the ones before it may. */
+export const ROLES: Role[] = ["viewer", "operator", "author", "admin"];
+
+export const covers = (role: Role | undefined, needed: Role) =>
+  role !== undefined && ROLES.indexOf(role) >= ROLES.indexOf(needed);
+
+export const useRole = () => useSession().data?.user?.role;
+
+/** Whether to offer what needs this role. The server decides for itself. */
+export const useMay = (needed: Role) => covers(useRole(), needed);
