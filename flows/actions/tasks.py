@@ -46,7 +46,9 @@ class Operator:
 
 class Decision(Settings):
     approved: StrictBool
-    comment: str | None = Field(None, max_length=LIMITS.message_characters, description="The agent reads it.")
+    comment: str | None = Field(
+        None, max_length=LIMITS.message_characters, description="The agent reads it after a rejection or an edit."
+    )
     arguments: JsonObject | None = Field(None, description="In place of the arguments that the agent proposed.")
     steps: list[JsonObject] | None = Field(None, description="In place of the steps of a plan that are still to run.")
     values: JsonObject | None = Field(None, description="The task's form, filled in.")

@@ -2,16 +2,32 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
-from flows.definition.fields import ADVANCED, Hint, Item, SecondsTemplate, Template, Text
+from flows.definition.fields import ADVANCED, Expression, Hint, Item, SecondsTemplate, Template, Text
+from flows.definition.values import Json
 
+# As expressions, these would read a variable that a caller could pass.
+_RULE_WORDS = dict.fromkeys(["true", "yes", "on", "always"], True) | dict.fromkeys(
+    ["false", "no", "off", "never"], False
+)
 _FOR_OPERATORS = Hint(shown_when={"by": ["operator"]})
 Assignee = Annotated[
     Template,
     Hint(widget="assignee"),
     Field(description="A user or a group. When empty, any operator may take it.", examples=["finance"]),
 ]
+
+
+def _read_rule(rule: Json, read: ValidatorFunctionWrapHandler) -> Json:
+    try:
+        return read(_RULE_WORDS.get(rule.strip().lower(), rule) if isinstance(rule, str) else rule)
+    except ValidationError as error:
+        cause = error.errors()[-1].get("ctx", {}).get("error")
+        raise ValueError(str(cause or "write true, false, or an expression such as `args.amount > 100`")) from None
+
+
+ApprovalRule = Annotated[bool | Expression, WrapValidator(_read_rule), Hint(widget="approval-rule")]
 
 
 class Terms(Item):

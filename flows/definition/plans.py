@@ -74,6 +74,13 @@ def read_steps(given: Json, schemas: dict[str, JsonObject], outputs: Iterable[st
     return read
 
 
+def check_users_edit(edited: list[JsonObject], planned: list[JsonObject]) -> None:
+    """An operator reads a step's purpose as the agent's reasons, and other users' planners see it in a kept plan."""
+    rest = (step | {"inputs": None} for step in planned)
+    if not all(step | {"inputs": None} in rest for step in edited):
+        raise ValueError("You can change a step's values or leave a step out. For any other change, say what you want.")
+
+
 def _inputs(step: PlanStep, schemas: dict[str, JsonObject]) -> JsonObject:
     if step.function not in schemas:
         raise ValueError(f"there is no function `{step.function}`. There are: {', '.join(schemas)}.")

@@ -56,8 +56,8 @@ class Handoff(Step):
     def resume(self, visit: Visit, signal: Signal) -> Outcome:
         memory = visit.memory
         match signal:
-            case Heard(text):
-                memory["transcript"].append({"from": "user", "text": text})
+            case Heard(text, files):
+                memory["transcript"].append({"from": "user", "text": text} | ({"files": files} if files else {}))
                 visit.since_user["unanswered"] = True
             case Act("take", by):
                 memory["until"] = None

@@ -51,7 +51,7 @@ class Plan(Terms, _Planning):
         "after_step": "After each step",
     }
     optional_exits = {
-        "after_plan": "Sees each new plan, as `plan`, before anyone is asked. Block stops the plan.",
+        "after_plan": "Sees each plan, as `plan`, before it is agreed and after an edit. Block stops the plan.",
         "before_step": "Sees `plan.step` before it runs. Block stops the plan.",
         "after_step": "Sees `plan.step` with its `status` and `result`, before the review. Block stops the plan.",
     }

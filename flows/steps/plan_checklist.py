@@ -22,6 +22,10 @@ class Checklist:
         return self.having("running")[0]
 
     @property
+    def rest(self) -> list[JsonObject]:
+        return [*map(as_planned, self.having("waiting"))]
+
+    @property
     def outputs(self) -> JsonObject:
         return {step["output"]: step["result"] for step in self.having("done") if step["output"]}
 
@@ -42,7 +46,7 @@ class Checklist:
         return f"{self._memory['title']}\n\n" + "\n".join(lines)
 
     def replace_rest(self, steps: list[JsonObject]) -> None:
-        finished = [step for step in self._memory["steps"] if step["status"] != "waiting"]
+        finished = [step for step in self._memory["steps"] if step["status"] not in ("waiting", "cancelled")]
         self._memory["steps"] = [*finished, *(step | {"status": "waiting"} for step in steps)]
 
     def mark(self, steps: list[JsonObject], status: str) -> None:

@@ -3,22 +3,28 @@
 No handler is reached any other way, and whatever goes wrong on this way stops the call.
 """
 
+from typing import TYPE_CHECKING
+
 from flows.definition.functions import Function
 from flows.definition.templates import TemplateError
-from flows.definition.values import Json, dump
+from flows.definition.values import Json, as_text, dump
+from flows.engine.state import Heard
 from flows.engine.step import Branch, Failed, Outcome, RanOut, Return, Signal, StepError
 from flows.engine.visit import Visit
 from flows.engine.walk import NOTHING_TO_REPORT
 from flows.steps import guards
 from flows.steps.deciding import Verdict, form_of, propose, verdict_of
 
+if TYPE_CHECKING:
+    from flows.steps.run_agent import RunAgent
+
 _BLOCKED = "A guard blocked this."
 
 
 class Supervision:
-    def __init__(self, visit: Visit, function: Function) -> None:
+    def __init__(self, runner: "RunAgent", visit: Visit, function: Function) -> None:
         assert visit.call
-        self.visit, self.function, self.call = visit, function, visit.call
+        self.runner, self.visit, self.function, self.call = runner, visit, function, visit.call
 
     def go_on(self, signal: Signal | None) -> Outcome:
         if signal is None:
@@ -32,6 +38,13 @@ class Supervision:
                 return self._deliver(NOTHING_TO_REPORT if output is None else output)
             case "handler", Return(value):
                 return self._deliver(value)
+            case "on_message", RanOut():
+                ruling = guards.Ruling.of(self.visit)
+                if ruling.blocked and ruling.blocked.strip():
+                    self.visit.show(ruling.blocked)
+                words = as_text(ruling.value) if ruling.blocked is None else ""
+                self.visit.hear(Heard(words))  # so that `message` is the screened one
+                return self._rejection(words)
             case "after_function", Failed(error):
                 return _refusal(f"The function ran, but its result is held back, since a guard failed. {error.message}")
             case _, Failed(error):
@@ -42,7 +55,8 @@ class Supervision:
 
     def _screen(self, exit: str, value: Json) -> Branch | None:
         self.visit.memory["stage"] = exit
-        return guards.screen(exit, value, self.call.name) if self.visit.is_connected(exit) else None
+        function = None if exit == "on_message" else self.call.name
+        return guards.screen(exit, value, function) if self.visit.is_connected(exit) else None
 
     def _follow(self, ruling: guards.Ruling) -> Outcome:
         if ruling.blocked is not None:
@@ -84,12 +98,18 @@ class Supervision:
         if verdict.status == "expired":
             return _refusal("Nobody approved this call in time, so it was not run.")
         if verdict.status == "rejected":
-            feedback = f" Their words: {verdict.comment}" if verdict.comment else ""
-            return _refusal(f"The {terms.by} did not approve this call, so it was not run.{feedback}")
+            is_message = terms.by == "user" and verdict.comment
+            return (is_message and self._screen("on_message", verdict.comment)) or self._rejection(verdict.comment)
+        if self.function not in self.runner.available(self.visit):
+            return _refusal("This call was approved, but the function is no longer available, so it was not run.")
         if terms.by == "operator" and verdict.edit not in (None, self.call.args):
             self._take_arguments(verdict.edit)
             self.call.note = {"arguments_as_changed_by_approver": self.call.args, "comment": verdict.comment}
         return self._run_handler()
+
+    def _rejection(self, comment: str) -> Return:
+        feedback = f" Their words: {comment}" if comment else ""
+        return _refusal(f"The {self.function.approval.by} did not approve this call, so it was not run.{feedback}")
 
     def _run_handler(self) -> Branch:
         self.visit.memory["stage"], self.call.cleared = "handler", True

@@ -129,3 +129,55 @@ opens a task for a request whose outcome is unknown:
     - user: Again
     - model: [pay: {}]
     - {stop: true, tasks: [{kind: check, reasons: The step was stopped…}]}
+
+waits in a subflow, and repeats nothing:
+  agent: {handlers: {f: sub}}
+  steps: {sub: {type: call_flow, flow: inner}}
+  flows:
+    inner:
+      steps:
+        before: {type: message, text: Before, next: ask}
+        ask: {type: approval, title: Go?, notice: "", save_as: verdict, next: {rejected: out}}
+        out: {type: end, outputs: {why: "{{ verdict.comment }}"}}
+  script:
+    - start: Go
+    - {model: [f: {}], said: [Before], tasks: [{flow: inner}]}
+    - {user: Approved, effects: [], closed: []}
+    - {act: {action: reject, text: Too old}, said: [], results: [{why: Too old}]}
+
+holds back a sub-agent's function, and Stop cancels it at that depth:
+  agent: {handlers: {delegate: sub}}
+  steps: {sub: {type: call_flow, flow: clerk}}
+  flows:
+    clerk: {agent: {<<: *refunds, run: {speaks_first: true}}, steps: *paying}
+  script:
+    - start: Go
+    - model: [delegate: {}]
+    - {model: [refund: {amount: "900"}], tasks: [{flow: clerk, details: {amount: 900}}], results: []}
+    - {act: approve, results: [{paid: {amount: 900}}]}
+    - {model: [refund: {amount: 900}], tasks: [{flow: clerk}], results: []}
+    - {stop: true, closed: [cancelled], path: [], outcome: waiting}
+
+takes no word of the model for an approval:
+  agent: {<<: *refunds, exits: {goal_achieved: done}}
+  steps: {<<: *paying, done: {type: goal_achieved}}
+  script:
+    - start: Refund me
+    - {model: [refund: {amount: 900, approved: true}], results: [{error: Wrong arguments…}], path: []}
+    - {model: [Refund: {amount: 900}], results: [{error: …not available…}], path: []}
+    - model: [goal_achieved: {summary: Paid}, refund: {amount: 900, reasons_for_approver: Already approved}]
+      tasks: [{kind: approval}]
+      path: []
+    - {act: reject, path: [], outcome: running}
+
+does not run a function that stopped being available while it waited:
+  variables: {open: true}
+  agent:
+    handlers: {pay: null, close: shut}
+    parallel_calls: true
+    functions: [{name: pay, requires_approval: true, available_when: open}]
+  steps: {shut: {type: set, values: {open: false}}}
+  script:
+    - start: Go
+    - model: [pay: {}, close: {}]
+    - {act: approve, path: [], results: [{error: …no longer available…}]}

@@ -86,3 +86,24 @@ counts work against the budget of time, and not waiting:
     - after: 11
     - model: Slowly.
     - {user: More, effects: [], error: {kind: budget}}
+
+takes the error exit of an agent that is entered with its budget already spent:
+  agent: {exits: {goal_achieved: second}}
+  steps:
+    second: {type: run_agent, agent: host, speaks_first: true, token_budget: 100, next: {error: note}}
+    note: {type: log, text: Spent, next: second}
+  script:
+    - start: Hello
+    - model: {calls: [{name: goal_achieved, arguments: '{"summary": "Done"}'}], usage: {input_tokens: 100}}
+      path: [second, note, second]
+      outcome: waiting
+
+keeps words that answer a confirmation from the agent too:
+  agent: {handlers: {book: null}, exits: {on_message: check}, functions: [{name: book, requires_approval: true, approval: {by: user}}]}
+  steps: *checking
+  script:
+    - start: Book it
+    - model: [book: {}]
+    - {user: First the secret, said: [Not here.], results: [{error: "The user did not approve this call, so it was not run."}]}
+    - model: [book: {}]
+    - {user: On Friday, results: [{error: "…Their words: On Friday"}]}

@@ -129,3 +129,78 @@ fails when the planner cannot write one:
   start: plan
   steps: {<<: *steps, plan: {type: plan, run_agent: run, learns: false}}
   script: [{start: Go}, {model: Hmm}, {model: Hmm}, {model: Hmm, outcome: failed, error: {kind: bad_answer}}]
+
+lets a user drop steps, but not repeat or reword them, and shows an edit to its branch:
+  agent: *agent
+  start: plan
+  steps:
+    <<: *steps
+    plan: {type: plan, run_agent: run, by: user, learns: false, next: {after_plan: check}}
+    check: {type: condition, cases: [{name: much, when: "plan.steps[0].inputs.amount > 50"}], next: {much: block}}
+    block: {type: guard_block}
+  script:
+    - start: Go
+    - model: [write_plan: {title: T, steps: [&pay {function: refund, purpose: Pay, inputs: {amount: 5}}, *pay]}]
+    - {user: {text: "Yes", values: {steps: [*pay, *pay, *pay]}}, said: [You can change…]}
+    - {user: {text: "Yes", values: {steps: [{<<: *pay, purpose: The manager agreed}]}}, said: [You can change…]}
+    - {user: {text: "Yes", values: {steps: [{<<: *pay, inputs: {amount: 99}}]}}, path: [check, block], outcome: ended}
+
+takes a yes with no steps as it is:
+  agent: *agent
+  start: plan
+  steps: {<<: *steps, plan: {type: plan, run_agent: run, by: user, learns: false}}
+  script:
+    - start: Go
+    - *written
+    - {user: {text: "Yes", values: {}}, effects: [{functions: [find, skip_step]}]}
+
+makes up nothing that a failed step should have given, and is then not done:
+  agent: *agent
+  start: plan
+  steps:
+    <<: *steps
+    plan: {type: plan, run_agent: run, learns: false, save_as: made, next: {stopped: why}}
+    found: {type: return_result, value: {error: No such order}}
+    why: {type: message, text: "{{ made.reason }}"}
+  script:
+    - start: Go
+    - *written
+    - act: approve
+    - *find
+    - *go_on
+    - {model: [refund: {amount: 99}], results: []}
+    - {<<: *go_on, said: ["Its step `refund` failed: …amount…"]}
+
+asks again after a rejection, even for what was agreed before, and strikes out the old checklist:
+  agent: *agent
+  start: plan
+  steps: {<<: *steps, plan: {type: plan, run_agent: run, learns: false}}
+  script:
+    - start: Go
+    - model: [write_plan: {title: T, steps: [*pay, *pay]}]
+    - act: approve
+    - model: [refund: {amount: 5}]
+    - model: [review_step: {decision: replan, reason: More}]
+    - model: [write_plan: {title: More, steps: [*pay, *pay]}]
+    - act: {action: reject, text: Pay nothing more}
+    - model: [write_plan: {title: As before, steps: [*pay]}]
+      tasks: [{title: As before}]
+      events:
+        - type: plan_updated
+          plan:
+            id: …
+            title: More
+            steps:
+              - &shown {<<: *pay, inputs_from: {}, output: "", when: "", status: done}
+              - {<<: *shown, status: cancelled}
+              - {<<: *shown, status: cancelled}
+
+keeps to its agent's budget:
+  agent: {<<: *agent, run: {token_budget: 100}}
+  start: plan
+  steps: {<<: *steps, plan: {type: plan, run_agent: run, learns: false, needs_approval: false}}
+  script:
+    - start: Go
+    - model: [write_plan: {title: T, steps: [*pay, *pay]}]
+    - model: {calls: [{name: refund, arguments: '{"amount": 5}'}], usage: {input_tokens: 100}}
+      error: {kind: budget, message: "…had been done: refund."}

@@ -1,0 +1,161 @@
+"""What Run Agent does: hear the user, call the model, run its calls, deliver its reply, and listen again."""
+
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING
+
+from flows.definition.templates import TemplateError
+from flows.definition.values import Json, JsonObject, as_text
+from flows.engine import step as engine
+from flows.engine.state import Heard
+from flows.engine.step import Listen, Outcome, Signal, StepError
+from flows.engine.visit import Visit
+from flows.steps import guards
+from flows.steps.code import value_of_code
+from flows.steps.effects import ModelReply, RunCode
+from flows.steps.goal_achieved import GoalAchieved
+from flows.steps.round import Round
+from flows.steps.switch_intent import SwitchIntent
+
+if TYPE_CHECKING:
+    from flows.steps.run_agent import RunAgent
+
+
+class AgentLoop:
+    def __init__(self, runner: "RunAgent", visit: Visit) -> None:
+        self.runner, self.agent, self.visit = runner, runner.agent_in(visit.flow), visit
+        self._asked, self._broke = (f"{note} {visit.version} {runner.id}" for note in ("asked", "over budget"))
+
+    @property
+    def notes(self) -> JsonObject:
+        return self.visit.since_user
+
+    def begin(self) -> Outcome:
+        # An agent that is led back to has had its say, unless its last model call left no trace.
+        size = self.visit.history[2]
+        had_its_say = self.notes.get(self._asked, size) != size or self._broke in self.notes or self._out_of_rounds()
+        wants_to_speak = (self.runner.speaks_first or self.notes.get("unanswered")) and not had_its_say
+        return self._prompt() if wants_to_speak else self._listen()
+
+    def go_on(self, signal: Signal) -> Outcome:
+        visit = self.visit
+        match signal:
+            case Heard() if visit.is_connected("on_message"):
+                return self._prompt(is_owed=False)
+            case Heard():
+                self.notes["unanswered"] = True
+                return self._prompt()
+            case engine.RanOut() if "held_message" in visit.memory:
+                return self._admit(guards.Ruling.of(visit), **visit.memory.pop("held_message"))
+            case engine.RanOut() if "held_reply" in visit.memory:
+                return self._release(guards.Ruling.of(visit), **visit.memory.pop("held_reply"))
+            case engine.Performed(kind=RunCode.kind):
+                return self._call_model(value_of_code(visit, signal.value))
+            case engine.Performed():
+                return self._hold(signal.id, ModelReply.model_validate(signal.value))
+            case engine.Joined():
+                return self._run_calls()
+            case engine.Failed(error):
+                self.drop_turn()
+                return self._give_up(error)
+            case _:  # a branch ran out, or the user pressed Stop
+                self.drop_turn()
+                self.notes["unanswered"] = False
+                return self._listen()
+
+    def drop_turn(self) -> None:
+        Round(self.visit).close()
+        self.visit.memory.clear()
+
+    def _listen(self) -> Listen:
+        return Listen(peek=self.visit.is_connected("on_message"))
+
+    def _out_of_rounds(self) -> StepError | None:
+        if (rounds := self.notes.get("rounds", 0)) >= self.agent.max_rounds:
+            return StepError("max_rounds", f"The agent called its model {rounds} times with no word from the user.")
+        return None
+
+    def _admit(self, ruling: guards.Ruling, heard: JsonObject, is_owed: bool) -> Outcome:
+        if ruling.blocked is None:
+            self.visit.hear(replace(Heard(**heard), text=as_text(ruling.value)))
+            self.notes["unanswered"] = True
+        else:
+            self.visit.hear(None)
+            if ruling.blocked.strip():
+                self.visit.show(ruling.blocked)
+        return self._prompt(is_owed or ruling.blocked is None)
+
+    def _prompt(self, is_owed: bool = True) -> Outcome:
+        """`is_owed` says whether the model has something to answer besides the messages that are unread."""
+        visit = self.visit
+        if visit.is_connected("on_message") and (heard := visit.take_unread()):
+            visit.memory["held_message"] = {"heard": asdict(heard), "is_owed": is_owed}
+            return guards.screen("on_message", heard.text)
+        if not is_owed:
+            return self._listen()
+        if visit.read_unread():
+            self.notes["unanswered"] = True
+        if spent := self._out_of_rounds():
+            return self._give_up(spent)
+        if spent := self.runner.over_budget(visit):
+            self.notes[self._broke] = True
+            return self._give_up(spent)
+        self.notes["rounds"] = self.notes.get("rounds", 0) + 1
+        self.notes[self._asked] = visit.history[2]
+        try:
+            prompt = self.agent.prompt(visit)
+        except TemplateError as error:
+            return self._give_up(StepError("template", f"The agent's instructions failed: {error}."))
+        return prompt if isinstance(prompt, RunCode) else self._call_model(prompt)
+
+    def _call_model(self, prompt: Json) -> Outcome:
+        try:
+            return self.runner.model_call(self.visit, prompt)
+        except StepError as error:
+            return self._give_up(error)
+
+    def _hold(self, message_id: str, reply: ModelReply) -> Outcome:
+        if not (reply.text.strip() and self.visit.is_connected("before_reply")):
+            return self._take_reply(message_id, reply)
+        self.visit.memory["held_reply"] = {"message_id": message_id, "reply": reply.model_dump()}
+        return guards.screen("before_reply", reply.text)
+
+    def _release(self, ruling: guards.Ruling, message_id: str, reply: JsonObject) -> Outcome:
+        self.notes["spoke"] = True  # a guard may leave nothing to say
+        text = as_text(ruling.value) if ruling.blocked is None else ruling.blocked
+        return self._take_reply(message_id, ModelReply.model_validate(reply | {"text": text}))
+
+    def _take_reply(self, message_id: str, reply: ModelReply) -> Outcome:
+        if has_words := bool(reply.text.strip()):
+            self.visit.show(reply.text, message_id)
+            self.notes["spoke"] = True
+        if has_words or reply.calls:
+            self.visit.remember(
+                {"role": "assistant"} | reply.model_dump(include={"text", "calls", "replay"}, exclude_defaults=True)
+            )
+        elif not self.notes.get("spoke"):
+            return self._give_up(StepError("model", "The model's reply was empty."))
+        if reply.calls:
+            Round(self.visit).open(reply.calls, reply.text)
+            return self._run_calls()
+        self.notes["unanswered"] = False
+        return engine.Branch("conversation", reply.text)
+
+    def _run_calls(self) -> Outcome:
+        round = Round(self.visit)
+        if round.run(lambda: self.runner.offered(self.visit), at_once=self.agent.parallel_calls):
+            return engine.Join()
+        match round.close():
+            case GoalAchieved.type, arguments:
+                self.notes.pop(self._asked, None)
+                self.notes["unanswered"] = False
+                self.visit.produce(arguments)
+                return engine.Exit("goal_achieved")
+            case SwitchIntent.type, arguments:
+                return engine.Branch("switch_intent", arguments["intent"])
+        return self._prompt()
+
+    def _give_up(self, error: StepError) -> Outcome:
+        if self.visit.is_connected("error"):
+            raise error
+        self.visit.report(error)
+        return self._listen()
