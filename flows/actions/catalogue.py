@@ -1,20 +1,15 @@
 """What authors build with: the step types and the examples."""
 
 from functools import cache
-from pathlib import Path
 
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema
 
-import flows
 from flows.definition.files import read_file
 from flows.definition.values import Json, JsonObject
 from flows.engine.step import Step
+from flows.services.samples import EXAMPLES
 from flows.steps import step_types
-
-_PACKAGE = Path(flows.__file__).parent
-# The wheel holds them inside the package.
-_EXAMPLE_FOLDERS = (_PACKAGE / "examples", _PACKAGE.parent / "examples")
 
 
 class _FormSchema(GenerateJsonSchema):
@@ -55,5 +50,4 @@ def describe_step_types() -> list[JsonObject]:
 
 @cache
 def examples() -> dict[str, JsonObject]:
-    folder = next(folder for folder in _EXAMPLE_FOLDERS if folder.is_dir())
-    return {path.stem: read_file(path) for path in sorted(folder.glob("*.yaml"))}
+    return {path.stem: read_file(path) for path in sorted(EXAMPLES.glob("*.yaml"))}

@@ -17,7 +17,7 @@ from flows.services.integrations.store import Slots, find
 from flows.services.oauth import Tokens
 from flows.services.outbound import NoAnswerError, Outbound, Request, Response, same_origin
 from flows.services.retries import send_with_retries
-from flows.services.sample_restaurant import SAMPLE_URL, start_sample
+from flows.services.samples.restaurant import SAMPLE_URL, start_sample
 from flows.services.service import Job, Service
 from flows.steps.http_request import SendRequest
 

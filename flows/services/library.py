@@ -9,20 +9,18 @@ from django.core.files.base import ContentFile, File
 from django.core.files.storage import default_storage
 from django.db import transaction
 
-import flows
 from flows.definition.values import JsonObject
 from flows.models import Document, Edition, KnowledgeBase
 from flows.models.ids import new_id
 from flows.models.job import enqueue
+from flows.services.samples import EXAMPLES
 
 UNFINISHED = ("queued", "reading", "indexing")
-_PACKAGE = Path(flows.__file__).parent
 
 
 @cache
 def samples() -> dict[str, Path]:
-    found = [*_PACKAGE.glob("examples/*/knowledge")] or [*_PACKAGE.parent.glob("examples/*/knowledge")]
-    return {f"sample-{folder.parent.name}": folder for folder in sorted(found)}
+    return {f"sample-{folder.parent.name}": folder for folder in sorted(EXAMPLES.glob("*/knowledge"))}
 
 
 @cache

@@ -15,11 +15,9 @@ from flows.definition.values import JsonObject, load
 from flows.engine.step import StepError
 from flows.models import Integration, database
 from flows.services.integrations.config import Config
-from flows.services.integrations.http import HttpConfig
 from flows.services.integrations.model import OPENAI_URL, ModelConfig
 from flows.services.integrations.sql import split_password
-from flows.services.sample_restaurant import SAMPLE_NAME, SAMPLE_URL
-from flows.services.sample_sales import SALES, SALES_NAME
+from flows.services.samples.integrations import SAMPLE_INTEGRATIONS
 from flows.services.service import Job
 
 C = TypeVar("C", bound=Config)
@@ -41,7 +39,7 @@ def built_in() -> dict[str, Config]:
         found["default"] = ModelConfig.model_validate(
             {"base_url": url or OPENAI_URL, "model": model or "default", "api_key": SecretStr(key), "api": api}
         )
-    return found | {SAMPLE_NAME: HttpConfig(base_url=SAMPLE_URL), SALES_NAME: SALES}
+    return found | SAMPLE_INTEGRATIONS
 
 
 def with_secrets(config: JsonObject, secrets: dict[str, str]) -> JsonObject:

@@ -8,10 +8,9 @@ from pathlib import Path
 from django.conf import settings
 from filelock import FileLock
 
-import flows
 from flows.services.integrations.sql import SqlConfig
+from flows.services.samples import EXAMPLES
 
-SALES_NAME = "sample-sales"
 SALES = SqlConfig(
     url="sqlite:///samples/sales.db",
     hidden_columns=["customers.contact_email"],
@@ -29,14 +28,10 @@ SALES = SqlConfig(
     },
 )
 
-_PACKAGE = Path(flows.__file__).parent
-
 
 def sample_database() -> Path:
     """Made on first use, and again when its source changes."""
-    # The wheel holds the examples inside the package.
-    sources = (root / "examples/sales-analyst/sales.sql" for root in (_PACKAGE, _PACKAGE.parent))
-    script = next(source for source in sources if source.exists()).read_text("utf-8")
+    script = (EXAMPLES / "sales-analyst/sales.sql").read_text("utf-8")
     path = Path(settings.HOME, "samples", f"sales-{hashlib.sha256(script.encode()).hexdigest()[:12]}.db").absolute()
     path.parent.mkdir(exist_ok=True)
     with FileLock(path.with_suffix(".lock")):

@@ -5,7 +5,6 @@ import hashlib
 
 from aiohttp import web
 
-SAMPLE_NAME = "sample-restaurant"
 SAMPLE_URL = "http://sample-restaurant.invalid"
 _LARGEST_TABLE = 8
 
