@@ -55,6 +55,10 @@ class Rig:
         async with self.client.get("conversations") as response:
             assert len((await response.json())["results"]) == 100
 
+    async def replay(self, latest: int) -> None:
+        async with self.client.post(f"flows/{self.flow}/replays", json={"latest": latest}) as response:
+            assert [found["outcome"] for found in (await response.json())["results"]] == ["same"] * latest
+
     async def model_seconds(self) -> float:
         async with self.client.get(f"{self._model}/busy") as response:
             return float(await response.json())

@@ -1,6 +1,6 @@
 """How fast the runtime is, beside its peers and as its data grows.
 
-python -m benchmarks.speed [turn load length size memory cluster]
+python -m benchmarks.speed [turn load length size memory replay cluster]
 """
 
 import asyncio
@@ -26,7 +26,7 @@ def peers(model: str, turns: int, at_once: int) -> dict[str, dict[str, float]]:
 def compare(title: str, unit: str, figures: dict[str, float], ours: str, other: str) -> None:
     print(f"{title}: {figures[ours] / figures[other]:.2f}× {other}")
     for name, value in figures.items():
-        print(f"  {name:<24}{value:8.1f} {unit}", flush=True)
+        print(f"  {name:<24}{value:8.2f} {unit}", flush=True)
 
 
 async def turn(model: str) -> None:
@@ -86,6 +86,13 @@ async def memory(model: str) -> None:
             print(f"  {f'after {done:,} turns':<24}{ours.megabytes:8.1f} MB", flush=True)
 
 
+async def replay(model: str) -> None:
+    async with rig(model) as ours:
+        live = 1 / (await measure(ours.turn, 1000))["rate"]
+        again = median([await seconds_of(partial(ours.replay, 1000)) for _ in range(5)]) / 1000
+    compare("A conversation's time", "ms", {"replayed": again * 1000, "live": live * 1000}, "live", "replayed")
+
+
 async def cluster(model: str) -> None:
     with Cluster() as servers, scripted_model(1) as slow:
         async with rig(model, **servers.environment()) as ours:
@@ -95,7 +102,7 @@ async def cluster(model: str) -> None:
     print(f"On PostgreSQL and Redis: a median turn of {one['median'] * 1000:.1f} ms, {many['rate']:.1f} turns a second")
 
 
-MEASURES = {part.__name__: part for part in (turn, load, length, size, memory, cluster)}
+MEASURES = {part.__name__: part for part in (turn, load, length, size, memory, replay, cluster)}
 
 if __name__ == "__main__":
     with scripted_model(0) as instant:

@@ -9,14 +9,12 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from designer.api.base import ID, PAGE_SIZE, View, page, page_of
+from designer.api.base import ID, PAGE_SIZE, View, page, page_of, query_of
 from designer.models import Role
-from flows.actions import files
-from flows.definition.flow import KEY_PATTERN
+from flows.actions import files, traces
 from flows.definition.problems import InvalidError
 from flows.definition.values import Json, JsonObject
 from flows.engine.state import Error, State
-from flows.models import Conversation
 from flows.runtime.reading import events_after, get_conversation, messages_of, reply_of
 
 Status = Literal["running", "waiting", "ended", "failed"]
@@ -74,6 +72,20 @@ class ConversationInfo(BaseModel):
     status: Status
     created_at: datetime
     updated_at: datetime
+    preview: bool
+    source: str
+    environment: str
+    user: str
+    forked_from: str
+    title: str = Field(description="The start of the user's first message.")
+    last_step: str
+    turns: int
+    errors: int
+    goals: int
+    handoffs: int
+    tokens: int
+    cost: float
+    seconds: float = Field(description="Of work, without waiting.")
 
 
 class WholeConversation(ConversationInfo, Reply):
@@ -92,9 +104,7 @@ class Event(BaseModel):
     flow: str | None
 
 
-class ConversationFilter(BaseModel):
-    flow: str | None = Field(None, pattern=f"^{KEY_PATTERN}$")
-    preview: bool = False
+class ConversationPage(traces.ConversationFilter):
     after: str | None = Field(None, pattern="^[0-9a-f]{32}$")
 
 
@@ -102,20 +112,19 @@ class EventFilter(BaseModel):
     after: int = Field(0, ge=0, lt=2**63)
 
 
-_INFO_COLUMNS = ("id", "flow_key", "version__number", "status", "created_at", "updated_at")
+_INFO_COLUMNS = [str(field.validation_alias or name) for name, field in ConversationInfo.model_fields.items()]
 
 
 class ConversationList(View):
     @extend_schema(
         operation_id="conversations_list",
-        parameters=[OpenApiParameter("flow"), OpenApiParameter("preview", bool), OpenApiParameter("after")],
+        parameters=query_of(ConversationPage),
         responses=page_of(ConversationInfo),
     )
     def get(self, request: Request) -> Response:
         """The newest first."""
-        wanted = self.query(ConversationFilter)
-        filters = {"flow_key": wanted.flow, "preview__in": [wanted.preview], "id__lt": wanted.after}
-        found = Conversation.objects.filter(**{name: value for name, value in filters.items() if value}).order_by("-id")
+        wanted = self.query(ConversationPage)
+        found = traces.find_conversations(wanted).filter(id__lt=wanted.after or "g").order_by("-id")
         infos = [ConversationInfo.model_validate(row) for row in found.values(*_INFO_COLUMNS)[: PAGE_SIZE + 1]]
         return page(request, infos, lambda info: info.id)
 

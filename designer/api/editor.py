@@ -15,7 +15,9 @@ from flows.definition.fields import Settings
 from flows.definition.problems import InvalidError, Problem
 from flows.definition.validation import inspect
 from flows.definition.values import JsonObject, load
+from flows.engine.state import Debugging
 from flows.engine.step import StepError
+from flows.runtime.lease import Origin
 from flows.steps import step_types
 
 
@@ -37,6 +39,7 @@ class Prompt(BaseModel):
 
 class NewPreview(conversations.Opening):
     play_model: bool = False
+    debugging: Debugging | None = None
 
 
 class Preview(BaseModel):
@@ -70,7 +73,8 @@ class Previews(View):
     def post(self, request: Request, key: str) -> Response:
         wanted = self.body(NewPreview)
         version = previews.draft_version(load(get_flow(key).draft))
-        turn = conversations.start(runtime, key, version, wanted, preview=True, play_model=wanted.play_model)
+        origin = Origin(key, version, "preview", preview=True, author_plays_model=wanted.play_model)
+        turn = conversations.start(runtime, origin, wanted, wanted.debugging)
         runtime.call(turn.store())
         return Response(Preview(id=turn.conversation), status=201)
 

@@ -23,6 +23,7 @@ from flows.actions.conversations import NewMessage, Opening, Turn
 from flows.actions.tasks import Decision, HandoffAction
 from flows.definition.values import JsonObject, dump
 from flows.models import database
+from flows.runtime.lease import Origin
 
 _KEEP_ALIVE_SECONDS = 15
 _STREAM_HEADERS = [
@@ -37,7 +38,7 @@ async def _start(scope: Any, body: bytes, key: str) -> Turn:
         caller_in(scope, Role.OPERATOR)
         return conversations.published_version(key)
 
-    return conversations.start(runtime, key, await database.read(version), validated(Opening, read_json(body)))
+    return conversations.start(runtime, Origin(key, await database.read(version)), validated(Opening, read_json(body)))
 
 
 async def _operator(scope: Any) -> tasks.Operator:

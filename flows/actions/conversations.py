@@ -15,10 +15,11 @@ from flows.definition.limits import LIMITS
 from flows.definition.problems import InvalidError
 from flows.definition.values import JsonObject, as_text, dump
 from flows.engine import inputs
+from flows.engine.state import Debugging
 from flows.models import StoredFile, database
 from flows.models.ids import new_id
 from flows.runtime.errors import ConflictError, NotFoundError
-from flows.runtime.lease import Entry, Lease, ticket_for
+from flows.runtime.lease import Entry, Lease, Origin, ticket_for
 from flows.runtime.process import Runtime
 from flows.runtime.reading import finished_turn
 
@@ -100,17 +101,16 @@ def published_version(key: str) -> int:
     return int(version)
 
 
-def start(
-    runtime: Runtime, key: str, version: int, opening: Opening, *, preview: bool = False, play_model: bool = False
-) -> Turn:
-    lease = Lease(new_id(), runtime.owner, 1, key, version, preview, play_model)
+def start(runtime: Runtime, origin: Origin, opening: Opening, debugging: Debugging | None = None) -> Turn:
+    lease = Lease(new_id(), runtime.owner, 1, origin)
     first = inputs.Start(
         at=time.time(),
-        version=version,
+        version=origin.version_id,
         text=opening.text if opening.text.strip() else None,
         variables=opening.variables,
         timezone=opening.timezone,
         locale=opening.locale,
+        debugging=debugging if origin.preview else None,
     )
     entry = Entry(ticket_for(), first)
     return Turn(runtime, lease.conversation, entry.ticket, lambda: runtime.begin(lease, entry), is_first=True)

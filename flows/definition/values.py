@@ -36,6 +36,15 @@ def as_text(value: Json) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
+def includes(actual: Json, expected: Json) -> bool:
+    """Whether they are equal, but for further keys in the actual mappings. `true` is not 1."""
+    if isinstance(actual, dict) and isinstance(expected, dict):
+        return all(includes(actual.get(key), item) for key, item in expected.items())
+    if isinstance(actual, list) and isinstance(expected, list):
+        return len(actual) == len(expected) and all(map(includes, actual, expected))
+    return bool(actual == expected) and isinstance(actual, bool) == isinstance(expected, bool)
+
+
 def encodable(text: str) -> str:
     """Join surrogate pairs and replace lone halves, which UTF-8 cannot hold."""
     return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

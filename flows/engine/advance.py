@@ -1,9 +1,10 @@
 """Applies one input to a conversation."""
 
+from copy import deepcopy
 from dataclasses import asdict
 
 from flows.definition.limits import LIMITS
-from flows.engine import inputs, questions
+from flows.engine import debugger, inputs, questions
 from flows.engine.journal import Flows, Journal, Progress
 from flows.engine.state import Heard, State, Strand
 from flows.engine.step import UNKNOWN_OUTCOME, Failed, Performed, StepError, Stopped, TimeUp
@@ -12,11 +13,16 @@ from flows.engine.walk import ROOT, Walk
 
 def advance(flows: Flows, state: State, input: inputs.Input) -> Progress:
     """The state, events, history and effects that follow from the input. `state` is left as it was."""
-    journal = Journal(flows, state.copy(), input.at)
+    return advance_in_place(flows, state.copy(), input)
+
+
+def advance_in_place(flows: Flows, state: State, input: inputs.Input) -> Progress:
+    """For a caller that has no more use for the old state, nor for earlier events, which may share its values."""
+    journal = Journal(flows, state, input.at)
     walk = Walk(journal)
-    journal.state.active_at = input.at
     if state.effects:
-        journal.state.busy_seconds += max(input.at - state.active_at, 0)
+        state.busy_seconds += max(input.at - state.active_at, 0)
+    state.active_at = input.at
     if isinstance(input, inputs.UserMessage):
         journal.show(None, "user", input.text, files=input.files, client_id=input.client_id)
     if state.outcome:
@@ -36,6 +42,7 @@ def _apply(walk: Walk, input: inputs.Input) -> None:
     match input:
         case inputs.Start():
             state.timezone, state.locale, state.env = input.timezone, input.locale, input.env
+            state.debugging = deepcopy(input.debugging)
             if input.text:
                 walk.journal.show(None, "user", input.text)
                 _receive(state, Heard(input.text))
@@ -52,6 +59,10 @@ def _apply(walk: Walk, input: inputs.Input) -> None:
                 state.turn_steps = 0
                 walk.journal.emit("time_up", strand.frames[-1])
                 walk.wake(strand, TimeUp())
+        case inputs.Debug():
+            debugger.debug(walk, input)
+        case inputs.Fork():
+            debugger.fork(walk, input)
         case inputs.Stop():
             _stop(walk)
         case inputs.Expire():
@@ -65,6 +76,7 @@ def _receive(state: State, heard: Heard) -> None:
 
 def _act(walk: Walk, input: inputs.TaskAction) -> None:
     if task := next((task for task in walk.state.tasks if task.id == input.task), None):
+        walk.journal.emit("acted", task=task.id, action=input.act.action, by=input.act.by)
         task.unread.append(input.act)
         walk.state.error, walk.state.turn_steps = None, 0
     else:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter
 
 from flows.definition.values import Json, JsonObject
-from flows.engine.state import Act, Error
+from flows.engine.state import Act, Breakpoint, Debugging, Error, Mock
 
 
 @dataclass(kw_only=True, slots=True)
@@ -19,6 +19,7 @@ class Start:
     timezone: str | None = None
     locale: str | None = None
     env: JsonObject = field(default_factory=dict)
+    debugging: Debugging | None = None
 
 
 @dataclass(kw_only=True, slots=True)
@@ -68,6 +69,31 @@ class Expire:
     at: float
 
 
-Input = Start | UserMessage | TaskAction | EffectResult | Timer | Stop | Expire
+@dataclass(kw_only=True, slots=True)
+class Debug:
+    """What is None stays as it is."""
+
+    type: Literal["debug"] = "debug"
+    at: float
+    action: Literal["pause", "continue", "step", "return"] | None = None
+    """`return` ends the paused call's handler with `result`."""
+    result: Json = None
+    breakpoints: list[Breakpoint] | None = None
+    mocks: dict[str, Mock] | None = None
+    variables: JsonObject = field(default_factory=dict)
+    arguments: JsonObject = field(default_factory=dict)
+
+
+@dataclass(kw_only=True, slots=True)
+class Fork:
+    """From here on, each of these versions is replaced by another."""
+
+    type: Literal["fork"] = "fork"
+    at: float
+    versions: dict[int, int]
+    debugging: Debugging | None = None
+
+
+Input = Start | Debug | Fork | UserMessage | TaskAction | EffectResult | Timer | Stop | Expire
 
 INPUT: TypeAdapter[Input] = TypeAdapter(Annotated[Input, Field(discriminator="type")])

@@ -98,6 +98,7 @@ class OpenEffect:
     kind: str
     request: JsonObject
     repeatable: bool
+    changes_something: bool = False
 
 
 @dataclass(slots=True)
@@ -114,7 +115,7 @@ class Question:
 @dataclass(slots=True)
 class Wait:
     id: str
-    on: Literal["effect", "timer", "user", "floor", "calls", "task"]
+    on: Literal["effect", "timer", "user", "floor", "calls", "task", "pause"]
     """`floor` is a wait for another strand's question to close."""
     effect: OpenEffect | None = None
     question: Question | None = None
@@ -146,6 +147,39 @@ class Strand:
 
 
 @dataclass(slots=True)
+class Breakpoint:
+    flow: str
+    step: str
+    when: str = ""
+
+
+@dataclass(slots=True)
+class MockCase:
+    arguments: JsonObject
+    """It fits a call that has these among its arguments."""
+    result: Json
+
+
+@dataclass(slots=True)
+class Mock:
+    """Answers a function in its handler's place: by the first of `cases` that fits, else by a model or `result`."""
+
+    result: Json = None
+    cases: list[MockCase] = field(default_factory=list)
+    simulation: str | None = None
+    """What a model is told about the system that it stands in for."""
+
+
+@dataclass(slots=True)
+class Debugging:
+    """Only a preview or an evaluation has this."""
+
+    breakpoints: list[Breakpoint] = field(default_factory=list)
+    stepping: bool = False
+    mocks: dict[str, Mock] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
 class State:
     format: Literal[1] = 1
     outcome: Literal["ended", "failed"] | None = None
@@ -159,6 +193,7 @@ class State:
     timezone: str | None = None
     locale: str | None = None
     env: JsonObject = field(default_factory=dict)
+    debugging: Debugging | None = None
     seq: int = 0
     last_id: int = 0
     turn_steps: int = 0
@@ -182,6 +217,10 @@ class State:
     @property
     def tasks(self) -> list[OpenTask]:
         return [frame.task for strand in self.strands.values() for frame in strand.frames if frame.task]
+
+    @property
+    def paused(self) -> Strand | None:
+        return next((strand for strand in self.strands.values() if strand.wait and strand.wait.on == "pause"), None)
 
     @property
     def question(self) -> Question | None:

@@ -39,6 +39,11 @@ class Effect(BaseModel):
         """Whether it may be done again when a crash leaves its outcome unknown."""
         return True
 
+    @property
+    def changes_something(self) -> bool:
+        """Outside the conversation. An evaluation does it only where its set allows."""
+        return not self.repeatable
+
 
 @dataclass(slots=True)
 class Exit:
@@ -140,7 +145,11 @@ class Stopped:
     pass
 
 
-Signal = Performed | Failed | RanOut | Return | Heard | Act | TimeUp | Joined | Stopped
+class Resumed:
+    """The debugger lets the step be entered. No step sees this signal."""
+
+
+Signal = Resumed | Performed | Failed | RanOut | Return | Heard | Act | TimeUp | Joined | Stopped
 
 
 class Step(StepDefinition):

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from flows.definition import templates
 from flows.definition.values import Json, JsonObject
 from flows.engine import scope, tasks
-from flows.engine.state import Call, Error, Frame, Heard, Strand
+from flows.engine.state import Call, Error, Frame, Heard, Mock, Strand
 from flows.engine.step import StepError
 
 if TYPE_CHECKING:
@@ -48,6 +48,11 @@ class Visit:
     def call(self) -> Call | None:
         """The function call that this step handles. A subflow does not see its caller's."""
         return self._strand.call if self._strand.frames[0].scope == self._frame.scope else None
+
+    @property
+    def supervisor(self) -> str:
+        """The step that supervises `call`."""
+        return self._strand.frames[0].step
 
     @property
     def reasons(self) -> str:
@@ -90,6 +95,23 @@ class Visit:
 
     def evaluate(self, expression: str) -> Json:
         return templates.evaluate(expression, self.names)
+
+    def is_at_breakpoint(self) -> bool:
+        if not (debugging := self._state.debugging):
+            return False
+        here = [
+            point for point in debugging.breakpoints if (point.flow, point.step) == (self.flow.header.key, self.step)
+        ]
+        try:
+            return debugging.stepping or any(not point.when.strip() or self.evaluate(point.when) for point in here)
+        except templates.TemplateError as error:
+            self.emit("log", level="warning", text=f"The breakpoint's condition failed: {error}.")
+            return True
+
+    @property
+    def mock(self) -> Mock | None:
+        """What stands in for the handler of `call`."""
+        return self._state.debugging.mocks.get(self.call.name) if self._state.debugging and self.call else None
 
     def is_connected(self, exit: str) -> bool:
         return self.flow.steps[self._frame.step].target(exit, self.flow) is not None

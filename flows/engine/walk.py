@@ -39,6 +39,11 @@ class Walk:
                 return
             step, visit = self.journal.step_of(frame), Visit(self, strand, frame)
             try:
+                if signal is None and not strand.is_supervising and visit.is_at_breakpoint():
+                    strand.wait = Wait(self.journal.new_id("w"), "pause")
+                    visit.emit("paused")
+                    continue
+                signal = None if isinstance(signal, steps.Resumed) else signal
                 if strand.is_supervising:
                     self._follow(strand, step.supervise(visit, signal))
                 else:
@@ -62,7 +67,8 @@ class Walk:
                 strand.frames.append(Frame(frame.scope, frame.step, output=output, error=frame.error))
                 self._take(strand, name)
             case steps.Effect():
-                effect = OpenEffect(self.journal.new_id("e"), outcome.kind, outcome.model_dump(), outcome.repeatable)
+                traits = outcome.repeatable, outcome.changes_something
+                effect = OpenEffect(self.journal.new_id("e"), outcome.kind, outcome.model_dump(), *traits)
                 strand.wait = Wait(effect.id, "effect", effect)
                 self.journal.emit("effect_started", frame, id=effect.id, kind=effect.kind, request=effect.request)
                 self.journal.progress.effects.append(effect)

@@ -1,5 +1,6 @@
 """The tables. Documents and users' text are kept as JSON text, which keeps key order and any character."""
 
+from flows.definition.plugins import modules_of
 from flows.models.audit import AuditEntry
 from flows.models.conversation import Conversation, HistoryItem, InboxItem, Message, Record
 from flows.models.file import StoredFile
@@ -29,3 +30,5 @@ __all__ = [
     "Task",
     "Version",
 ]
+
+modules_of(__name__)  # Django must see every table

@@ -15,6 +15,23 @@ class Conversation(models.Model):
     state = models.TextField()
     created_at = models.FloatField()
     updated_at = models.FloatField()
+    # Where it came from.
+    source = models.CharField(
+        max_length=12, default="api", help_text="The way in, such as `api`, `preview` or `evaluation`."
+    )
+    environment = models.CharField(max_length=50, default="")
+    user = models.CharField(max_length=200, default="", help_text="The customer, if the way in names one.")
+    forked_from = models.CharField(max_length=32, default="")
+    # Summed up from its events, for lists and charts.
+    title = models.CharField(max_length=200, db_default="", help_text="The start of the user's first message.")
+    last_step = models.TextField(db_default="", help_text="The last that was entered in its own flow.")
+    turns = models.IntegerField(db_default=0)
+    errors = models.IntegerField(db_default=0)
+    goals = models.IntegerField(db_default=0)
+    handoffs = models.IntegerField(db_default=0)
+    tokens = models.BigIntegerField(db_default=0)
+    cost = models.FloatField(db_default=0)
+    seconds = models.FloatField(db_default=0, help_text="Of work, without waiting.")
     # The lease.
     owner = models.CharField(max_length=100, help_text="The process that drives it, if any.")
     fence = models.BigIntegerField(help_text="Grows with each claim, so that a former owner cannot write.")
@@ -24,6 +41,7 @@ class Conversation(models.Model):
         indexes = (
             models.Index(fields=["wake_at"], name="conversation_due", condition=models.Q(wake_at__isnull=False)),
             models.Index(fields=["flow_key", "preview", "id"], name="conversation_by_flow"),
+            models.Index(fields=["user"], name="conversation_by_user", condition=~models.Q(user="")),
         )
 
 

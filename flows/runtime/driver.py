@@ -25,6 +25,7 @@ from flows.runtime.live import Live
 from flows.runtime.reading import reply_of
 from flows.services.registry import Services
 from flows.services.versions import flow_of
+from flows.steps.effects import CallModel
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -47,13 +48,17 @@ class Driver:
 
     async def begin(self, entry: Entry) -> bool:
         """Create the conversation. Says whether there is more to drive."""
-        self._flows[self.lease.version] = await flow_of(self.lease.version)
+        self._flows[self.lease.origin.version_id] = await flow_of(self.lease.origin.version_id)
         return await self._apply(entry)
 
-    async def resume(self) -> None:
+    async def resume(self, is_fresh: bool) -> None:
+        """`is_fresh` says that nobody has begun its open effects."""
         for scope in self.lease.state.scopes.values():
             self._flows[scope.version] = await flow_of(scope.version)
-        self.effects.recover()
+        for effect in self.lease.state.effects:  # one from before a fork refers to the version of its time
+            if effect.kind == CallModel.kind:
+                self._flows[effect.request["version"]] = await flow_of(effect.request["version"])
+        self.effects.recover(is_fresh)
 
     async def drive(self) -> None:
         while True:
@@ -117,7 +122,7 @@ class Driver:
         if status != "running":
             seconds = time.monotonic() - self._began
             metrics.TURN_SECONDS.labels(status).observe(seconds)
-            details = {"conversation": lease.conversation, "flow": lease.flow_key, "status": status}
+            details = {"conversation": lease.conversation, "flow": lease.origin.flow_key, "status": status}
             log.info("turn", extra=details | {"seconds": round(seconds, 4)})
             if self._said is not None:
                 update["reply"] = reply_of(lease.conversation, status, lease.state, self._said)

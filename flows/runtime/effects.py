@@ -40,15 +40,15 @@ class Effects:
 
     def is_ours(self, effect: OpenEffect) -> bool:
         """The author's reply, when they play the model, comes through the inbox."""
-        return not (self._lease.author_plays_model and effect.kind == CallModel.kind)
+        return not (self._lease.origin.author_plays_model and effect.kind == CallModel.kind)
 
     def take_result(self) -> EffectResult | None:
         return self._results.popleft() if self._results else None
 
-    def recover(self) -> None:
+    def recover(self, is_fresh: bool) -> None:
         """Settle what an earlier driver left open."""
         for effect in filter(self.is_ours, self._lease.state.effects):
-            if effect.repeatable:
+            if effect.repeatable or is_fresh:
                 if effect.kind == CallModel.kind:
                     self._publish("reset", effect.id)
                 self._start(effect)
@@ -79,7 +79,8 @@ class Effects:
     async def _perform(self, effect: OpenEffect) -> None:
         lease, began = self._lease, time.monotonic()
         key, stream = f"{lease.conversation}-{effect.id}", partial(self._stream, effect.id)
-        job = Job(key, lease.conversation, lease.preview, self._flows, self._history.window, stream)
+        job = Job(key, lease.conversation, lease.origin.preview, self._flows, self._history.window, stream)
+        job.flow, job.environment = lease.origin.flow_key, lease.origin.environment
         result = EffectResult(at=0, effect=effect.id)
         try:
             result.value = await self._services.perform(effect.kind, effect.request, job)

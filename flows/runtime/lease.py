@@ -4,7 +4,7 @@ import hashlib
 import secrets
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
 from django.conf import settings
 
@@ -25,15 +25,31 @@ class Entry:
     urgent: bool = False
 
 
+@dataclass(frozen=True)
+class Origin:
+    """What is settled when a conversation starts. Each field is a column of its row."""
+
+    flow_key: str
+    version_id: int
+    source: str = "api"
+    preview: bool = False
+    """Whether it runs drafts. It is then left out of monitoring and notifications."""
+    author_plays_model: bool = False
+    environment: str = ""
+    user: str = ""
+    forked_from: str = ""
+
+    @staticmethod
+    def of(row: Conversation) -> "Origin":
+        return Origin(*(getattr(row, column.name) for column in fields(Origin)))
+
+
 @dataclass
 class Lease:
     conversation: str
     owner: str
     fence: int
-    flow_key: str
-    version: int
-    preview: bool = False
-    author_plays_model: bool = False
+    origin: Origin
     turn: str = ""
     state: State = field(default_factory=State)
     inbox: list[Entry] = field(default_factory=list)
@@ -71,6 +87,8 @@ def accept(conversation_id: str, entry: Entry, owner: str, also: Callable[[], No
         also()
     if conversation.status in ("ended", "failed"):
         raise ConflictError(f"This conversation has {conversation.status}. Start a new one.")
+    if conversation.source == "evaluation":
+        raise ConflictError("This conversation is the record of an evaluation. Fork it to go on from there.")
     state = State.load(conversation.state)
     if isinstance(entry.input, UserMessage):
         if len(inbox) + len(state.unread) >= LIMITS.queued_messages:
@@ -102,19 +120,7 @@ def _take(row: Conversation, owner: str, state: State, inbox: list[Entry]) -> Le
         expiry(),
         row.id,
     )
-    return Lease(
-        row.id,
-        owner,
-        row.fence + 1,
-        row.flow_key,
-        row.version_id,
-        row.preview,
-        row.author_plays_model,
-        row.turn,
-        state,
-        inbox,
-        recovered=bool(row.owner),
-    )
+    return Lease(row.id, owner, row.fence + 1, Origin.of(row), row.turn, state, inbox, recovered=bool(row.owner))
 
 
 def renew(conversations: list[str], owner: str) -> None:

@@ -65,14 +65,18 @@ class Runtime:
         if not self.draining and (lease := await database.write(leases.claim_due, conversation, self.owner)):
             self._resume(lease)
 
-    def _resume(self, lease: Lease) -> None:
+    def adopt(self, lease: Lease) -> None:
+        """Drive a conversation that was walked in memory and has just been stored."""
+        self._resume(lease, is_fresh=True)
+
+    def _resume(self, lease: Lease, is_fresh: bool = False) -> None:
         if lease.recovered:
             metrics.RECOVERIES.inc()
             log.warning("recovered a conversation", extra={"conversation": lease.conversation})
         driver = Driver(lease, self.services, self.live)
 
         async def drive() -> None:
-            await driver.resume()
+            await driver.resume(is_fresh)
             await driver.drive()
 
         self._launch(driver, drive())

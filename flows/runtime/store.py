@@ -1,5 +1,6 @@
 """Writes what follows from an input, in one transaction under the lease's fence."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,7 +10,7 @@ from flows.engine.inputs import INPUT, Start
 from flows.engine.journal import Progress
 from flows.engine.state import State
 from flows.models.database import rows
-from flows.runtime import tasks
+from flows.runtime import tally, tasks
 from flows.runtime.errors import LeaseLostError
 from flows.runtime.lease import Entry, Lease, expiry, inbox_of
 
@@ -43,35 +44,43 @@ def commit(lease: Lease, change: Change) -> list[Entry] | None:
     """Returns the inbox, or None when the conversation is at rest and the lease has been given up."""
     state, input, resting = change.progress.state, change.entry.input, change.status != "running"
     owner, wake_at = ("", _wake_at(state)) if resting else (lease.owner, expiry())
-    values = (
-        change.status,
-        change.turn,
-        state.seq,
-        state.dump(),
-        input.at,
-        owner,
-        wake_at,
-        lease.conversation,
-        lease.fence,
-    )
-    if isinstance(input, Start):
-        columns = "status, turn, seq, state, updated_at, owner, wake_at, id, fence"
-        fixed = (lease.flow_key, lease.version, lease.preview, lease.author_plays_model, input.at)
-        _insert(
-            f"conversation ({columns}, flow_key, version_id, preview, author_plays_model, created_at)", [values + fixed]
-        )
+    _write_row(lease, change, change.progress.events, owner, wake_at, is_new=isinstance(input, Start))
+    _append(lease.conversation, change)
+    tasks.follow(lease.conversation, change.progress.events, input.at, notify=not lease.origin.preview)
+    if not resting:
+        return [entry for entry in lease.inbox if entry is not change.entry]
+    return _keep_for_inbox(lease)
+
+
+def keep(lease: Lease, changes: list[Change], is_new: bool) -> None:
+    """Store what was walked in memory. Unless the lease has an owner, nothing ever drives it again."""
+    events = [event for change in changes for event in change.progress.events]
+    _write_row(lease, changes[-1], events, lease.owner, expiry() if lease.owner else None, is_new)
+    for change in changes:
+        _append(lease.conversation, change)
+    waiting = {task.id for task in changes[-1].progress.state.tasks} if lease.owner else set()
+    # An event's URL stays with the conversation that sent it out.
+    still_open = [event | {"token": None} for event in events if event.get("task") in waiting]
+    tasks.follow(lease.conversation, still_open, changes[-1].entry.input.at, notify=False)
+
+
+def _write_row(
+    lease: Lease, change: Change, events: list[JsonObject], owner: str, wake_at: float | None, is_new: bool
+) -> None:
+    state, origin, now = change.progress.state, vars(lease.origin), time.time()
+    changed = (change.status, change.turn, state.seq, state.dump(), now, owner, wake_at)
+    values = (*changed, *tally.tally(lease.origin.flow_key, events, state), lease.conversation, lease.fence)
+    if is_new:
+        names = ("status", "turn", "seq", "state", "updated_at", "owner", "wake_at", *tally.COLUMNS, "id", "fence")
+        columns = ", ".join(f'"{name}"' for name in (*names, *origin, "created_at"))
+        _insert(f"conversation ({columns})", [(*values, *origin.values(), now)])
     elif not rows(
         "UPDATE flows_conversation SET status = %s, turn = %s, seq = %s, state = %s, updated_at = %s, owner = %s,"
-        " wake_at = %s WHERE id = %s AND fence = %s AND seq = %s RETURNING id",
+        f" wake_at = %s, {tally.UPDATE} WHERE id = %s AND fence = %s AND seq = %s RETURNING id",
         *values,
         lease.state.seq,
     ):
         raise LeaseLostError
-    _append(lease.conversation, change)
-    tasks.follow(lease.conversation, change.progress.events, input.at, notify=not lease.preview)
-    if not resting:
-        return [entry for entry in lease.inbox if entry is not change.entry]
-    return _keep_for_inbox(lease)
 
 
 def release(lease: Lease) -> list[Entry] | None:

@@ -4,11 +4,12 @@ import asyncio
 import re
 
 from django.core.files.base import ContentFile
+from django.db.models import QuerySet
 
 from flows.definition.limits import LIMITS
 from flows.definition.values import Json, JsonObject, encodable
 from flows.engine.step import StepError
-from flows.models import StoredFile, database
+from flows.models import Conversation, StoredFile, database
 from flows.models.ids import new_id
 from flows.services.service import Job
 
@@ -26,17 +27,25 @@ async def store_file(job: Job, name: str, type: str, data: bytes) -> JsonObject:
     return file.describe()
 
 
+def _files_of(job: Job) -> QuerySet[StoredFile]:
+    """A fork has the files of the conversations that it came from too."""
+    line = [job.conversation or ""]
+    while job.preview and (
+        parent := Conversation.objects.filter(id=line[-1]).values_list("forked_from", flat=True).first()
+    ):
+        line.append(parent)
+    return StoredFile.objects.filter(conversation_id__in=line)
+
+
 async def list_files(job: Job) -> list[JsonObject]:
     """Those that were uploaded or made, oldest first."""
-    found = StoredFile.objects.filter(conversation_id=job.conversation or "").order_by("id")
-    return await database.read(lambda: [file.describe() for file in found])
+    return await database.read(lambda: [file.describe() for file in _files_of(job).order_by("id")])
 
 
 async def read_file(job: Job, file: Json) -> tuple[JsonObject, bytes]:
     """The description and the bytes of a file, given its description or its id."""
     file_id = str(file.get("id") if isinstance(file, dict) else file)
-    found = StoredFile.objects.filter(conversation_id=job.conversation or "")
-    stored = await database.read(found.filter(id=file_id).first) if file_id.isalnum() else None
+    stored = await database.read(lambda: _files_of(job).filter(id=file_id).first()) if file_id.isalnum() else None
     if not stored:
         raise StepError("file", f"This conversation has no file `{file_id[:80]}`.")
     try:

@@ -32,6 +32,9 @@ class Job:
     """Shows words as they come. None takes them all back."""
     secrets: list[str] = field(default_factory=list)
     """Masked in whatever the service gives back."""
+    flow: str = ""
+    environment: str = ""
+    """With the flow that the conversation began in, it says which resource each name stands for."""
 
 
 class Service(Generic[E]):

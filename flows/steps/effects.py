@@ -79,3 +79,6 @@ class ModelReply(BaseModel):
     """What the provider wants back with this reply in later requests, such as its reasoning."""
     model: str | None = None
     usage: dict[str, int] = {}
+    cost: float | None = None
+    sent_with: JsonObject | None = None
+    """The integration's settings that shaped the request, so that the trace can show it as it was sent."""

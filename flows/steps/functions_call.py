@@ -3,8 +3,10 @@ from collections.abc import Iterator
 from flows.definition.flow import Flow
 from flows.definition.functions import Function
 from flows.definition.problems import Problem
+from flows.definition.values import Json
 from flows.engine.step import Exit, Outcome, Step, StepError
 from flows.engine.visit import Visit
+from flows.steps import mocks
 from flows.steps.agent import Agent
 from flows.steps.run_agent import RunAgent
 
@@ -48,4 +50,7 @@ class FunctionsCall(Step):
     def enter(self, visit: Visit) -> Outcome:
         if visit.call is None or not visit.call.cleared:
             raise StepError("no_call", "Functions call only works after the Functions call exit of Run Agent.")
-        return Exit(visit.call.name)
+        return mocks.answer(visit, visit.call, visit.mock) if visit.mock else Exit(visit.call.name)
+
+    def finish(self, visit: Visit, value: Json) -> Outcome:
+        return mocks.simulated(value)

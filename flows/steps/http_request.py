@@ -54,7 +54,11 @@ class SendRequest(Effect):
 
     @property
     def repeatable(self) -> bool:
-        return self.safe_to_repeat or self.method in ("GET", "HEAD")
+        return self.safe_to_repeat or not self.changes_something
+
+    @property
+    def changes_something(self) -> bool:
+        return self.method not in ("GET", "HEAD")
 
 
 class HttpRequest(Step):

@@ -21,6 +21,7 @@ from flows.engine.step import Await, Outcome, Return, Signal, Step, StepError
 from flows.engine.visit import Visit
 from flows.engine.walk import ROOT, Walk
 from flows.models import database
+from flows.runtime.lease import Origin
 from flows.runtime.process import Runtime
 from flows.services.files import store_file
 from flows.services.service import Job
@@ -177,7 +178,8 @@ async def run_step(runtime: Runtime, subject: Subject, samples: Samples) -> Json
     """Raises InvalidError for samples that do not fit. A failure of the step is a result like any other."""
     # Files belong to a conversation, so an empty preview holds those that go in and come out.
     version = await database.write(previews.draft_version, _FILE_HOLDER)
-    holder = conversations.start(runtime, str(_FILE_HOLDER["key"]), version, conversations.Opening(), preview=True)
+    origin = Origin(str(_FILE_HOLDER["key"]), version, "step_test", preview=True)
+    holder = conversations.start(runtime, origin, conversations.Opening())
     await holder.store()
     job = Job(conversation=holder.conversation)
     files = [await store_file(job, file.name, file.type, file.content) for file in samples.files]

@@ -17,6 +17,7 @@ from flows.definition.files import read_file
 from flows.definition.problems import problems_of
 from flows.definition.values import JsonObject, as_text, load
 from flows.management import base
+from flows.runtime.lease import Origin
 from flows.runtime.process import Runtime
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -55,7 +56,7 @@ class Command(base.Command):
 
     async def _talk(self, key: str, version: int) -> None:
         runtime, lines = Runtime(), _typed_lines()
-        first = conversations.start(runtime, key, version, conversations.Opening(), preview=True)
+        first = conversations.start(runtime, Origin(key, version, "preview", preview=True), conversations.Opening())
         conversation = first.conversation
 
         async def ring(due: str) -> None:

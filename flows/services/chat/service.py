@@ -13,7 +13,7 @@ from flows.definition.functions import Parameter, object_schema
 from flows.definition.values import Json
 from flows.engine.step import StepError
 from flows.services.chat.completions import Completions
-from flows.services.chat.dialect import BrokenStreamError
+from flows.services.chat.dialect import BrokenStreamError, Dialect
 from flows.services.chat.prompt import Prompt, prompt_of
 from flows.services.chat.responses import Responses
 from flows.services.chat.stream import read_stream
@@ -23,6 +23,7 @@ from flows.services.service import Job, Service
 from flows.steps.effects import CallModel, ModelReply
 
 _CONNECT_SECONDS = 10
+_SHAPING = {"base_url", "api", "temperature", "max_tokens", "report_usage"}
 _TRIAL = Prompt(
     "Answer by calling the function.",
     [{"role": "user", "text": "What is the weather in Oslo?"}],
@@ -97,7 +98,7 @@ class ChatService(Service[CallModel]):
         raise StepError("model", f"The model failed: {cause.rstrip('.')}.")
 
     async def _attempt(self, config: ModelConfig, prompt: Prompt, show: Callable[[str], None]) -> ModelReply:
-        dialect = Responses(config) if config.api == "responses" else Completions(config)
+        dialect = dialect_of(config)
         client = self.client(config.base_url, config.api_key.get_secret_value())
         response = await client.post(dialect.path, body=dialect.body(prompt), cast_to=httpx2.Response, stream=True)
         try:
@@ -111,11 +112,17 @@ class ChatService(Service[CallModel]):
         reply = dialect.reply()
         reply.model = config.model
         reply.usage = reply.usage or _estimate(prompt, reply)
+        reply.cost = config.cost_of(reply.usage)
+        reply.sent_with = config.model_dump(include=_SHAPING, exclude_defaults=True)
         return reply
 
     async def close(self) -> None:
         if "_connections" in vars(self):
             await self._connections.aclose()
+
+
+def dialect_of(config: ModelConfig) -> Dialect:
+    return Responses(config) if config.api == "responses" else Completions(config)
 
 
 def _estimate(prompt: Prompt, reply: ModelReply) -> dict[str, int]:

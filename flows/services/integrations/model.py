@@ -63,6 +63,10 @@ class ModelConfig(Config):
     max_tokens: Annotated[int | None, ADVANCED] = Field(
         None, ge=1, title="Longest reply, in tokens", description="Not sent when empty."
     )
+    input_price: Annotated[float | None, ADVANCED] = Field(
+        None, ge=0, title="Price of a million input tokens", description="For the costs in traces, in any one currency."
+    )
+    output_price: Annotated[float | None, ADVANCED] = Field(None, ge=0, title="Price of a million output tokens")
     report_usage: Annotated[bool, ADVANCED] = Field(
         True, title="Ask for token counts", description="Turn off for a server that refuses stream_options."
     )
@@ -72,6 +76,11 @@ class ModelConfig(Config):
     def takes_images(self) -> bool:
         # A model that takes none refuses every request of a conversation that has one.
         return self.images == "yes" or (self.images == "auto" and f".{URL(self.base_url).host}".endswith(_SEEING))
+
+    def cost_of(self, usage: dict[str, int]) -> float | None:
+        prices = {"input_tokens": self.input_price, "output_tokens": self.output_price}
+        parts = [usage.get(name, 0) * price / 1e6 for name, price in prices.items() if price is not None]
+        return sum(parts) if parts else None
 
     async def test(self, services: "Services") -> str:
         return await services.chat.test(self)

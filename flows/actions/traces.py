@@ -1,0 +1,105 @@
+"""Finding conversations, and looking into them."""
+
+import re
+from dataclasses import asdict
+from datetime import datetime
+from typing import Literal
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from pydantic import BaseModel, Field
+
+from flows.definition.flow import KEY_PATTERN
+from flows.definition.values import JsonObject, dump, load
+from flows.evaluation.recording import recordings, versions_in
+from flows.models import Conversation, Message, Record, Version, database
+from flows.runtime.errors import NotFoundError
+from flows.runtime.history import History
+from flows.runtime.reading import get_conversation
+from flows.services.chat.prompt import prompt_of
+from flows.services.chat.service import dialect_of
+from flows.services.integrations.model import ModelConfig
+from flows.services.service import Job
+from flows.services.versions import flow_of
+from flows.steps.effects import CallModel
+
+_TEXT = "^[^\\x00]*$"
+
+
+class ConversationFilter(BaseModel):
+    flow: str | None = Field(None, pattern=f"^{KEY_PATTERN}$")
+    preview: bool = Field(False, description="Those of drafts, in place of those of published versions.")
+    source: str | None = Field(None, pattern="^[a-z_]+$", description="By default, any but evaluations.")
+    environment: str | None = Field(None, pattern=_TEXT)
+    version: int | None = Field(None, ge=1, lt=2**31)
+    status: Literal["running", "waiting", "ended", "failed"] | None = None
+    user: str | None = Field(None, pattern=_TEXT)
+    text: str | None = Field(None, max_length=200, description="In any message.")
+    function: str | None = Field(None, description="It called this function.")
+    step: str | None = Field(None, description="It entered this step.")
+    last_step: str | None = Field(None, pattern=_TEXT)
+    goal: bool | None = None
+    handoff: bool | None = None
+    error: bool | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+
+
+def _has(model: type[Message] | type[Record], condition: Q) -> Exists:
+    return Exists(model.objects.filter(condition, conversation=OuterRef("id")))
+
+
+def find_conversations(wanted: ConversationFilter) -> QuerySet[Conversation]:
+    given = {
+        "flow_key": wanted.flow,
+        "preview__in": None if wanted.source else [wanted.preview],
+        "version__number": wanted.version,
+        "created_at__gte": wanted.since and wanted.since.timestamp(),
+        "created_at__lt": wanted.until and wanted.until.timestamp(),
+    } | wanted.model_dump(include={"source", "environment", "status", "user", "last_step"})
+    found = Conversation.objects.filter(**{name: value for name, value in given.items() if value is not None})
+    if not wanted.source:
+        found = found.exclude(source__in=["evaluation", "step_test"])
+    for column, has in (("goals", wanted.goal), ("handoffs", wanted.handoff), ("errors", wanted.error)):
+        found = found if has is None else found.filter(**{f"{column}__gt" if has else column: 0})
+    if wanted.text:
+        # A message is stored as JSON, and SQLite's LIKE knows letter case only in ASCII.
+        words = re.escape(dump(wanted.text)[1:-1])
+        found = found.filter(_has(Message, Q(body__iregex=rf',"text":"([^"\\]|\\.)*{words}')))
+    if wanted.function:
+        found = found.filter(_has(Record, Q(events__contains=f'"name":{dump(wanted.function)},"arguments":')))
+    if wanted.step:
+        found = found.filter(_has(Record, Q(events__contains=f'"type":"step_entered","step":{dump(wanted.step)}')))
+    return found
+
+
+def versions_of(conversation: str) -> list[JsonObject]:
+    """The documents that it ran, in the order of first use."""
+    ids = versions_in(recordings([get_conversation(conversation).id])[conversation])
+    found = Version.objects.in_bulk(ids)
+    return [{"flow": found[id].key, "number": found[id].number, "document": load(found[id].document)} for id in ids]
+
+
+def _events_of_effect(conversation: str, effect: str) -> dict[str, JsonObject]:
+    records = Record.objects.filter(conversation=conversation, events__contains=f'"id":{dump(effect)}')
+    events = (event for text in records.values_list("events", flat=True) for event in load(text))
+    return {event["type"]: event for event in events if event.get("id") == effect and event.get("kind") == "model"}
+
+
+async def model_call(conversation: str, effect: str) -> JsonObject:
+    """The request is put together again from the history and the version that it refers to."""
+    events = await database.read(_events_of_effect, conversation, effect)
+    if "effect_started" not in events:
+        raise NotFoundError("This conversation has no such model call.")
+    asked, finished = CallModel.model_validate(events["effect_started"]["request"]), events.get("effect_finished", {})
+    job = Job(flows={asked.version: await flow_of(asked.version)}, history=History(conversation).window)
+    prompt, reply = await prompt_of(asked, job), finished.get("result", {})
+    sent_with = reply.get("sent_with")
+    return {
+        "integration": asked.integration,
+        "system": prompt.system,
+        "messages": prompt.history,
+        "functions": [*map(asdict, prompt.functions)],
+        "body": None if sent_with is None else dialect_of(ModelConfig(model=reply["model"], **sent_with)).body(prompt),
+        "reply": reply or None,
+        "error": finished.get("error"),
+    }

@@ -1,0 +1,46 @@
+"""What an author can do to a preview from outside: pause it, change it, and move it to another draft."""
+
+from copy import deepcopy
+
+from flows.definition.values import plain
+from flows.engine import inputs
+from flows.engine.state import Debugging
+from flows.engine.step import Resumed, Return
+from flows.engine.visit import Visit
+from flows.engine.walk import ROOT, Walk
+
+
+def debug(walk: Walk, command: inputs.Debug) -> None:
+    state = walk.state
+    debugging = state.debugging = state.debugging or Debugging()
+    paused = state.paused
+    strand = paused or state.strands[ROOT]
+    visit = Visit(walk, strand, strand.frames[-1])
+    visit.emit("debugged", action=command.action, arguments=command.arguments)
+    if command.breakpoints is not None:
+        debugging.breakpoints = command.breakpoints
+    if command.mocks is not None:
+        debugging.mocks = command.mocks
+    for name, value in command.variables.items():
+        visit.assign(name, value)
+    if visit.call and command.arguments:
+        visit.call.args = visit.call.args | command.arguments
+    if command.action:
+        debugging.stepping = command.action in ("pause", "step")
+    if paused and command.action in ("continue", "step", "return"):
+        state.turn_steps = 0
+        if command.action == "return" and paused.call:
+            walk.unwind(paused, keep=1)
+            walk.wake(paused, Return(command.result))
+        else:
+            walk.wake(paused, Resumed())
+        if waiting := [other for other in state.strands.values() if other.wait and other.wait.on == "pause"]:
+            walk.journal.emit("paused", waiting[0].frames[-1])
+
+
+def fork(walk: Walk, input: inputs.Fork) -> None:
+    for scope in walk.state.scopes.values():
+        scope.version = input.versions.get(scope.version, scope.version)
+        scope.variables = plain(walk.journal.flows[scope.version].header.variables) | scope.variables
+    walk.state.debugging = deepcopy(input.debugging)
+    walk.journal.emit("forked")

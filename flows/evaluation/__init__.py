@@ -1,0 +1,1 @@
+"""Conversations that are walked in memory: replays, forks and evaluation sets."""

@@ -1,0 +1,66 @@
+import pytest
+
+from tests.support.documents import agent_flow, message, request
+from tests.support.peers import calls, says
+from tests.support.servers import Chat, said
+from tests.support.waiting import until
+
+
+@pytest.fixture
+def document(business):
+    return agent_flow({"pay": "post"}, post=request(f"{business.url}/pay", next="tell"), tell=message("Sent."))
+
+
+@pytest.fixture
+def original(site, model, document):
+    model.script = [calls("pay"), says("Paid."), says("Welcome.")]
+    chat = site.chat(document, "Pay")
+    chat.send("Thanks")
+    return chat
+
+
+def fork(chat, **event):
+    seq = next(found["seq"] for found in chat.events() if found.items() >= event.items())
+    forked = Chat(chat.server, chat.server.json("POST", f"{chat.path}/forks", {"before": seq}))
+    until(lambda: forked.stored()["status"] == "waiting")
+    return forked
+
+
+def test_a_reply_is_written_anew_on_the_draft_and_nothing_is_sent_again(site, model, business, document, original):
+    before = original.events()
+    document["steps"]["host"]["instructions"] = "Be warm."
+    site.json("PUT", f"/flows/{document['key']}", document)
+    model.script = [says("Gladly paid."), says("Again.")]
+
+    forked = fork(original, type="message", text="Paid.")
+    assert said(forked.stored()) == ["Sent.", "Gladly paid."]
+    assert (model.told("system")[0].endswith("Be warm."), len(model.told("tool"))) == (True, 1)
+    assert said(fork(forked, type="message", text="Gladly paid.").stored()) == ["Sent.", "Again."]
+    assert (len(business.requests), original.events()) == (1, before)
+
+
+def test_the_steps_after_the_point_are_the_drafts(site, model, business, document, original):
+    document["steps"]["tell"]["text"] = "On its way."
+    site.json("PUT", f"/flows/{document['key']}", document)
+    model.script = [says("One."), says("Two."), says("Three.")]
+    assert said(fork(original, type="step_entered", step="tell").stored()) == ["On its way.", "One."]
+    assert said(fork(original, type="effect_finished", kind="http").stored()) == ["On its way.", "Two."]
+    assert len(business.requests) == 1
+    fork(original, type="step_entered", step="post")
+    assert len({sent.headers["Idempotency-Key"] for sent in business.requests}) == 2
+
+
+def test_before_a_message_the_author_writes_another(model, original):
+    model.script = [says("Sorry."), says("Hello.")]
+    assert fork(original, type="message", text="Thanks").send("Too slow") == ["Sorry."]
+    assert model.told("user") == ["Pay", "Too slow"]
+    assert fork(original, type="message", text="Pay").send("Hi") == ["Hello."]
+    assert model.told("user") == ["Hi"]
+
+
+def test_a_point_in_a_step_that_is_gone_is_refused(site, document, original):
+    document["steps"]["on_pay"]["next"] = document["steps"].pop("post")["next"]
+    site.json("PUT", f"/flows/{document['key']}", document)
+    seq = next(event["seq"] for event in original.events() if event["step"] == "tell")
+    refusal = site.api.post(f"{original.path}/forks", json={"before": seq}).json()
+    assert "no longer has the step “HTTP request”" in refusal["detail"]

@@ -1,0 +1,60 @@
+from copy import deepcopy
+
+import pytest
+
+from tests.support.documents import agent_flow, flow, message, request
+from tests.support.peers import calls, says
+from tests.support.waiting import until
+
+
+@pytest.fixture
+def past(site, model, business):
+    """A conversation with a model, code, a request, an approval, a timer and a subflow."""
+    thanks = site.publish(flow(say=message("Thank you.")))
+    document = agent_flow(
+        {"book": "double"},
+        {"functions": [{"name": "book", "parameters": [{"name": "n", "type": "integer"}], "requires_approval": True}]},
+        double={"type": "code", "source": "args['n'] * 2", "save_as": "seats", "next": "post"},
+        post=request(f"{business.url}/book", json={"seats": "{{ seats }}"}, next="nap"),
+        nap={"type": "wait", "seconds": 0.01, "next": "thanks"},
+        thanks={"type": "call_flow", "flow": thanks},
+    )
+    model.script = [calls("book", n=2), says("Booked."), says("Bye.")]
+    chat = site.chat(document, "A table")
+    site.json("POST", f"/tasks/{chat.task()['id']}/decision", {"approved": True})
+    until(lambda: len(chat.stored()["messages"]) == 4 and chat.stored()["status"] == "waiting")
+    chat.send("Thanks")
+
+    def replayed(step=None, **settings):
+        draft = deepcopy(document)
+        draft["steps"].get(step, {}).update(settings)
+        site.json("PUT", f"/flows/{draft['key']}", draft)
+        (verdict,) = site.json("POST", f"/flows/{draft['key']}/replays", {})["results"]
+        assert (len(model.requests), len(business.requests)) == (3, 1)
+        return verdict
+
+    return replayed
+
+
+def test_what_changes_nothing_replays_the_same(past):
+    assert past()["outcome"] == "same"
+    assert past("double", source="args['n'] + 2", label="Twice")["outcome"] == "same"
+    assert past("host", code_extension="prompt")["outcome"] == "same"
+
+
+def test_the_first_difference_is_named(past):
+    def told(verdict):
+        return verdict["outcome"], verdict["step"]
+
+    verdict = past("double", source="args['n'] * 3")
+    assert (*told(verdict), verdict["was"]["value"], verdict["now"]["value"]) == ("differs", "double", 4, 6)
+    verdict = past("post", json={"people": "{{ seats }}"})
+    assert (*told(verdict), verdict["now"]) == ("differs", "post", {"body": {"people": 4}})
+    assert told(past("post", next="thanks")) == ("differs", "thanks")
+    assert told(past("nap", seconds=600)) == ("differs", "nap")
+
+
+def test_a_changed_prompt_or_function_needs_a_live_run(past):
+    verdict = past("host", instructions="Be brief.")
+    assert (verdict["outcome"], verdict["step"], list(verdict["now"])) == ("needs_live", "run", ["system"])
+    assert list(past("host", functions=[{"name": "book", "description": "Reworded."}])["now"]) == ["functions"]
