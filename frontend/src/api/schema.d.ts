@@ -37,6 +37,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/conversations/{id}/debugger": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["api_v1_conversations_debugger_retrieve"];
+        put?: never;
+        /** @description What follows comes as events: `debugged`, and `paused` when it stops again. */
+        post: operations["api_v1_conversations_debugger_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/conversations/{id}/events": {
         parameters: {
             query?: never;
@@ -63,6 +80,56 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["api_v1_conversations_files_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/conversations/{id}/forks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description A preview on the present drafts, with this conversation's past. Earlier effects are not repeated. */
+        post: operations["api_v1_conversations_forks_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/conversations/{id}/model-calls/{effect}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["api_v1_conversations_model_calls_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/conversations/{id}/versions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The documents that the conversation ran, in the order of first use. A fork's drafts come last. */
+        get: operations["api_v1_conversations_versions_retrieve"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -257,6 +324,23 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["api_v1_flows_publish_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/flows/{key}/replays": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Replay past conversations on the draft, with no model call and no outside request. */
+        post: operations["api_v1_flows_replays_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -909,6 +993,18 @@ export interface components {
             /** Operations */
             operations: components["schemas"]["ApiOperation"][];
         };
+        /** Breakpoint */
+        Breakpoint: {
+            /** Flow */
+            flow: string;
+            /** Step */
+            step: string;
+            /**
+             * When
+             * @default
+             */
+            when: string;
+        };
         /** ChecklistStep */
         ChecklistStep: {
             /** Function */
@@ -952,6 +1048,94 @@ export interface components {
              */
             status: "waiting" | "running" | "done" | "failed" | "skipped" | "cancelled";
         };
+        /** ConversationFilter */
+        ConversationFilter: {
+            /**
+             * Flow
+             * @default null
+             */
+            flow: string | null;
+            /**
+             * Preview
+             * @description Those of drafts, in place of those of published versions.
+             * @default false
+             */
+            preview: boolean;
+            /**
+             * Source
+             * @description By default, any but evaluations.
+             * @default null
+             */
+            source: string | null;
+            /**
+             * Environment
+             * @default null
+             */
+            environment: string | null;
+            /**
+             * Version
+             * @default null
+             */
+            version: number | null;
+            /**
+             * Status
+             * @default null
+             */
+            status: ("running" | "waiting" | "ended" | "failed") | null;
+            /**
+             * User
+             * @default null
+             */
+            user: string | null;
+            /**
+             * Text
+             * @description In any message.
+             * @default null
+             */
+            text: string | null;
+            /**
+             * Function
+             * @description It called this function.
+             * @default null
+             */
+            function: string | null;
+            /**
+             * Step
+             * @description It entered this step.
+             * @default null
+             */
+            step: string | null;
+            /**
+             * Last Step
+             * @default null
+             */
+            last_step: string | null;
+            /**
+             * Goal
+             * @default null
+             */
+            goal: boolean | null;
+            /**
+             * Handoff
+             * @default null
+             */
+            handoff: boolean | null;
+            /**
+             * Error
+             * @default null
+             */
+            error: boolean | null;
+            /**
+             * Since
+             * @default null
+             */
+            since: string | null;
+            /**
+             * Until
+             * @default null
+             */
+            until: string | null;
+        };
         /** ConversationInfo */
         ConversationInfo: {
             /** Id */
@@ -978,6 +1162,40 @@ export interface components {
              * Format: date-time
              */
             updated_at: string;
+            /** Preview */
+            preview: boolean;
+            /** Source */
+            source: string;
+            /** Environment */
+            environment: string;
+            /** User */
+            user: string;
+            /** Forked From */
+            forked_from: string;
+            /**
+             * Title
+             * @description The start of the user's first message.
+             */
+            title: string;
+            /** Last Step */
+            last_step: string;
+            /** Turns */
+            turns: number;
+            /** Errors */
+            errors: number;
+            /** Goals */
+            goals: number;
+            /** Handoffs */
+            handoffs: number;
+            /** Tokens */
+            tokens: number;
+            /** Cost */
+            cost: number;
+            /**
+             * Seconds
+             * @description Of work, without waiting.
+             */
+            seconds: number;
         };
         /** ConversationInfoPage */
         ConversationInfoPage: {
@@ -1049,6 +1267,79 @@ export interface components {
             results: components["schemas"]["DatabaseTable"][];
             /** Next */
             next: string | null;
+        };
+        /** DebugCommand */
+        DebugCommand: {
+            /**
+             * Action
+             * @description `pause` stops at the next step. `return` ends the paused handler with `result`.
+             * @default null
+             */
+            action: ("pause" | "continue" | "step" | "return") | null;
+            /**
+             * Result
+             * @default null
+             */
+            result: unknown;
+            /**
+             * Breakpoints
+             * @description All of them.
+             * @default null
+             */
+            breakpoints: components["schemas"]["Breakpoint"][] | null;
+            /**
+             * Mocks
+             * @description All of them, by function.
+             * @default null
+             */
+            mocks: {
+                [key: string]: components["schemas"]["Mock"];
+            } | null;
+            /**
+             * Variables
+             * @description To set, in the flow where it is paused.
+             * @default {}
+             */
+            variables: {
+                [key: string]: unknown;
+            };
+            /**
+             * Arguments
+             * @description To change in the paused call.
+             * @default {}
+             */
+            arguments: {
+                [key: string]: unknown;
+            };
+        };
+        /** Debugger */
+        Debugger: {
+            /** Breakpoints */
+            breakpoints: components["schemas"]["Breakpoint"][];
+            /** Stepping */
+            stepping: boolean;
+            /** Mocks */
+            mocks: {
+                [key: string]: components["schemas"]["Mock"];
+            };
+            paused: components["schemas"]["Pause"] | null;
+        };
+        /**
+         * Debugging
+         * @description Only a preview or an evaluation has this.
+         */
+        Debugging: {
+            /** Breakpoints */
+            breakpoints?: components["schemas"]["Breakpoint"][];
+            /**
+             * Stepping
+             * @default false
+             */
+            stepping: boolean;
+            /** Mocks */
+            mocks?: {
+                [key: string]: components["schemas"]["Mock"];
+            };
         };
         /**
          * DrawnFunction
@@ -1210,6 +1501,11 @@ export interface components {
             results: components["schemas"]["FlowInfo"][];
             /** Next */
             next: string | null;
+        };
+        /** Forked */
+        Forked: {
+            /** Id */
+            id: string;
         };
         /** Hit */
         Hit: {
@@ -1572,6 +1868,60 @@ export interface components {
             }[];
         };
         /**
+         * Mock
+         * @description Answers a function in its handler's place: by the first of `cases` that fits, else by a model or `result`.
+         */
+        Mock: {
+            /**
+             * Result
+             * @default null
+             */
+            result: unknown;
+            /** Cases */
+            cases?: components["schemas"]["MockCase"][];
+            /**
+             * Simulation
+             * @default null
+             */
+            simulation: string | null;
+        };
+        /** MockCase */
+        MockCase: {
+            /** Arguments */
+            arguments: {
+                [key: string]: unknown;
+            };
+            /** Result */
+            result: unknown;
+        };
+        /** ModelExchange */
+        ModelExchange: {
+            /** Integration */
+            integration: string;
+            /** System */
+            system: string;
+            /** Messages */
+            messages: {
+                [key: string]: unknown;
+            }[];
+            /** Functions */
+            functions: {
+                [key: string]: unknown;
+            }[];
+            /**
+             * Body
+             * @description As it was sent, but for attachments. None if no model answered it.
+             */
+            body: {
+                [key: string]: unknown;
+            } | null;
+            /** Reply */
+            reply: {
+                [key: string]: unknown;
+            } | null;
+            error: components["schemas"]["Error"] | null;
+        };
+        /**
          * NewFlow
          * @description Give one of these.
          */
@@ -1597,6 +1947,21 @@ export interface components {
              * @default null
              */
             file: string | null;
+        };
+        /** NewFork */
+        NewFork: {
+            /**
+             * Before
+             * @description The fork goes on from just before the event with this `seq`.
+             */
+            before: number;
+            /**
+             * Play Model
+             * @default false
+             */
+            play_model: boolean;
+            /** @default null */
+            debugging: components["schemas"]["Debugging"] | null;
         };
         /** NewIntegration */
         NewIntegration: {
@@ -1659,6 +2024,43 @@ export interface components {
              * @default false
              */
             play_model: boolean;
+            /** @default null */
+            debugging: components["schemas"]["Debugging"] | null;
+        };
+        /** NewReplay */
+        NewReplay: {
+            /**
+             * Conversations
+             * @default null
+             */
+            conversations: string[] | null;
+            /**
+             * Latest
+             * @description Without `conversations`, this many of those that match.
+             * @default 100
+             */
+            latest: number;
+            /**
+             * @default {
+             *       "flow": null,
+             *       "preview": false,
+             *       "source": null,
+             *       "environment": null,
+             *       "version": null,
+             *       "status": null,
+             *       "user": null,
+             *       "text": null,
+             *       "function": null,
+             *       "step": null,
+             *       "last_step": null,
+             *       "goal": null,
+             *       "handoff": null,
+             *       "error": null,
+             *       "since": null,
+             *       "until": null
+             *     }
+             */
+            matching: components["schemas"]["ConversationFilter"];
         };
         /** Passage */
         Passage: {
@@ -1688,6 +2090,28 @@ export interface components {
         PatchedFlowChange: {
             /** Archived */
             archived: boolean;
+        };
+        /** Pause */
+        Pause: {
+            /** Flow */
+            flow: string;
+            /** Step */
+            step: string;
+            /** Function */
+            function: string | null;
+            /** Variables */
+            variables: {
+                [key: string]: unknown;
+            };
+            /**
+             * Names
+             * @description What else the step can read, such as `args` and `message`.
+             */
+            names: {
+                [key: string]: unknown;
+            };
+            /** Output */
+            output: unknown;
         };
         /** Pinning */
         Pinning: {
@@ -1766,6 +2190,27 @@ export interface components {
              */
             outputs: string[];
         };
+        /** RanVersion */
+        RanVersion: {
+            /** Flow */
+            flow: string;
+            /**
+             * Number
+             * @description None for a draft.
+             */
+            number: number | null;
+            /** Document */
+            document: {
+                [key: string]: unknown;
+            };
+        };
+        /** RanVersionPage */
+        RanVersionPage: {
+            /** Results */
+            results: components["schemas"]["RanVersion"][];
+            /** Next */
+            next: string | null;
+        };
         /** ReadyFunction */
         ReadyFunction: {
             /**
@@ -1816,6 +2261,40 @@ export interface components {
         ReadyFunctionPage: {
             /** Results */
             results: components["schemas"]["ReadyFunction"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Replayed */
+        Replayed: {
+            /** Conversation */
+            conversation: string;
+            /** Title */
+            title: string;
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "same" | "differs" | "needs_live";
+            /**
+             * Seq
+             * @description The original's event at which it first differs.
+             */
+            seq: number | null;
+            /** Flow */
+            flow: string | null;
+            /** Step */
+            step: string | null;
+            /** Reason */
+            reason: string;
+            /** Was */
+            was: unknown;
+            /** Now */
+            now: unknown;
+        };
+        /** ReplayedPage */
+        ReplayedPage: {
+            /** Results */
+            results: components["schemas"]["Replayed"][];
             /** Next */
             next: string | null;
         };
@@ -2165,6 +2644,40 @@ export interface components {
              * Format: date-time
              */
             updated_at: string;
+            /** Preview */
+            preview: boolean;
+            /** Source */
+            source: string;
+            /** Environment */
+            environment: string;
+            /** User */
+            user: string;
+            /** Forked From */
+            forked_from: string;
+            /**
+             * Title
+             * @description The start of the user's first message.
+             */
+            title: string;
+            /** Last Step */
+            last_step: string;
+            /** Turns */
+            turns: number;
+            /** Errors */
+            errors: number;
+            /** Goals */
+            goals: number;
+            /** Handoffs */
+            handoffs: number;
+            /** Tokens */
+            tokens: number;
+            /** Cost */
+            cost: number;
+            /**
+             * Seconds
+             * @description Of work, without waiting.
+             */
+            seconds: number;
         };
         /** Reply */
         Reply: {
@@ -2244,7 +2757,7 @@ export interface components {
             approved: boolean;
             /**
              * Comment
-             * @description The agent reads it.
+             * @description The agent reads it after a rejection or an edit.
              * @default null
              */
             comment: string | null;
@@ -2305,9 +2818,28 @@ export interface operations {
     conversations_list: {
         parameters: {
             query?: {
-                after?: string;
-                flow?: string;
+                after?: string | null;
+                environment?: string | null;
+                error?: boolean | null;
+                flow?: string | null;
+                /** @description It called this function. */
+                function?: string | null;
+                goal?: boolean | null;
+                handoff?: boolean | null;
+                last_step?: string | null;
+                /** @description Those of drafts, in place of those of published versions. */
                 preview?: boolean;
+                since?: string | null;
+                /** @description By default, any but evaluations. */
+                source?: string | null;
+                status?: ("running" | "waiting" | "ended" | "failed") | null;
+                /** @description It entered this step. */
+                step?: string | null;
+                /** @description In any message. */
+                text?: string | null;
+                until?: string | null;
+                user?: string | null;
+                version?: number | null;
             };
             header?: never;
             path?: never;
@@ -2343,6 +2875,53 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["WholeConversation"];
                 };
+            };
+        };
+    };
+    api_v1_conversations_debugger_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Debugger"];
+                };
+            };
+        };
+    };
+    api_v1_conversations_debugger_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["DebugCommand"];
+                "application/x-www-form-urlencoded": components["schemas"]["DebugCommand"];
+                "multipart/form-data": components["schemas"]["DebugCommand"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
         };
     };
@@ -2393,6 +2972,76 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["File"];
+                };
+            };
+        };
+    };
+    api_v1_conversations_forks_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewFork"];
+                "application/x-www-form-urlencoded": components["schemas"]["NewFork"];
+                "multipart/form-data": components["schemas"]["NewFork"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Forked"];
+                };
+            };
+        };
+    };
+    api_v1_conversations_model_calls_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                effect: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelExchange"];
+                };
+            };
+        };
+    };
+    api_v1_conversations_versions_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RanVersionPage"];
                 };
             };
         };
@@ -2752,6 +3401,33 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["FlowInfo"];
+                };
+            };
+        };
+    };
+    api_v1_flows_replays_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewReplay"];
+                "application/x-www-form-urlencoded": components["schemas"]["NewReplay"];
+                "multipart/form-data": components["schemas"]["NewReplay"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplayedPage"];
                 };
             };
         };
