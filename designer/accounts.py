@@ -24,7 +24,7 @@ def create_first_admin(token: str, username: str, password: str) -> User:
     user = User(username=username, role=Role.ADMIN)
     user.set_password(password)
     try:
-        user.clean_fields()
+        user.clean_fields(exclude=["groups"])
         validate_password(password, user)
     except ValidationError as error:
         by_field = error.message_dict if hasattr(error, "error_dict") else {"password": error.messages}
