@@ -17,6 +17,7 @@ from flows.definition.plans import PlanStep
 from flows.definition.values import Json, JsonObject, plain
 from flows.models.task import assignee_key
 
+_FORMS = ("application/x-www-form-urlencoded", "multipart/form-data")
 Kind = Literal["approval", "plan", "handoff", "check"]
 Status = Literal["open", "approved", "rejected", "expired", "cancelled", "closed", "returned", "unanswered"]
 
@@ -125,10 +126,11 @@ class EventUrl(View):
     @extend_schema(request={"application/json": {}}, responses={202: None})
     def post(self, request: Request, id: str) -> Response:
         """Resume a Wait for event. The URL is its own key, and works once. The body is JSON, a form or text."""
-        if "json" in request.content_type:
-            body = read_json(request.body)
+        sent = request._request
+        if "json" in (kind := sent.content_type or ""):
+            body = read_json(sent.body)
         else:
-            body = plain(request._request.POST.dict() or request.body.decode(errors="replace"))
+            body = plain(sent.POST.dict() if kind in _FORMS else sent.body.decode(errors="replace"))
         runtime.call(tasks.notify(runtime, id, body))
         return Response(status=202)
 

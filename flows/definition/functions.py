@@ -11,7 +11,7 @@ from jsonschema import Draft202012Validator, SchemaError
 from pydantic import AfterValidator, Field, field_validator, model_validator
 from referencing.jsonschema import DRAFT202012
 
-from flows.definition.approvals import Terms
+from flows.definition.approvals import ApprovalRule, Terms
 from flows.definition.arguments import Signature, coerce, resolve
 from flows.definition.fields import ADVANCED, UNIQUE_NAMES, Expression, Hint, Item, SaveAs, Template
 from flows.definition.values import Json, JsonObject, as_text, plain
@@ -151,7 +151,7 @@ class Function(Item):
     available_when: Annotated[Expression | None, ADVANCED] = Field(
         None, description="While this is false, the function is neither offered nor run."
     )
-    requires_approval: Annotated[bool | Expression, Hint(widget="approval-rule")] = Field(
+    requires_approval: ApprovalRule = Field(
         False, description="Always, or when an expression holds.", examples=["args.amount > 100"]
     )
     approval: CallTerms = CallTerms()

@@ -152,6 +152,9 @@ class Visit:
         """List these, each with a `title` and a `url`, under the next words that are said outside a handler."""
         self._state.sources = [*{source["url"]: source for source in [*self._state.sources, *sources]}.values()]
 
+    def forget_sources(self) -> None:
+        self._state.sources = []
+
     def remember(self, item: JsonObject) -> None:
         self._journal.remember(self._strand, item)
 

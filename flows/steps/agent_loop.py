@@ -121,6 +121,8 @@ class AgentLoop:
 
     def _release(self, ruling: guards.Ruling, message_id: str, reply: JsonObject) -> Outcome:
         self.notes["spoke"] = True  # a guard may leave nothing to say
+        if ruling.blocked is not None or ruling.changed:
+            self.visit.forget_sources()
         text = as_text(ruling.value) if ruling.blocked is None else ruling.blocked
         return self._take_reply(message_id, ModelReply.model_validate(reply | {"text": text}))
 

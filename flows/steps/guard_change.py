@@ -30,6 +30,7 @@ class GuardChange(Step):
             if not isinstance(value, dict):
                 raise StepError("bad_arguments", "Before a function, Change takes the names and values of arguments.")
             value = visit.call.args = guard["value"] | value
-        guard["value"] = value
+        if value != guard["value"]:
+            guard.update(value=value, changed=True)
         visit.emit("changed", value=value)
         return Exit()

@@ -14,11 +14,12 @@ class Ruling:
     value: Json
     blocked: str | None
     """The reason, which may be empty."""
+    changed: bool
 
     @staticmethod
     def of(visit: Visit) -> "Ruling":
         guard = visit.take_back()["guard"]
-        return Ruling(guard.get("value"), guard.get("blocked"))
+        return Ruling(guard.get("value"), guard.get("blocked"), "changed" in guard)
 
 
 def screen(exit: str, value: Json, function: str | None = None) -> Branch:

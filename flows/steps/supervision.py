@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from flows.steps.run_agent import RunAgent
 
 _BLOCKED = "A guard blocked this."
+_HELD_BACK = "The function ran, but its result is held back"
 
 
 class Supervision:
@@ -45,8 +46,8 @@ class Supervision:
                 words = as_text(ruling.value) if ruling.blocked is None else ""
                 self.visit.hear(Heard(words))  # so that `message` is the screened one
                 return self._rejection(words)
-            case "after_function", Failed(error):
-                return _refusal(f"The function ran, but its result is held back, since a guard failed. {error.message}")
+            case "after_function", _:
+                return self._pass_result(signal)
             case _, Failed(error):
                 return _refusal(f"The function was not run, since a guard failed. {error.message}")
             case _, Return():  # a guard answers in the handler's place
@@ -60,12 +61,21 @@ class Supervision:
 
     def _follow(self, ruling: guards.Ruling) -> Outcome:
         if ruling.blocked is not None:
-            ran = "The function ran, but its result is held back. " if self.call.cleared else ""
-            return _refusal(ran + (ruling.blocked or _BLOCKED))
-        if self.call.cleared:
-            return self._answer(ruling.value)
+            return _refusal(ruling.blocked or _BLOCKED)
         self._take_arguments(ruling.value)
         return self._seek_approval()
+
+    def _pass_result(self, signal: Signal) -> Return:
+        ruling = guards.Ruling.of(self.visit)
+        if not isinstance(signal, RanOut) or ruling.blocked is not None or ruling.changed:
+            self.visit.forget_sources()  # their excerpts would show the user what the guard took out
+        if isinstance(signal, Failed):
+            return _refusal(f"{_HELD_BACK}, since a guard failed. {signal.error.message}")
+        if isinstance(signal, Return):
+            return signal
+        if ruling.blocked is not None:
+            return _refusal(f"{_HELD_BACK}. {ruling.blocked or _BLOCKED}")
+        return self._answer(ruling.value)
 
     def _take_arguments(self, arguments: Json) -> None:
         try:

@@ -1,3 +1,5 @@
+import re
+
 import httpx2
 import pytest
 
@@ -133,3 +135,47 @@ def test_a_plan_that_succeeded_is_shown_to_the_planner_and_becomes_steps(site, m
     assert site.chat(fixed, id="A2").said == ["Paid 40."]
     site.json("DELETE", f"/plans/{kept['id']}")
     assert site.json("GET", f"/flows/{document['key']}/plans")["results"] == []
+
+
+def test_a_decision_in_a_sub_agent_streams_after_a_crash_and_repeats_nothing(new_server, model, business):
+    paying = {"name": "pay", "requires_approval": True}
+    clerk = agent_flow(
+        {"look": "get", "pay": "post"},
+        {"functions": [paying], "parallel_calls": True},
+        get=request(f"{business.url}/look"),
+        post=request(f"{business.url}/pay"),
+    )
+    clerk["steps"]["run"]["speaks_first"] = True
+    model.script = [calls("delegate"), calls("pay") + calls("look"), says("Paid.")]
+    with new_server() as server:
+        chat = server.chat(
+            agent_flow({"delegate": "sub"}, sub={"type": "call_flow", "flow": server.publish(clerk)}), "Go"
+        )
+        assert chat.send("Is it approved?", id="1") == []
+        server.crash_and_restart()
+        decision = f"/tasks/{chat.task()['id']}/decision"
+        streamed = server.api.post(decision, json={"approved": True}, headers={"Accept": "text/event-stream"}).text
+        assert re.findall(r"event: (\w+)", streamed) == ["delta", "done"]
+        assert server.api.post(decision, json={"approved": False}).status_code == 409
+    assert [sent.path for sent in business.requests] == ["/look", "/pay"]
+    assert model.told("user")[-1] == "Is it approved?"
+
+
+@pytest.mark.parametrize(
+    ("sent", "body"),
+    [
+        ({"json": [1]}, [1]),
+        ({"content": "Paid\0", "headers": {"Content-Type": "text/plain"}}, "Paid\0"),
+        ({"content": '{"a": 1}', "headers": {"Content-Type": "Application/JSON"}}, {"a": 1}),
+        ({"data": {"a": "1"}, "files": {"receipt": b"x"}}, {"a": "1"}),
+        ({"files": {"receipt": b"x"}}, {}),
+        ({}, ""),
+    ],
+)
+def test_an_event_takes_any_body_and_outlives_one_that_is_broken(server, sent, body):
+    chat = server.chat(flow(wait={"type": "wait_for_event", "save_as": "event"}))
+    url = chat.reply["variables"]["event_url"]
+    assert server.api.post(url, content="{", headers={"Content-Type": "application/json"}).status_code == 400
+    assert server.api.post(url, **sent).status_code == 202
+    until(lambda: chat.stored()["status"] == "ended")
+    assert chat.stored()["variables"]["event"] == body

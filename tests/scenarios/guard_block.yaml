@@ -107,3 +107,20 @@ keeps words that answer a confirmation from the agent too:
     - {user: First the secret, said: [Not here.], results: [{error: "The user did not approve this call, so it was not run."}]}
     - model: [book: {}]
     - {user: On Friday, results: [{error: "…Their words: On Friday"}]}
+
+takes the sources of what it holds back out of the reply:
+  agent: {handlers: {f: search}, exits: {after_function: check, before_reply: check}}
+  steps: {<<: *checking, search: {type: search_knowledge, knowledge: base}}
+  script:
+    - start: Go
+    - model: [f: {}]
+    - result: [&hit {id: "1", file: a.md, heading: "", page: null, row: null, text: the secret, score: 1}]
+    - {model: Sorry., sources: []}
+    - user: Again
+    - model: [f: {}]
+    - result: [{<<: *hit, text: harmless}]
+    - {model: A secret., sources: []}
+    - user: Once more
+    - model: [f: {}]
+    - result: [{<<: *hit, text: harmless}]
+    - {model: Here., sources: [a.md]}

@@ -166,6 +166,7 @@ def _replies(walker):
 OBSERVED = {
     "said": lambda walker: [event["text"] for event in _replies(walker)],
     "messages": _replies,
+    "sources": lambda walker: [source["title"] for reply in _replies(walker) for source in reply.get("sources", [])],
     "path": lambda walker: [event["step"] for event in walker.of_type("step_entered")],
     "effects": lambda walker: [{"kind": e.kind, "repeatable": e.repeatable} | e.request for e in walker.effects],
     "variables": lambda walker: walker.state.variables,
