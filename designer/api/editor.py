@@ -17,7 +17,7 @@ from flows.definition.validation import inspect
 from flows.definition.values import JsonObject, load
 from flows.engine.state import Debugging
 from flows.engine.step import StepError
-from flows.runtime.lease import Origin
+from flows.runtime.origins import draft_origin
 from flows.steps import step_types
 
 
@@ -73,7 +73,7 @@ class Previews(View):
     def post(self, request: Request, key: str) -> Response:
         wanted = self.body(NewPreview)
         version = previews.draft_version(load(get_flow(key).draft))
-        origin = Origin(key, version, "preview", preview=True, author_plays_model=wanted.play_model)
+        origin = draft_origin(key, version, play_model=wanted.play_model)
         turn = conversations.start(runtime, origin, wanted, wanted.debugging)
         runtime.call(turn.store())
         return Response(Preview(id=turn.conversation), status=201)

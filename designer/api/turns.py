@@ -19,11 +19,11 @@ from designer.gate import send_json
 from designer.models import Role
 from designer.runtime import runtime
 from flows.actions import conversations, tasks
-from flows.actions.conversations import NewMessage, Opening, Turn
+from flows.actions.conversations import LiveOpening, NewMessage, Turn
 from flows.actions.tasks import Decision, HandoffAction
 from flows.definition.values import JsonObject, dump
 from flows.models import database
-from flows.runtime.lease import Origin
+from flows.runtime.origins import live_origin
 
 _KEEP_ALIVE_SECONDS = 15
 _STREAM_HEADERS = [
@@ -34,11 +34,12 @@ _STREAM_HEADERS = [
 
 
 async def _start(scope: Any, body: bytes, key: str) -> Turn:
-    def version() -> int:
+    def prepare() -> Turn:
         caller_in(scope, Role.OPERATOR)
-        return conversations.published_version(key)
+        opening = validated(LiveOpening, read_json(body))
+        return conversations.start(runtime, live_origin(key, opening.environment), opening)
 
-    return conversations.start(runtime, Origin(key, await database.read(version)), validated(Opening, read_json(body)))
+    return await database.read(prepare)
 
 
 async def _operator(scope: Any) -> tasks.Operator:
@@ -74,7 +75,9 @@ class _Route:
 _ROUTES = {
     re.compile(route.path.format(key=KEY, id=ID)): route
     for route in (
-        _Route("/api/v1/flows/{key}/conversations", "Start a conversation on the published version.", Opening, _start),
+        _Route(
+            "/api/v1/flows/{key}/conversations", "Start a conversation on the published version.", LiveOpening, _start
+        ),
         _Route("/api/v1/conversations/{id}/messages", "Send the user's message.", NewMessage, _send),
         _Route("/api/v1/conversations/{id}/stop", "Stop the running turn.", None, _stop),
         _Route("/api/v1/tasks/{id}/decision", "Approve or reject, or settle a check.", Decision, _decide),

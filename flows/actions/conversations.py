@@ -9,6 +9,7 @@ from typing import Any, Self
 from django.db import InterfaceError, OperationalError
 from pydantic import Field, field_validator, model_validator
 
+from flows.definition.bindings import PRODUCTION, EnvironmentName
 from flows.definition.fields import Settings
 from flows.definition.flow import Locale, Timezone
 from flows.definition.limits import LIMITS
@@ -18,7 +19,6 @@ from flows.engine import inputs
 from flows.engine.state import Debugging
 from flows.models import StoredFile, database
 from flows.models.ids import new_id
-from flows.runtime.errors import ConflictError, NotFoundError
 from flows.runtime.lease import Entry, Lease, Origin, ticket_for
 from flows.runtime.process import Runtime
 from flows.runtime.reading import finished_turn
@@ -39,6 +39,10 @@ class Opening(_WithText):
     variables: JsonObject = {}
     timezone: Timezone | None = None
     locale: Locale | None = None
+
+
+class LiveOpening(Opening):
+    environment: EnvironmentName = PRODUCTION
 
 
 class NewMessage(_WithText):
@@ -91,16 +95,6 @@ class Turn:
         return None
 
 
-def published_version(key: str) -> int:
-    found = database.rows('SELECT published_id, archived FROM flows_flow WHERE "key" = %s', key)
-    if not found:
-        raise NotFoundError(f"There is no flow `{key}`.")
-    version, archived = found[0]
-    if archived or not version:
-        raise ConflictError(f"The flow `{key}` is {'archived' if archived else 'not published yet'}.")
-    return int(version)
-
-
 def start(runtime: Runtime, origin: Origin, opening: Opening, debugging: Debugging | None = None) -> Turn:
     lease = Lease(new_id(), runtime.owner, 1, origin)
     first = inputs.Start(
@@ -110,6 +104,7 @@ def start(runtime: Runtime, origin: Origin, opening: Opening, debugging: Debuggi
         variables=opening.variables,
         timezone=opening.timezone,
         locale=opening.locale,
+        env=origin.bound.env,
         debugging=debugging if origin.preview else None,
     )
     entry = Entry(ticket_for(), first)

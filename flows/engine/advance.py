@@ -62,6 +62,7 @@ def _apply(walk: Walk, input: inputs.Input) -> None:
         case inputs.Debug():
             debugger.debug(walk, input)
         case inputs.Fork():
+            state.env = state.env if input.env is None else input.env
             debugger.fork(walk, input)
         case inputs.Stop():
             _stop(walk)

@@ -91,6 +91,7 @@ class Fork:
     type: Literal["fork"] = "fork"
     at: float
     versions: dict[int, int]
+    env: JsonObject | None = None
     debugging: Debugging | None = None
 
 

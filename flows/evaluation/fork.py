@@ -10,6 +10,7 @@ from flows.evaluation.recording import Take, recordings, versions_in
 from flows.evaluation.rehearsal import Rehearsal, open_effects
 from flows.models import Flow, Version, database
 from flows.runtime.lease import Origin
+from flows.runtime.origins import draft_origin
 from flows.runtime.process import Runtime
 from flows.runtime.reading import get_conversation
 from flows.services.versions import snapshot
@@ -87,8 +88,8 @@ async def fork(runtime: Runtime, conversation: str, before: int, play_model: boo
     index = _take_with(takes, before)
     versions = versions_in(takes[: index + 1])
     drafts = await database.write(drafts_for, versions)
-    origin = Origin(original.flow_key, drafts[versions[0]], "preview", True, play_model, forked_from=conversation)
-    rehearsal = Rehearsal(origin)
+    origin = await database.read(draft_origin, original.flow_key, drafts[versions[0]], play_model=play_model)
+    rehearsal = Rehearsal(replace(origin, forked_from=conversation))
     await rehearsal.load(*versions, *drafts.values())
     for take in takes[:index]:
         rehearsal.feed(take.input)
@@ -97,8 +98,9 @@ async def fork(runtime: Runtime, conversation: str, before: int, play_model: boo
     forked_at = rehearsal.state.seq
     if index:
         _check_fits(rehearsal, drafts)
-        rehearsal.feed(inputs.Fork(at=rehearsal.now, versions=drafts, debugging=debugging))
+        rehearsal.feed(inputs.Fork(at=rehearsal.now, versions=drafts, env=origin.bound.env, debugging=debugging))
     if input := index < len(takes) and _next_input(takes[index], before, drafts, debugging):
+        input = replace(input, env=origin.bound.env) if isinstance(input, inputs.Start) else input
         rehearsal.feed(replace(input, at=rehearsal.now))
     _settle_earlier_effects(rehearsal, takes, forked_at, before)
     runtime.adopt(await rehearsal.save(runtime.owner))

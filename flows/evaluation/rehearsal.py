@@ -28,7 +28,9 @@ async def result_of(services: Services, effect: OpenEffect, job: Job, at: float 
     """Performs it for real."""
     try:
         return inputs.EffectResult(
-            at=at, effect=effect.id, value=await services.perform(effect.kind, effect.request, job)
+            at=at,
+            effect=effect.id,
+            value=await services.perform(effect.kind, job.bindings.applied_to(effect.request), job),
         )
     except StepError as error:
         return inputs.EffectResult(at=at, effect=effect.id, error=Error(error.kind, error.message))
@@ -75,7 +77,7 @@ class Rehearsal:
 
     def job_for(self, effect: OpenEffect) -> Job:
         job = Job(f"{self.id}-{effect.id}", self.id, self.origin.preview, self.flows, self.window)
-        job.flow, job.environment = self.origin.flow_key, self.origin.environment
+        job.environment, job.bindings = self.origin.environment, self.origin.bound
         return job
 
     async def save(self, owner: str = "") -> Lease:

@@ -20,6 +20,7 @@ class Conversation(models.Model):
         max_length=12, default="api", help_text="The way in, such as `api`, `preview` or `evaluation`."
     )
     environment = models.CharField(max_length=50, default="")
+    bindings = models.TextField(db_default="", help_text="Its environment's, as they were when it started.")
     user = models.CharField(max_length=200, default="", help_text="The customer, if the way in names one.")
     forked_from = models.CharField(max_length=32, default="")
     # Summed up from its events, for lists and charts.

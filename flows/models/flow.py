@@ -7,7 +7,8 @@ class Flow(models.Model):
     key = models.CharField(max_length=100, unique=True)
     draft = models.TextField()
     digest = models.CharField(max_length=64)
-    published = models.ForeignKey("Version", models.PROTECT, null=True, related_name="+")
+    published = models.ForeignKey("Version", models.PROTECT, null=True, related_name="+")  # live in production
+    required_sets = models.JSONField(default=list, help_text="Evaluation sets that must pass before publishing.")
     archived = models.BooleanField(default=False)
     updated_at = models.DateTimeField(auto_now=True)
     # Copied from the draft, for the list.
@@ -26,6 +27,27 @@ class Version(models.Model):
     digest = models.CharField(max_length=64, db_index=True)
     subflows = models.JSONField(default=dict, help_text="The version that each called flow had at publishing.")
     created_at = models.DateTimeField(auto_now_add=True)
+    author = models.CharField(max_length=150, default="")
+    note = models.TextField(default="")
+    copy_of = models.IntegerField(null=True, help_text="The version that it rolls back to, or republishes.")
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["key", "number"], name="one_version_a_number"),)
+
+
+class Environment(models.Model):
+    """One besides development and production, which always exist."""
+
+    name = models.CharField(max_length=50, unique=True)
+
+
+class Deployment(models.Model):
+    """A flow in one environment."""
+
+    flow = models.ForeignKey(Flow, models.CASCADE, db_index=False, related_name="deployments")
+    environment = models.CharField(max_length=50)
+    version = models.ForeignKey(Version, models.PROTECT, null=True, related_name="+")  # production's is on the flow
+    bindings = models.TextField(default="")
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["flow", "environment"], name="one_deployment_an_environment"),)

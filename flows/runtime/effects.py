@@ -80,10 +80,10 @@ class Effects:
         lease, began = self._lease, time.monotonic()
         key, stream = f"{lease.conversation}-{effect.id}", partial(self._stream, effect.id)
         job = Job(key, lease.conversation, lease.origin.preview, self._flows, self._history.window, stream)
-        job.flow, job.environment = lease.origin.flow_key, lease.origin.environment
+        job.environment, job.bindings = lease.origin.environment, lease.origin.bound
         result = EffectResult(at=0, effect=effect.id)
         try:
-            result.value = await self._services.perform(effect.kind, effect.request, job)
+            result.value = await self._services.perform(effect.kind, job.bindings.applied_to(effect.request), job)
         except StepError as error:
             result.error = Error(error.kind, error.message)
         metrics.count_effect(effect.kind, result, time.monotonic() - began)

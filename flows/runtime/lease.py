@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, fields
 
 from django.conf import settings
 
+from flows.definition.bindings import Bindings, read_bindings
 from flows.definition.limits import LIMITS
 from flows.engine.inputs import INPUT, Input, UserMessage
 from flows.engine.state import State
@@ -38,6 +39,12 @@ class Origin:
     environment: str = ""
     user: str = ""
     forked_from: str = ""
+    bindings: str = ""
+    """Its environment's, as JSON. It keeps them as it keeps its version, so no turn looks them up."""
+
+    @property
+    def bound(self) -> Bindings:
+        return read_bindings(self.bindings)
 
     @staticmethod
     def of(row: Conversation) -> "Origin":

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
+from flows.definition.bindings import Bindings
 from flows.definition.flow import Flow
 from flows.definition.values import Json, JsonObject
 from flows.engine.step import Effect, Step
@@ -32,9 +33,9 @@ class Job:
     """Shows words as they come. None takes them all back."""
     secrets: list[str] = field(default_factory=list)
     """Masked in whatever the service gives back."""
-    flow: str = ""
     environment: str = ""
-    """With the flow that the conversation began in, it says which resource each name stands for."""
+    bindings: Bindings = field(default_factory=Bindings)
+    """The conversation's. They are applied before a service is handed the effect."""
 
 
 class Service(Generic[E]):

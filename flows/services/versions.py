@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 
+from flows.definition.bindings import PRODUCTION
 from flows.definition.flow import Flow
 from flows.definition.problems import InvalidError
 from flows.definition.validation import read_flow
@@ -35,15 +36,21 @@ def snapshot(key: str, document: str, digest: str) -> int:
     return same or Version.objects.create(key=key, document=document, digest=digest).id
 
 
-def _find(wanted: FindFlow, preview: bool) -> int:
+def live_versions(flow: StoredFlow) -> dict[str, int]:
+    """The id of the version that is live in each environment."""
+    deployed = dict(flow.deployments.exclude(version=None).values_list("environment", "version"))
+    return deployed | ({PRODUCTION: flow.published_id} if flow.published_id else {})
+
+
+def _find(wanted: FindFlow, preview: bool, environment: str) -> int:
     if wanted.pinned_by and not preview:
         caller = Version.objects.only("key", "subflows").get(id=wanted.pinned_by)
         return caller.id if caller.key == wanted.key else int(caller.subflows[wanted.key])
     flow = StoredFlow.objects.filter(key=wanted.key).first()
     if flow and preview:
         return snapshot(flow.key, flow.draft, flow.digest)
-    if flow and flow.published_id:
-        return flow.published_id
+    if flow and (version := live_versions(flow).get(environment) or flow.published_id):
+        return version
     raise StepError("no_flow", f"The flow `{wanted.key}` {'is not published' if flow else 'does not exist'}.")
 
 
@@ -51,7 +58,7 @@ class VersionFinder(Service[FindFlow]):
     effect = FindFlow
 
     async def perform(self, effect: FindFlow, job: Job) -> Json:
-        version = await (database.write if job.preview else database.read)(_find, effect, job.preview)
+        version = await (database.write if job.preview else database.read)(_find, effect, job.preview, job.environment)
         try:
             job.flows[version] = await flow_of(version)
         except InvalidError as error:

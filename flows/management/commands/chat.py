@@ -18,6 +18,7 @@ from flows.definition.problems import problems_of
 from flows.definition.values import JsonObject, as_text, load
 from flows.management import base
 from flows.runtime.lease import Origin
+from flows.runtime.origins import draft_origin
 from flows.runtime.process import Runtime
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -52,11 +53,11 @@ class Command(base.Command):
         version = previews.draft_version(document)
         self._seen, self._streamed = 0, set[str]()
         with contextlib.suppress(KeyboardInterrupt):
-            asyncio.run(self._talk(document["key"], version))
+            asyncio.run(self._talk(draft_origin(document["key"], version)))
 
-    async def _talk(self, key: str, version: int) -> None:
+    async def _talk(self, origin: Origin) -> None:
         runtime, lines = Runtime(), _typed_lines()
-        first = conversations.start(runtime, Origin(key, version, "preview", preview=True), conversations.Opening())
+        first = conversations.start(runtime, origin, conversations.Opening())
         conversation = first.conversation
 
         async def ring(due: str) -> None:

@@ -1,0 +1,31 @@
+"""Where a conversation starts: on which version, and with which environment's bindings. Both block."""
+
+from flows.definition.bindings import DEVELOPMENT, PRODUCTION
+from flows.models.database import rows
+from flows.runtime.errors import ConflictError, NotFoundError
+from flows.runtime.lease import Origin
+
+_DEPLOYMENT = (
+    "SELECT f.archived, f.published_id, d.version_id, d.bindings FROM flows_flow AS f"
+    ' LEFT JOIN flows_deployment AS d ON d.flow_id = f.id AND d.environment = %s WHERE f."key" = %s'
+)
+
+
+def live_origin(key: str, environment: str = PRODUCTION, source: str = "api", user: str = "") -> Origin:
+    """For every way in. It is one query, as each first turn waits for it."""
+    if not (found := rows(_DEPLOYMENT, environment, key)):
+        raise NotFoundError(f"There is no flow `{key}`.")
+    archived, published, deployed, bindings = found[0]
+    if archived:
+        raise ConflictError(f"The flow `{key}` is archived.")
+    if not (version := published if environment == PRODUCTION else deployed):
+        where = "yet" if environment == PRODUCTION else f"in the environment `{environment}`"
+        raise ConflictError(f"The flow `{key}` is not published {where}.")
+    return Origin(key, int(version), source, environment=environment, user=user, bindings=bindings or "")
+
+
+def draft_origin(key: str, version: int, source: str = "preview", play_model: bool = False) -> Origin:
+    """For previews and evaluations. The flow need not be stored."""
+    found = rows(_DEPLOYMENT, DEVELOPMENT, key)
+    bindings = (found and found[0][3]) or ""
+    return Origin(key, version, source, True, play_model, DEVELOPMENT, bindings=bindings)
