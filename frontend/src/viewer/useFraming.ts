@@ -1,0 +1,60 @@
+import { useReducedMotion } from "@mantine/hooks";
+import { getViewportForBounds, useReactFlow } from "@xyflow/react";
+import { type RefObject, useEffect, useEffectEvent, useRef } from "react";
+import { boxesOf, CARD_WIDTH } from "../document/placement";
+import type { FlowDocument, StepTypes } from "../document/types";
+
+const SMALLEST_OVERVIEW = 0.3;
+const READABLE_ZOOM = 0.7;
+
+/** Moves a FlowView's viewport: to the whole flow, or to the steps in focus when they are out of sight. */
+export function useFraming(
+  frame: RefObject<HTMLElement | null>,
+  document: FlowDocument,
+  types: StepTypes,
+  focus: string[] = [],
+) {
+  const flow = useReactFlow();
+  const duration = useReducedMotion() ? 0 : 200;
+  const opened = useRef(false);
+
+  function framed(ids: string[] | undefined, maxZoom: number) {
+    const boxes = boxesOf(document, types, ids);
+    if (boxes.length === 0 || !frame.current) return undefined;
+    const { clientWidth, clientHeight } = frame.current;
+    const [x, y] = [Math.min(...boxes.map((box) => box.x)), Math.min(...boxes.map((box) => box.y))];
+    const right = Math.max(...boxes.map((box) => box.x)) + CARD_WIDTH;
+    const bottom = Math.max(...boxes.map((box) => box.y + box.height));
+    const now = flow.getViewport();
+    const inSight =
+      Math.min(now.x + x * now.zoom, now.y + y * now.zoom) >= 0 &&
+      now.x + right * now.zoom <= clientWidth &&
+      now.y + bottom * now.zoom <= clientHeight;
+    const bounds = { x, y, width: right - x, height: bottom - y };
+    return { inSight, viewport: getViewportForBounds(bounds, clientWidth, clientHeight, 0.05, maxZoom, "32px") };
+  }
+
+  const follow = useEffectEvent((ids: string) => {
+    const wanted = framed(ids.split("\n"), Math.max(flow.getZoom(), READABLE_ZOOM));
+    if (opened.current && wanted && !wanted.inSight)
+      flow.setViewport(wanted.viewport, { duration, interpolate: "linear" });
+  });
+  const ids = focus.join("\n");
+  useEffect(() => follow(ids), [ids]);
+
+  return {
+    open() {
+      opened.current = true;
+      const whole = framed(undefined, 1);
+      const overview =
+        whole && whole.viewport.zoom < SMALLEST_OVERVIEW ? framed([document.start ?? ""], READABLE_ZOOM) : undefined;
+      const tooSmall = (whole?.viewport.zoom ?? 1) < READABLE_ZOOM;
+      const wanted = (tooSmall ? framed(focus, READABLE_ZOOM) : undefined) ?? overview ?? whole;
+      if (wanted) flow.setViewport(wanted.viewport);
+    },
+    fit() {
+      const whole = framed(undefined, 1);
+      if (whole) flow.setViewport(whole.viewport, { duration });
+    },
+  };
+}
