@@ -5,7 +5,7 @@ when its step and its rendered request are the same.
 """
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, cast
 
 from flows.definition.flow import Flow
 from flows.definition.values import Json, JsonObject, dump, load
@@ -167,8 +167,7 @@ class _Replay:
         step = flow.steps[request["step"]]
         if kind != CallModel.kind:
             return request | {"version": step.model_dump(exclude={"next", "label"})}
-        assert isinstance(step, OffersFunctions)
-        signatures = step.signatures(flow)
+        signatures = cast(OffersFunctions, step).signatures(flow)
         functions = [signatures[name] for name in request["functions"]]
         return {name: request[name] for name in ("integration", "system", "messages")} | {"functions": functions}
 

@@ -1,6 +1,6 @@
 """The outside work that more than one step type asks for."""
 
-from typing import Protocol, runtime_checkable
+from typing import Protocol
 
 from pydantic import BaseModel
 
@@ -41,7 +41,6 @@ class KeptPlans(Effect):
     keep: JsonObject | None = None
 
 
-@runtime_checkable
 class OffersFunctions(Protocol):
     def signatures(self, flow: Flow[Step]) -> dict[str, Signature]: ...
 

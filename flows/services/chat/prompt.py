@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
+from typing import cast
 
 from flows.definition.arguments import Signature
 from flows.definition.functions import legal_name
@@ -27,9 +28,7 @@ class Prompt:
 
 async def prompt_of(effect: CallModel, job: Job) -> Prompt:
     flow = job.flows[effect.version]
-    step = flow.steps[effect.step]
-    assert isinstance(step, OffersFunctions)
-    signatures = step.signatures(flow)
+    signatures = cast(OffersFunctions, flow.steps[effect.step]).signatures(flow)
     history, own = await job.history(*effect.history) if effect.history else [], effect.messages
     if job.conversation and any(item.get("files") for item in [*history, *own]):
         attachments = await asyncio.to_thread(importlib.import_module, f"{__package__}.attachments")
