@@ -1,23 +1,21 @@
 """The ASGI application. The routes of a turn are served on the event loop, ahead of Django's middleware."""
 
-from typing import Any
+from typing import Any, cast
 
-from channels.auth import AuthMiddlewareStack
 from channels.routing import URLRouter
 from django.conf import settings
 from django.core.handlers.asgi import ASGIHandler
 from django.urls import re_path
 
 from designer.api import turns
-from designer.api.base import ID
 from designer.gate import refuse_oversized
 from designer.runtime import runtime
-from designer.sockets import ConversationSocket
+from designer.socket_access import with_caller
+from designer.sockets import SOCKETS
 
 _django = ASGIHandler()
-_conversations: Any = ConversationSocket.as_asgi()
-_routes: Any = [re_path(f"^ws/conversations/{ID}$", _conversations)]
-_sockets: Any = AuthMiddlewareStack(URLRouter(_routes))
+socket_patterns: Any = [re_path(f"^{route}$", cast(Any, consumer.as_asgi())) for route, consumer in SOCKETS.items()]
+_sockets = URLRouter(socket_patterns)
 
 
 async def _live(receive: Any, send: Any) -> None:
@@ -33,6 +31,6 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
     if scope["type"] == "lifespan":
         await _live(receive, send)
     elif scope["type"] == "websocket":
-        await _sockets(scope, receive, send)
+        await with_caller(_sockets, scope, receive, send)
     else:
         await refuse_oversized(turns.route(scope) or _django, scope, receive, send)

@@ -1,9 +1,9 @@
 import hashlib
-import secrets
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import models
 
 from flows.models.audit import Actor
@@ -22,34 +22,59 @@ class Role(models.TextChoices):
         return Role.values.index(self) >= Role.values.index(needed)
 
 
+class Users(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(username__iexact=self.model.normalize_username(username or "").strip())
+
+    def able_admins(self) -> models.QuerySet["User"]:
+        """Those who can sign in."""
+        return self.filter(role=Role.ADMIN, is_active=True).exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX)
+
+    def deciders(self) -> models.QuerySet["User"]:
+        """Those who can act on tasks."""
+        return self.filter(is_active=True).exclude(role=Role.VIEWER).order_by("id")
+
+
 class User(AbstractBaseUser):
     USERNAME_FIELD = "username"
 
     username = models.CharField(max_length=150, unique=True)
     role = models.CharField(max_length=10, choices=Role, default=Role.VIEWER)
     groups = models.JSONField(default=list, help_text="Names that tasks can be assigned to.")
+    email = models.CharField(max_length=320, default="")
+    is_active = models.BooleanField(default=True)
+    deactivations = models.IntegerField(default=0)
+    link_digest = models.CharField(max_length=64, null=True, unique=True, help_text="Of a link that sets the password.")
+    link_expires_at = models.DateTimeField(null=True)
 
-    objects: ClassVar[BaseUserManager[Any]] = BaseUserManager()
+    objects: ClassVar[Users] = Users()
+
+    def get_session_auth_hash(self) -> str:
+        """Reactivating a user brings no old session back."""
+        return super().get_session_auth_hash() + str(self.deactivations or "")
+
+    def void_link(self) -> None:
+        self.link_digest = self.link_expires_at = None
+
+
+class SignInAttempt(models.Model):
+    counter = models.CharField(max_length=120, db_index=True, help_text="What it counts against.")
+    at = models.FloatField(db_index=True)
 
 
 class ApiKey(models.Model):
     name = models.CharField(max_length=100)
     role = models.CharField(max_length=10, choices=Role)
     digest = models.CharField(max_length=64, unique=True, help_text="The key itself is shown once and not kept.")
+    ending = models.CharField(max_length=4, default="", help_text="To tell keys apart.")
     created_at = models.DateTimeField(auto_now_add=True)
-
-    @classmethod
-    def issue(cls, name: str, role: Role) -> str:
-        key = f"pb_{secrets.token_urlsafe(32)}"
-        cls.objects.create(name=name, role=role, digest=_digest(key))
-        return key
 
     @staticmethod
     def caller(authorization: str) -> "Caller | None":
         """The holder of the key in an Authorization header."""
         scheme, _, key = authorization.partition(" ")
         found = scheme.lower() == "bearer" and rows(
-            "SELECT name, role FROM designer_apikey WHERE digest = %s", _digest(key.strip())
+            "SELECT name, role FROM designer_apikey WHERE digest = %s", digest_of(key.strip())
         )
         return Caller(Actor(found[0][0], is_key=True), Role(found[0][1])) if found else None
 
@@ -67,5 +92,5 @@ class Caller:
         return Caller(Actor(user.username), Role(user.role), tuple(user.groups)) if isinstance(user, User) else None
 
 
-def _digest(key: str) -> str:
-    return hashlib.sha256(key.encode()).hexdigest()
+def digest_of(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()

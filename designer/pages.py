@@ -1,11 +1,13 @@
 """The built front end, and the routes that machines poll."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import AsyncIterator, Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.db import Error as DatabaseError
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -25,6 +27,23 @@ def content_security_policy(respond: Callable[[HttpRequest], HttpResponse]) -> C
         return response
 
     return with_policy
+
+
+async def _read_on_a_thread(chunks: Iterator[bytes]) -> AsyncIterator[bytes]:
+    while (chunk := await asyncio.to_thread(lambda: next(chunks, None))) is not None:
+        yield chunk
+
+
+def stream_files(respond: Callable[[HttpRequest], Any]) -> Callable[[HttpRequest], Any]:
+    """Under ASGI, Django would read all of a file into memory before it sent the first byte."""
+
+    def streaming(request: HttpRequest) -> Any:
+        response = respond(request)
+        if isinstance(response, StreamingHttpResponse) and isinstance(response.streaming_content, Iterator):
+            response.streaming_content = _read_on_a_thread(response.streaming_content)
+        return response
+
+    return streaming
 
 
 @require_safe

@@ -5,22 +5,21 @@ from typing import Any
 from urllib.parse import parse_qs
 
 from channels.generic.websocket import AsyncWebsocketConsumer
-from django.conf import settings
 from django.db import Error as DatabaseError
 
 from designer.api import errors
 from designer.api.access import check_role
-from designer.api.base import read_json, validated
-from designer.models import ApiKey, Caller, Role
+from designer.api.base import ID, read_json, validated
+from designer.models import Role
 from designer.runtime import runtime
+from designer.socket_access import SIGNED_OUT, TRY_AGAIN
 from flows.actions import conversations, previews
 from flows.definition.problems import InvalidError
 from flows.definition.values import JsonObject, dump
-from flows.models import database
 from flows.runtime.errors import NotFoundError
 from flows.runtime.live import Watch
 
-SIGNED_OUT, UNKNOWN, TRY_AGAIN = 4401, 4404, 4503
+UNKNOWN = 4404
 
 
 class ConversationSocket(AsyncWebsocketConsumer):
@@ -34,7 +33,7 @@ class ConversationSocket(AsyncWebsocketConsumer):
         self._conversation = scope["url_route"]["kwargs"]["id"]
         after = parse_qs(scope["query_string"].decode("latin-1")).get("after", [""])[0]
         self._seen = int(after) if after.isdecimal() and len(after) < 18 else 0
-        self._caller = await _caller_in(scope)
+        self._caller = scope["caller"]
         await self.accept()
         if self._caller:
             self._following = asyncio.create_task(self._follow())
@@ -106,11 +105,4 @@ class ConversationSocket(AsyncWebsocketConsumer):
                 return
 
 
-async def _caller_in(scope: Any) -> Caller | None:
-    headers = {name.decode(): value.decode("latin-1") for name, value in scope["headers"]}
-    if "authorization" in headers:
-        return await database.read(ApiKey.caller, headers["authorization"])
-    # Browsers send the cookie from any site's page, and WebSockets have no CSRF token.
-    origin = headers.get("origin", "")
-    is_ours = bool(origin) and (origin == settings.PUBLIC_URL or origin.partition("://")[2] == headers.get("host"))
-    return Caller.of(scope["user"]) if is_ours else None
+SOCKETS = {f"ws/conversations/{ID}": ConversationSocket}

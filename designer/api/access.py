@@ -3,6 +3,7 @@
 import io
 from typing import Any
 
+from django.conf import settings
 from django.contrib import auth
 from django.contrib.auth.models import AnonymousUser
 from django.contrib.sessions.middleware import SessionMiddleware
@@ -33,12 +34,29 @@ def caller_of(request: Request, needed: Role = Role.VIEWER) -> Caller:
     return check_role(request.auth if isinstance(request.auth, Caller) else Caller.of(request.user), needed)
 
 
+def _with_session(scope: Any) -> Any:
+    request = ASGIRequest({"method": "GET"} | scope, io.BytesIO())
+    SessionMiddleware(HttpResponse).process_request(request)
+    return request
+
+
+def caller_of_socket(scope: Any) -> Caller | None:
+    request = _with_session(scope)
+    if header := request.headers.get("Authorization"):
+        return ApiKey.caller(header)
+    # Browsers send the cookie from any site's page, and WebSockets have no CSRF token.
+    origin = request.headers.get("Origin", "")
+    is_ours = bool(origin) and (
+        origin == settings.PUBLIC_URL or origin.partition("://")[2] == request.headers.get("Host")
+    )
+    return Caller.of(auth.get_user(request)) if is_ours else None
+
+
 def caller_in(scope: Any, needed: Role) -> Caller:
     """For the routes that are served ahead of Django's middleware."""
     if header := dict(scope["headers"]).get(b"authorization"):
         return check_role(ApiKey.caller(header.decode("latin-1")), needed)
-    request: Any = ASGIRequest(scope, io.BytesIO())
-    SessionMiddleware(HttpResponse).process_request(request)
+    request = _with_session(scope)
     caller = check_role(Caller.of(auth.get_user(request)), needed)
     SessionAuthentication().enforce_csrf(request)
     return caller

@@ -12,10 +12,12 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
+from designer.api.access import caller_of
 from designer.models import Role
 from flows.definition.flow import KEY_PATTERN
 from flows.definition.problems import InvalidError, problems_of
 from flows.definition.values import Json, parse
+from flows.models.audit import Actor
 
 T = TypeVar("T")
 
@@ -51,11 +53,19 @@ class View(APIView):
         # Each route has one form of answer, whatever is asked for.
         return super().perform_content_negotiation(request, force=True)
 
+    @property
+    def actor(self) -> Actor:
+        return caller_of(self.request).actor
+
     def body(self, shape: type[T]) -> T:
         return validated(shape, read_json(self.request.body))
 
     def query(self, shape: type[T]) -> T:
         return validated(shape, self.request.query_params.dict())
+
+
+class AdminOnlyView(View):
+    role_to_read = role_to_change = Role.ADMIN
 
 
 @cache

@@ -70,13 +70,13 @@ class FlowList(View):
     def post(self, request: Request) -> Response:
         match self.body(NewFlow):
             case NewFlow(file=str(text)):
-                flow = drafts.add_flow(read_document(text))
+                flow = drafts.add_flow(self.actor, read_document(text))
             case NewFlow(copy_of=str(key)):
-                flow = drafts.duplicate_flow(key)
+                flow = drafts.duplicate_flow(self.actor, key)
             case NewFlow(example=str(key)) if key in examples():
-                flow = drafts.add_flow(examples()[key])
+                flow = drafts.add_flow(self.actor, examples()[key])
             case NewFlow(name=str(name), example=None):
-                flow = drafts.new_flow(name)
+                flow = drafts.new_flow(self.actor, name)
             case _:
                 raise InvalidError(f"Give a `name`, a `file`, a `copy_of` or an `example` ({', '.join(examples())}).")
         return Response(_info(flow), status=201)
@@ -97,7 +97,7 @@ class Draft(View):
         condition = request.headers.get("If-Match")
         # A proxy that compresses makes the tag weak.
         digests = [tag.removeprefix("W/").strip('"') for tag in parse_etags(condition)] if condition else None
-        return self._document(drafts.save_draft(key, read_json(request.body), digests))
+        return self._document(drafts.save_draft(self.actor, key, read_json(request.body), digests))
 
 
 class Info(View):
@@ -107,7 +107,7 @@ class Info(View):
 
     @extend_schema(request=FlowChange, responses=FlowInfo)
     def patch(self, request: Request, key: str) -> Response:
-        return Response(_info(drafts.set_archived(key, self.body(FlowChange).archived)))
+        return Response(_info(drafts.set_archived(self.actor, key, self.body(FlowChange).archived)))
 
 
 class Export(View):
@@ -121,7 +121,7 @@ class Export(View):
 class Publish(View):
     @extend_schema(request=None, responses=FlowInfo)
     def post(self, request: Request, key: str) -> Response:
-        return Response(_info(publish(key)))
+        return Response(_info(publish(self.actor, key)))
 
 
 ROUTES = {

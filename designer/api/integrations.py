@@ -78,17 +78,17 @@ class IntegrationList(AdminView):
     @extend_schema(request=NewIntegration, responses={201: Integration})
     def post(self, request: Request) -> Response:
         new = self.body(NewIntegration)
-        return Response(integrations.add_integration(new.name, new.kind, new.config), status=201)
+        return Response(integrations.add_integration(self.actor, new.name, new.kind, new.config), status=201)
 
 
 class IntegrationDetail(AdminView):
     @extend_schema(request=IntegrationChange, responses=Integration)
     def put(self, request: Request, name: str) -> Response:
-        return Response(integrations.change_integration(name, self.body(IntegrationChange).config))
+        return Response(integrations.change_integration(self.actor, name, self.body(IntegrationChange).config))
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, name: str) -> Response:
-        integrations.remove_integration(name)
+        integrations.remove_integration(self.actor, name)
         return Response(status=204)
 
 

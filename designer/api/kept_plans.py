@@ -53,11 +53,11 @@ class PlanDetail(View):
     @extend_schema(request=Pinning, responses=KeptPlan)
     def put(self, request: Request, id: str) -> Response:
         """A pinned plan is always shown to the planner."""
-        return Response(kept_plans.pin(id, self.body(Pinning).pinned))
+        return Response(kept_plans.pin(self.actor, id, self.body(Pinning).pinned))
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: str) -> Response:
-        kept_plans.remove(id)
+        kept_plans.remove(self.actor, id)
         return Response(status=204)
 
 

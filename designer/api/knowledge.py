@@ -103,7 +103,7 @@ class BaseList(View):
     @extend_schema(request=NewKnowledge, responses={201: Knowledge})
     def post(self, request: Request) -> Response:
         new = self.body(NewKnowledge)
-        knowledge.add_base(new.name, new.description, new.embeddings or "")
+        knowledge.add_base(self.actor, new.name, new.description, new.embeddings or "")
         return Response(knowledge.describe_bases(new.name)[0], status=201)
 
 
@@ -115,19 +115,19 @@ class BaseDetail(View):
     @extend_schema(request=KnowledgeChange, responses=Knowledge)
     def put(self, request: Request, name: str) -> Response:
         change = self.body(KnowledgeChange)
-        knowledge.change_base(name, change.description, change.embeddings or "")
+        knowledge.change_base(self.actor, name, change.description, change.embeddings or "")
         return self.get(request, name)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, name: str) -> Response:
-        knowledge.remove_base(name)
+        knowledge.remove_base(self.actor, name)
         return Response(status=204)
 
 
 class BaseIndex(View):
     @extend_schema(request=None, responses={202: Knowledge})
     def post(self, request: Request, name: str) -> Response:
-        knowledge.reindex_base(name)
+        knowledge.reindex_base(self.actor, name)
         return Response(knowledge.describe_bases(name)[0], status=202)
 
 
@@ -138,7 +138,9 @@ class UploadView(View):
         files = self.request.FILES.getlist("file")
         if len(files) != 1 or not isinstance(files[0], UploadedFile):
             raise InvalidError("Send one file as the multipart field `file`.")
-        return Response(knowledge.describe_document(knowledge.add_file(name, files[0], replacing)), status=202)
+        return Response(
+            knowledge.describe_document(knowledge.add_file(self.actor, name, files[0], replacing)), status=202
+        )
 
 
 class DocumentList(UploadView):
@@ -156,13 +158,15 @@ class DocumentList(UploadView):
 class Urls(View):
     @extend_schema(request=NewPage, responses={202: KnowledgeDocument})
     def post(self, request: Request, name: str) -> Response:
-        return Response(knowledge.describe_document(knowledge.add_url(name, self.body(NewPage).url)), status=202)
+        return Response(
+            knowledge.describe_document(knowledge.add_url(self.actor, name, self.body(NewPage).url)), status=202
+        )
 
 
 class DocumentDetail(View):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, name: str, id: str) -> Response:
-        knowledge.remove_document(name, id)
+        knowledge.remove_document(self.actor, name, id)
         return Response(status=204)
 
 
@@ -183,7 +187,7 @@ class DocumentIndex(View):
     @extend_schema(request=None, responses={202: KnowledgeDocument})
     def post(self, request: Request, name: str, id: str) -> Response:
         """A URL is fetched again."""
-        return Response(knowledge.describe_document(knowledge.reindex_document(name, id)), status=202)
+        return Response(knowledge.describe_document(knowledge.reindex_document(self.actor, name, id)), status=202)
 
 
 class Queries(View):

@@ -1,3 +1,5 @@
+from typing import Annotated
+
 from django.contrib import auth
 from django.middleware.csrf import get_token
 from drf_spectacular.utils import extend_schema
@@ -6,10 +8,13 @@ from rest_framework.authentication import SessionAuthentication
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from designer.accounts import create_first_admin
+from designer import accounts, attempts
 from designer.api.base import View
 from designer.models import Role, User
-from flows.definition.problems import InvalidError
+from flows.definition.problems import InvalidError, Problem
+from flows.models.audit import Actor, audit
+
+Password = Annotated[str, Field(min_length=1, max_length=1000)]
 
 
 class Account(BaseModel):
@@ -24,14 +29,35 @@ class Session(BaseModel):
 
 class Credentials(BaseModel):
     username: str = Field(min_length=1, max_length=150, pattern="^[^\\x00]*$")
-    password: str = Field(min_length=1, max_length=1000)
+    password: Password
 
 
 class FirstAdmin(Credentials):
     token: str
 
 
-class OpenView(View):
+class Link(BaseModel):
+    token: str = Field(max_length=200, description="What follows the # of an invitation or a reset link.")
+
+
+class LinkUse(Link):
+    password: Password
+
+
+class PasswordChange(BaseModel):
+    current: Password
+    password: Password
+
+
+class PasswordView(View):
+    def handle_exception(self, exc: Exception) -> Response:
+        response = super().handle_exception(exc)
+        if isinstance(exc, attempts.TooManyAttemptsError):
+            response["Retry-After"] = exc.seconds
+        return response
+
+
+class OpenView(PasswordView):
     permission_classes = ()
 
     def initial(self, request: Request, *args: object, **kwargs: object) -> None:
@@ -42,7 +68,13 @@ class OpenView(View):
     def session(self, user: object) -> Response:
         get_token(self.request)
         account = Account(username=user.username, role=Role(user.role)) if isinstance(user, User) else None
-        return Response(Session(user=account, needs_setup=not User.objects.exists()))
+        return Response(Session(user=account, needs_setup=not account and bool(accounts.setup_token())))
+
+    def sign_in(self, user: User) -> Response:
+        auth.login(self.request._request, user)
+        response = self.session(user)
+        attempts.remember_browser(response, user)
+        return response
 
 
 class SessionView(OpenView):
@@ -52,11 +84,12 @@ class SessionView(OpenView):
 
     @extend_schema(request=Credentials, responses=Session)
     def post(self, request: Request) -> Response:
-        user = auth.authenticate(request, **self.body(Credentials).model_dump())
+        """After too many wrong passwords, 429 with `Retry-After`."""
+        user = attempts.check_password(request._request, **self.body(Credentials).model_dump())
         if user is None:
             raise InvalidError("The username or the password is wrong.")
-        auth.login(request._request, user)
-        return self.session(user)
+        audit(Actor(user.username), "user.signed_in", user.username, address=request.META.get("REMOTE_ADDR"))
+        return self.sign_in(user)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request) -> Response:
@@ -67,9 +100,34 @@ class SessionView(OpenView):
 class Setup(OpenView):
     @extend_schema(request=FirstAdmin, responses=Session)
     def post(self, request: Request) -> Response:
-        user = create_first_admin(**self.body(FirstAdmin).model_dump())
-        auth.login(request._request, user)
-        return self.session(user)
+        return self.sign_in(accounts.create_first_admin(**self.body(FirstAdmin).model_dump()))
 
 
-ROUTES = {"session": SessionView, "setup": Setup}
+class Welcome(OpenView):
+    @extend_schema(request=Link, responses=Account)
+    def post(self, request: Request) -> Response:
+        """Whose link it is. It stays unused."""
+        return Response(Account.model_validate(vars(accounts.holder_of_link(self.body(Link).token))))
+
+    @extend_schema(request=LinkUse, responses=Session)
+    def put(self, request: Request) -> Response:
+        """Use the link: set the password, and sign in."""
+        return self.sign_in(accounts.use_link(**self.body(LinkUse).model_dump()))
+
+
+class OwnPassword(PasswordView):
+    role_to_change = Role.VIEWER
+
+    @extend_schema(request=PasswordChange, responses={204: None})
+    def put(self, request: Request) -> Response:
+        """The user's other sessions end."""
+        change = self.body(PasswordChange)
+        if self.actor.is_key:
+            raise InvalidError("A key has no password. Sign in to change yours.")
+        if not (user := attempts.check_password(request._request, self.actor.name, change.current)):
+            raise InvalidError("The password was not changed.", [Problem(None, "current", "this is not your password")])
+        auth.update_session_auth_hash(request._request, accounts.change_password(user, change.password))
+        return Response(status=204)
+
+
+ROUTES = {"session": SessionView, "session/password": OwnPassword, "setup": Setup, "welcome": Welcome}

@@ -12,6 +12,7 @@ from flows.definition.flow import FORMAT, KEY_PATTERN, check_outline
 from flows.definition.problems import InvalidError
 from flows.definition.values import Json, JsonObject, as_text, dump, load
 from flows.models import Flow
+from flows.models.audit import Actor, audit, audit_folded
 from flows.runtime.errors import NotFoundError
 
 
@@ -35,7 +36,7 @@ def _column(value: Json) -> str:
 
 
 @transaction.atomic
-def save_draft(key: Json, document: Json, base_digests: list[str] | None = None) -> Flow:
+def save_draft(actor: Actor, key: Json, document: Json, base_digests: list[str] | None = None) -> Flow:
     """Unfinished drafts are stored too. With `base_digests`, only over one of those."""
     steps = check_outline(document)["steps"]
     if not isinstance(key, str) or not re.fullmatch(KEY_PATTERN, key):
@@ -51,16 +52,19 @@ def save_draft(key: Json, document: Json, base_digests: list[str] | None = None)
         "description": _column(document.get("description")),
         "step_count": len(steps),
     }
-    if base_digests is not None:
-        current = Flow.objects.select_for_update().filter(key=key).values_list("digest", flat=True).first()
-        # A save that is sent again because its answer was lost is no conflict.
-        if current is None or not {current, "*"} & {*base_digests, columns["digest"]}:
-            raise StaleError("The flow has been changed by someone else since you opened it.")
+    current = Flow.objects.select_for_update().filter(key=key).values_list("digest", flat=True).first()
+    # A save that is sent again because its answer was lost is no conflict.
+    if base_digests is not None and (current is None or not {current, "*"} & {*base_digests, columns["digest"]}):
+        raise StaleError("The flow has been changed by someone else since you opened it.")
+    if not current:
+        audit(actor, "flow.created", key, name=columns["name"])
+    elif current != columns["digest"]:
+        audit_folded(actor, "flow.edited", key, name=columns["name"])
     return Flow.objects.update_or_create(key=key, defaults=columns)[0]
 
 
 @transaction.atomic
-def add_flow(document: JsonObject) -> Flow:
+def add_flow(actor: Actor, document: JsonObject) -> Flow:
     """Store the document under a free key, and never over another flow."""
     wanted = as_text(document.get("key") or "")
     base = wanted if re.fullmatch(KEY_PATTERN, wanted) else slugify(as_text(document.get("name") or "")).strip("_-")
@@ -69,19 +73,23 @@ def add_flow(document: JsonObject) -> Flow:
         key = base[:100] if number == 1 else f"{base[:90]}-{number}"
         if Flow.objects.get_or_create(key=key, defaults={"step_count": 0})[1]:
             break
-    return save_draft(key, document | {"key": key})
+    return save_draft(actor, key, document | {"key": key})
 
 
-def new_flow(name: str) -> Flow:
-    return add_flow({"format": FORMAT, "key": None, "name": name, "steps": {}})
+def new_flow(actor: Actor, name: str) -> Flow:
+    return add_flow(actor, {"format": FORMAT, "key": None, "name": name, "steps": {}})
 
 
-def duplicate_flow(key: str) -> Flow:
+def duplicate_flow(actor: Actor, key: str) -> Flow:
     flow = get_flow(key)
-    return add_flow(load(flow.draft) | {"key": f"{key[:90]}-copy", "name": f"{flow.name} (copy)"})
+    return add_flow(actor, load(flow.draft) | {"key": f"{key[:90]}-copy", "name": f"{flow.name} (copy)"})
 
 
-def set_archived(key: str, archived: bool) -> Flow:
+@transaction.atomic
+def set_archived(actor: Actor, key: str, archived: bool) -> Flow:
     """An archived flow starts no new conversations. Running ones go on, and other flows can still call it."""
-    Flow.objects.filter(key=key).update(archived=archived)
-    return get_flow(key)
+    changed = Flow.objects.filter(key=key).exclude(archived=archived).update(archived=archived)
+    flow = get_flow(key)
+    if changed:
+        audit(actor, "flow.archived" if archived else "flow.restored", key, name=flow.name)
+    return flow

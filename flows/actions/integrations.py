@@ -10,6 +10,7 @@ from flows.definition.problems import InvalidError, Problem, problems_of
 from flows.definition.values import Json, JsonObject, dump, load
 from flows.engine.step import StepError
 from flows.models import Integration
+from flows.models.audit import Actor, audit
 from flows.runtime.errors import ConflictError, NotFoundError
 from flows.services.integrations.config import Config
 from flows.services.integrations.store import built_in, kinds, with_secrets
@@ -106,21 +107,37 @@ def _store(row: Integration, config: Config) -> JsonObject:
     return _describe(row)
 
 
-def add_integration(name: str, kind: str, given: JsonObject) -> JsonObject:
+def add_integration(actor: Actor, name: str, kind: str, given: JsonObject) -> JsonObject:
     config = read_config(kind, given)
     if name not in built_in():
         with contextlib.suppress(IntegrityError), transaction.atomic():
+            audit(actor, "integration.created", name, kind=kind)
             return _store(Integration(name=name, kind=kind), config)
     raise ConflictError(f"There is already an integration named `{name}`.")
 
 
-def change_integration(name: str, given: JsonObject) -> JsonObject:
+def _changed_settings(row: Integration, config: Config) -> list[str]:
+    """Their names only, since a value may be a secret."""
+    old, new = load(row.config), config.public() | config.secrets()
+    with contextlib.suppress(InvalidToken):
+        old |= row.unseal()
+    return [name for name in old | new if old.get(name) != new.get(name)]
+
+
+@transaction.atomic
+def change_integration(actor: Actor, name: str, given: JsonObject) -> JsonObject:
     row = _get(name)
-    return _store(row, read_config(row.kind, given, name))
+    config = read_config(row.kind, given, name)
+    if changed := _changed_settings(row, config):
+        audit(actor, "integration.changed", name, changes=", ".join(changed))
+    return _store(row, config)
 
 
-def remove_integration(name: str) -> None:
-    _get(name).delete()
+@transaction.atomic
+def remove_integration(actor: Actor, name: str) -> None:
+    row = _get(name)
+    audit(actor, "integration.removed", name, kind=row.kind)
+    row.delete()
 
 
 async def try_integration(services: Services, config: Config) -> tuple[bool, str]:

@@ -1,7 +1,10 @@
 """An author's say over the plans that a flow has kept."""
 
+from django.db import transaction
+
 from flows.definition.values import JsonObject, load
 from flows.models import KeptPlan
+from flows.models.audit import Actor, audit
 from flows.runtime.errors import NotFoundError
 
 
@@ -20,13 +23,19 @@ def _get(plan_id: str) -> KeptPlan:
     raise NotFoundError("There is no such plan.")
 
 
-def pin(plan_id: str, pinned: bool) -> JsonObject:
+@transaction.atomic
+def pin(actor: Actor, plan_id: str, pinned: bool) -> JsonObject:
     KeptPlan.objects.filter(id=plan_id).update(pinned=pinned)
-    return _describe(_get(plan_id))
+    kept = _get(plan_id)
+    audit(actor, "plan.pinned" if pinned else "plan.unpinned", kept.flow_key, title=load(kept.plan)["title"])
+    return _describe(kept)
 
 
-def remove(plan_id: str) -> None:
-    _get(plan_id).delete()
+@transaction.atomic
+def remove(actor: Actor, plan_id: str) -> None:
+    kept = _get(plan_id)
+    audit(actor, "plan.removed", kept.flow_key, title=load(kept.plan)["title"])
+    kept.delete()
 
 
 def as_steps(plan_id: str, run_agent: str) -> JsonObject:

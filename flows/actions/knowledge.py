@@ -14,6 +14,7 @@ from flows.definition.problems import InvalidError, Problem
 from flows.definition.values import JsonObject
 from flows.engine.step import StepError
 from flows.models import Document, Edition, Integration, KnowledgeBase, Passage
+from flows.models.audit import Actor, audit
 from flows.runtime.errors import ConflictError, NotFoundError
 from flows.services import library
 from flows.services.registry import Services
@@ -76,14 +77,16 @@ def _check_embeddings(name: str) -> None:
         raise InvalidError("The knowledge base has problems.", [problem])
 
 
-def add_base(name: str, description: str, embeddings: str) -> None:
+@transaction.atomic
+def add_base(actor: Actor, name: str, description: str, embeddings: str) -> None:
     _check_embeddings(embeddings)
     fields = {"description": description, "embeddings": embeddings}
     if name in library.samples() or not KnowledgeBase.objects.get_or_create(name=name, defaults=fields)[1]:
         raise ConflictError(f"There is already a knowledge base named `{name}`.")
+    audit(actor, "knowledge.created", name)
 
 
-def change_base(name: str, description: str, embeddings: str) -> None:
+def change_base(actor: Actor, name: str, description: str, embeddings: str) -> None:
     with _locked(_changeable(name)) as base:
         if embeddings != base.embeddings:
             _check_embeddings(embeddings)
@@ -91,12 +94,14 @@ def change_base(name: str, description: str, embeddings: str) -> None:
                 library.reindex(base, document)
         base.description, base.embeddings = description, embeddings
         base.save()
+        audit(actor, "knowledge.changed", name)
 
 
-def remove_base(name: str) -> None:
+def remove_base(actor: Actor, name: str) -> None:
     with _locked(_changeable(name)) as base:
         library.note_change(base)
         base.delete()
+        audit(actor, "knowledge.removed", name)
 
 
 def documents_of(base: KnowledgeBase) -> QuerySet[Document]:
@@ -126,7 +131,7 @@ def describe_document(document: Document) -> JsonObject:
     }
 
 
-def add_file(name: str, file: "UploadedFile[bytes]", replacing: str | None = None) -> Document:
+def add_file(actor: Actor, name: str, file: "UploadedFile[bytes]", replacing: str | None = None) -> Document:
     """Replaces the document of the same name, or the one that `replacing` names."""
     base, file_name = _changeable(name), "".join(filter(str.isprintable, file.name or "")) or "file"
     if (size := file.size or 0) > LIMITS.upload_bytes:
@@ -136,10 +141,11 @@ def add_file(name: str, file: "UploadedFile[bytes]", replacing: str | None = Non
     stored = library.store(file, file_name)
     with _locked(base) as base:
         base.documents.filter(id=replacing).update(name=file_name)
+        audit(actor, "knowledge.document_added", name, document=file_name)
         return library.put_document(base, file_name, stored)
 
 
-def add_url(name: str, address: str) -> Document:
+def add_url(actor: Actor, name: str, address: str) -> Document:
     address = address.strip()
     try:
         url = URL(address if "://" in address else f"https://{address}").with_fragment(None)
@@ -150,23 +156,29 @@ def add_url(name: str, address: str) -> Document:
     if url.user or url.password or len(str(url)) > _LONGEST_URL:
         raise InvalidError(f"Citations show the URL, so it has no login and at most {_LONGEST_URL:,} characters.")
     with _locked(_changeable(name)) as base:
+        audit(actor, "knowledge.document_added", name, document=str(url))
         return library.put_document(base, str(url), None)
 
 
-def reindex_base(name: str) -> None:
+def reindex_base(actor: Actor, name: str) -> None:
     with _locked(get_base(name)) as base:
         for document in base.documents.all():
             library.reindex(base, document)
+        audit(actor, "knowledge.reindexed", name)
 
 
-def reindex_document(name: str, id: str) -> Document:
+def reindex_document(actor: Actor, name: str, id: str) -> Document:
     with _locked(get_base(name)) as base:
-        return library.reindex(base, _document(base, id))
+        document = _document(base, id)
+        audit(actor, "knowledge.document_reindexed", name, document=document.name)
+        return library.reindex(base, document)
 
 
-def remove_document(name: str, id: str) -> None:
+def remove_document(actor: Actor, name: str, id: str) -> None:
     with _locked(_changeable(name)) as base:
-        library.remove_document(base, _document(base, id))
+        document = _document(base, id)
+        audit(actor, "knowledge.document_removed", name, document=document.name)
+        library.remove_document(base, document)
 
 
 def original_of(name: str, id: str) -> Edition:

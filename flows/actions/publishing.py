@@ -7,6 +7,7 @@ from flows.definition.validation import inspect
 from flows.definition.values import load
 from flows.engine.step import Step
 from flows.models import Flow, Version
+from flows.models.audit import Actor, audit
 from flows.steps import step_types
 
 
@@ -26,7 +27,7 @@ def missing_flows(flow: FlowDefinition[Step]) -> list[Problem]:
 
 
 @transaction.atomic
-def publish(key: str) -> Flow:
+def publish(actor: Actor, key: str) -> Flow:
     """Make the draft the version that new conversations start on. Raises InvalidError."""
     flow = get_flow(key, lock=True)
     report = inspect(load(flow.draft), step_types())
@@ -45,4 +46,5 @@ def publish(key: str) -> Flow:
         key=key, number=number, document=flow.draft, digest=flow.digest, subflows=subflows
     )
     flow.save(update_fields=["published"])
+    audit(actor, "flow.published", key, name=flow.name, version=number)
     return flow

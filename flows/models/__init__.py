@@ -3,6 +3,7 @@
 from flows.definition.plugins import modules_of
 from flows.models.audit import AuditEntry
 from flows.models.conversation import Conversation, HistoryItem, InboxItem, Message, Record
+from flows.models.delivery import Delivery
 from flows.models.file import StoredFile
 from flows.models.flow import Flow, Version
 from flows.models.integration import Integration
@@ -15,6 +16,7 @@ __all__ = [
     "AuditEntry",
     "BackgroundJob",
     "Conversation",
+    "Delivery",
     "Document",
     "Edition",
     "Flow",

@@ -1,8 +1,12 @@
 from dataclasses import dataclass
+from datetime import timedelta
 
 from django.db import models
+from django.utils import timezone
 
-from flows.definition.values import Json, dump
+from flows.definition.values import Json, dump, load
+
+_ONE_SITTING = timedelta(minutes=30)
 
 
 @dataclass(frozen=True)
@@ -11,6 +15,10 @@ class Actor:
 
     name: str
     is_key: bool = False
+
+
+COMMAND_LINE = Actor("")
+"""Whoever runs a command on the server. No user or key has an empty name."""
 
 
 class AuditEntry(models.Model):
@@ -22,7 +30,19 @@ class AuditEntry(models.Model):
     details = models.TextField()
 
 
-def audit(actor: Actor, action: str, subject: str, **details: Json) -> None:
-    """Call it in the transaction of the change."""
+def audit(actor: Actor, action: str, subject: str, /, **details: Json) -> None:
+    """Call it in the transaction of the change. `flows.actions.audit_log` has the words for each action."""
     entry = {"actor": actor.name, "actor_is_key": actor.is_key, "action": action, "subject": subject}
     AuditEntry.objects.create(**entry, details=dump(details))
+
+
+def audit_folded(actor: Actor, action: str, subject: str, /, **details: Json) -> None:
+    """Takes the place of the subject's latest entry if that is a recent one of the same actor and action."""
+    area = action.partition(".")[0]
+    latest = AuditEntry.objects.filter(subject=subject, action__startswith=f"{area}.").order_by("id").last()
+    is_same = latest and (Actor(latest.actor, latest.actor_is_key), latest.action) == (actor, action)
+    if latest and is_same and timezone.now() - latest.at < _ONE_SITTING:
+        earlier = load(latest.details)
+        details |= {"times": earlier.get("times", 1) + 1, "since": earlier.get("since", latest.at.isoformat())}
+        latest.delete()
+    audit(actor, action, subject, **details)

@@ -27,6 +27,7 @@ class Request:
     """For an address of our own, which needs no listing."""
     stays_on_origin: bool = False
     """For a body that holds a credential, which a redirect must not carry elsewhere."""
+    follows_redirects: bool = True
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,8 @@ class Outbound:
 
     async def _follow(self, request: Request, connect_seconds: float) -> Response:
         response = await self._exchange(request, connect_seconds)
+        if not request.follows_redirects:
+            return response
         for _ in range(_MOST_REDIRECTS):
             if not response.location:
                 break

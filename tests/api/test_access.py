@@ -12,7 +12,7 @@ def test_every_route_but_signing_in_needs_a_key(server):
     for key in (None, "pb_wrong"):
         with server.client(key) as client:
             answered = {path for method, path in routes if client.request(method, server.url + path).status_code != 401}
-            assert answered <= {"/api/v1/session", "/api/v1/setup", "/api/v1/events/1"}
+            assert answered <= {"/api/v1/session", "/api/v1/setup", "/api/v1/welcome", "/api/v1/events/1"}
             assert client.get(f"{server.url}/healthz").status_code == 200
             assert client.get(f"{server.url}/metrics").status_code == 401
             assert client.get("/schema").status_code == 401

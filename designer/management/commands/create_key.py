@@ -1,8 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from designer.models import ApiKey, Role
+from designer.models import Role
+from designer.people import issue_key
 from flows.management import base
+from flows.models.audit import COMMAND_LINE
 
 
 class Command(base.Command):
@@ -13,4 +15,4 @@ class Command(base.Command):
         parser.add_argument("--role", choices=Role.values, default=Role.ADMIN.value)
 
     def handle(self, name: str, role: str, **options: Any) -> None:
-        self.stdout.write(ApiKey.issue(name[:100], Role(role)))
+        self.stdout.write(issue_key(COMMAND_LINE, name, Role(role))[1])

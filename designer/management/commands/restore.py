@@ -7,6 +7,7 @@ from django.core.management import CommandError
 from designer.backups import restore
 from flows.management import base
 from flows.models import Flow, Integration
+from flows.models.audit import COMMAND_LINE, audit
 
 
 class Command(base.Command):
@@ -23,4 +24,5 @@ class Command(base.Command):
             restore(file)
         except OSError as error:
             raise CommandError(f"{file} cannot be restored: {error}.") from None
+        audit(COMMAND_LINE, "backup.restored", file.name[:100])
         self.stdout.write(f"Restored {file}.")

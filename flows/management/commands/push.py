@@ -14,6 +14,7 @@ from flows.definition.files import read_file
 from flows.definition.problems import InvalidError
 from flows.definition.validation import inspect
 from flows.management import base
+from flows.models.audit import COMMAND_LINE
 from flows.steps import step_types
 
 
@@ -39,7 +40,7 @@ class Command(base.Command):
             for path in dict.fromkeys(files):
                 with _about(path):
                     document = read_file(path)
-                    key = save_draft(document.get("key"), document).key
+                    key = save_draft(COMMAND_LINE, document.get("key"), document).key
                 if paths.setdefault(key, path) != path:
                     raise CommandError(f"{path}: {paths[key]} has the key `{key}` too. Give each its own.")
                 steps = inspect(document, step_types()).flow.steps.values()
@@ -54,5 +55,5 @@ class Command(base.Command):
             order = list(paths)
         for key in order:
             with _about(paths[key]):
-                publish_flow(key)
+                publish_flow(COMMAND_LINE, key)
             self.stdout.write(f"Published {key}.")

@@ -64,10 +64,16 @@ function refusal(response: Response, text: string): ApiError {
   );
 }
 
+export type ListPage<T> = { results: T[]; next: string | null };
+
+/** The path under /api/v1 of a list's next page. */
+export const nextPath = ({ next }: ListPage<unknown>) => next?.slice(next.indexOf(API_ROOT) + API_ROOT.length);
+
 /** Every item of a list, across its pages. */
 async function list<T>(path: string): Promise<T[]> {
-  const { results, next } = await api.get<{ results: T[]; next: string | null }>(path);
-  return next ? [...results, ...(await list<T>(next.slice(next.indexOf(API_ROOT) + API_ROOT.length)))] : results;
+  const page = await api.get<ListPage<T>>(path);
+  const next = nextPath(page);
+  return next ? [...page.results, ...(await list<T>(next))] : page.results;
 }
 
 const withBody =

@@ -1,8 +1,15 @@
-import { QueryClient, useQuery } from "@tanstack/react-query";
+import { MutationCache, QueryCache, QueryClient, useQuery } from "@tanstack/react-query";
 import { ApiError, api } from "./client";
 import type { Example, FlowInfo, Integration, IntegrationKind, Session, StepType } from "./types";
 
-export const queryClient = new QueryClient({
+/** A refusal may mean that an admin has changed the user's role. */
+function onError(error: Error) {
+  if (error instanceof ApiError && error.status === 403) refreshSession();
+}
+
+export const queryClient: QueryClient = new QueryClient({
+  queryCache: new QueryCache({ onError }),
+  mutationCache: new MutationCache({ onError }),
   // The server is often on this machine, so the browser being offline says nothing about it.
   defaultOptions: {
     queries: {
@@ -39,6 +46,8 @@ export const useIntegrationKinds = () =>
 
 export const useIntegrations = () =>
   useQuery({ queryKey: ["integrations"], queryFn: () => api.list<Integration>("/integrations") });
+
+export const refreshSession = () => queryClient.invalidateQueries({ queryKey: ["session"] });
 
 /** Reloads the flow lists and every flow's info. */
 export const refreshFlows = () => queryClient.invalidateQueries({ queryKey: ["flows"] });

@@ -1,4 +1,8 @@
 import type { Json, JsonObject } from "./json";
+import type { components } from "./schema";
+
+/** A shape of the API, as generated from its schema. */
+export type Shape<Name extends keyof components["schemas"]> = components["schemas"][Name];
 
 export type Problem = { step: string | null; field: string | null; message: string; severity: "error" | "warning" };
 export type Role = "viewer" | "operator" | "author" | "admin";

@@ -1,6 +1,7 @@
 import { ActionIcon, Menu } from "@mantine/core";
-import { IconLogout, IconUserCircle } from "@tabler/icons-react";
+import { IconLock, IconLogout, IconUserCircle } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
+import { Link } from "wouter";
 import { api } from "../api/client";
 import { useSession } from "../api/queries";
 import { notifyError } from "./notify";
@@ -14,14 +15,19 @@ export function AccountMenu() {
     onError: (error) => notifyError("You are still signed in", error),
   });
   return (
-    <Menu position="bottom-end" width={200}>
+    <Menu position="bottom-end" width={220}>
       <Menu.Target>
         <ActionIcon variant="subtle" color="gray" aria-label="Account">
           <IconUserCircle size={18} />
         </ActionIcon>
       </Menu.Target>
       <Menu.Dropdown>
-        <Menu.Label>Signed in as {user?.username}</Menu.Label>
+        <Menu.Label>
+          Signed in as {user?.username} ({user?.role})
+        </Menu.Label>
+        <Menu.Item component={Link} to="/password" leftSection={<IconLock size={16} />}>
+          Change password
+        </Menu.Item>
         <Menu.Item leftSection={<IconLogout size={16} />} onClick={() => signOut.mutate()}>
           Sign out
         </Menu.Item>

@@ -1,6 +1,6 @@
 import { Button, Center, EmptyState, Loader } from "@mantine/core";
 import { IconCloudOff } from "@tabler/icons-react";
-import type { UseQueryResult } from "@tanstack/react-query";
+import type { QueryObserverBaseResult } from "@tanstack/react-query";
 
 export function Loading() {
   return (
@@ -10,7 +10,7 @@ export function Loading() {
   );
 }
 
-export function LoadFailed({ query }: { query: UseQueryResult }) {
+export function LoadFailed({ query }: { query: QueryObserverBaseResult }) {
   return (
     <Center mih="50vh" role="alert">
       <EmptyState icon={<IconCloudOff />} title="This could not be loaded" description={query.error?.message}>

@@ -21,3 +21,6 @@ export function formatDuration(milliseconds: number): string {
 export const withQuotes = (text: string) => text.replace(/`([^`]*)`/g, "“$1”");
 
 export const capitalize = (text: string) => text.replace(/^[a-z]/, (first) => first.toUpperCase());
+
+export const counted = (count: number, noun: string) =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

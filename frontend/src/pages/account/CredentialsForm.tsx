@@ -2,7 +2,7 @@ import { Alert, Button, PasswordInput, Stack, TextInput } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../../api/client";
-import { queryClient } from "../../api/queries";
+import { refreshSession } from "../../api/queries";
 import { useSessionExpired } from "../../api/signIn";
 
 type Props = {
@@ -17,7 +17,7 @@ export function CredentialsForm({ token, knownUsername = "" }: Props) {
   const submit = useMutation({
     mutationFn: () => api.post(token ? "/setup" : "/session", { token, username, password }),
     onSuccess: async () => {
-      await queryClient.invalidateQueries({ queryKey: ["session"] });
+      await refreshSession();
       useSessionExpired.setState(false);
     },
   });

@@ -1,0 +1,49 @@
+from datetime import datetime
+from typing import Literal
+
+from drf_spectacular.utils import extend_schema
+from pydantic import BaseModel, Field
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from designer.api.base import ID, PAGE_SIZE, AdminOnlyView, page, page_of, query_of
+from flows.actions import notifications
+
+
+class Notification(BaseModel):
+    id: str
+    channel: str = Field(description="The integration.")
+    task: str
+    title: str
+    status: Literal["sending", "sent", "retrying", "failed", "dropped"] = Field(
+        description="`dropped`: its task was settled before a try worked."
+    )
+    attempts: int
+    note: str = Field(description="Where it went, or why it did not.")
+    retry_at: datetime | None
+    updated_at: datetime
+
+
+class NotificationFilter(BaseModel):
+    failing: bool = Field(False, description="Only those that have failed so far, of tasks that still wait.")
+    after: str | None = Field(None, pattern="^[0-9a-f]{32}$")
+
+
+class NotificationList(AdminOnlyView):
+    @extend_schema(parameters=query_of(NotificationFilter), responses=page_of(Notification))
+    def get(self, request: Request) -> Response:
+        """The newest first."""
+        wanted = self.query(NotificationFilter)
+        found = notifications.deliveries(wanted.failing)
+        found = found.filter(id__lt=wanted.after) if wanted.after else found
+        shown = [Notification.model_validate(notifications.describe(each)) for each in found[: PAGE_SIZE + 1]]
+        return page(request, shown, lambda each: each.id)
+
+
+class Retry(AdminOnlyView):
+    @extend_schema(request=None, responses={202: Notification})
+    def post(self, request: Request, id: str) -> Response:
+        return Response(Notification.model_validate(notifications.retry(self.actor, id)), status=202)
+
+
+ROUTES = {"notifications": NotificationList, f"notifications/{ID}/retry": Retry}

@@ -1,0 +1,139 @@
+from datetime import datetime
+from typing import Literal
+
+from django.conf import settings
+from django.utils import timezone
+from drf_spectacular.utils import extend_schema
+from pydantic import BaseModel, Field
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from designer import people
+from designer.api.base import AdminOnlyView, View, page_of, whole_list
+from designer.models import ApiKey, Role, User
+from designer.people import Name, NewUser, UserChange
+from flows.definition.fields import Settings
+from flows.models.task import assignee_key
+
+_NUMBER = "(?P<id>[0-9]{1,18})"
+
+
+class Person(BaseModel):
+    id: int
+    username: str
+    role: Role
+    email: str
+    groups: list[str]
+    status: Literal["active", "invited", "link_expired", "deactivated"] = Field(
+        description="`invited` has a link and no password, after a reset too."
+    )
+    last_login: datetime | None
+
+
+class PasswordLink(BaseModel):
+    user: Person
+    link: str = Field(description="It works once, and is not shown again.")
+    expires_at: datetime
+
+
+class Assignee(BaseModel):
+    name: str
+    kind: Literal["user", "group"]
+
+
+class NewKey(Settings):
+    name: Name
+    role: Role
+
+
+class Key(BaseModel):
+    id: int
+    name: str
+    role: Role
+    ending: str = Field(description="Its last four characters.")
+    created_at: datetime
+
+
+class IssuedKey(Key):
+    key: str = Field(description="It is not shown again.")
+
+
+def _person(user: User) -> Person:
+    has_link = user.link_expires_at and user.link_expires_at > timezone.now()
+    status = "active" if user.has_usable_password() else "invited" if has_link else "link_expired"
+    return Person.model_validate(vars(user) | {"status": status if user.is_active else "deactivated"})
+
+
+def _link(user: User, path: str) -> Response:
+    link = {"user": _person(user), "link": settings.OWN_URL + path, "expires_at": user.link_expires_at}
+    return Response(PasswordLink.model_validate(link), status=201)
+
+
+class UserList(AdminOnlyView):
+    @extend_schema(responses=page_of(Person))
+    def get(self, request: Request) -> Response:
+        return whole_list(sorted(map(_person, User.objects.all()), key=lambda person: assignee_key(person.username)))
+
+    @extend_schema(request=NewUser, responses={201: PasswordLink})
+    def post(self, request: Request) -> Response:
+        """Invite someone. They choose a password at the link."""
+        return _link(*people.invite(self.actor, self.body(NewUser)))
+
+
+class UserDetail(AdminOnlyView):
+    @extend_schema(request=UserChange, responses=Person)
+    def patch(self, request: Request, id: str) -> Response:
+        return Response(_person(people.change_user(self.actor, int(id), self.body(UserChange))))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, id: str) -> Response:
+        people.remove_user(self.actor, int(id))
+        return Response(status=204)
+
+
+class Reset(AdminOnlyView):
+    @extend_schema(request=None, responses={201: PasswordLink})
+    def post(self, request: Request, id: str) -> Response:
+        """The old password, sessions and link stop working at once."""
+        return _link(*people.reset_password(self.actor, int(id)))
+
+
+class Assignees(View):
+    role_to_read = Role.AUTHOR
+
+    @extend_schema(responses=page_of(Assignee))
+    def get(self, request: Request) -> Response:
+        """The users who can act on tasks, and their groups."""
+        users = User.objects.deciders()
+        groups = {assignee_key(name): Assignee(name=name, kind="group") for user in users for name in user.groups}
+        named = {assignee_key(user.username): Assignee(name=user.username, kind="user") for user in users}
+        return whole_list([found for _, found in sorted((named | groups).items())])
+
+
+class KeyList(AdminOnlyView):
+    @extend_schema(responses=page_of(Key))
+    def get(self, request: Request) -> Response:
+        return whole_list([Key.model_validate(vars(row)) for row in ApiKey.objects.order_by("-id")])
+
+    @extend_schema(request=NewKey, responses={201: IssuedKey})
+    def post(self, request: Request) -> Response:
+        new = self.body(NewKey)
+        row, key = people.issue_key(self.actor, new.name, new.role)
+        return Response(IssuedKey.model_validate(vars(row) | {"key": key}), status=201)
+
+
+class KeyDetail(AdminOnlyView):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, id: str) -> Response:
+        people.revoke_key(self.actor, int(id))
+        return Response(status=204)
+
+
+ROUTES = {
+    "users": UserList,
+    f"users/{_NUMBER}": UserDetail,
+    f"users/{_NUMBER}/reset": Reset,
+    "assignees": Assignees,
+    "keys": KeyList,
+    f"keys/{_NUMBER}": KeyDetail,
+}

@@ -1,0 +1,85 @@
+"""Reads the audit log, in plain words."""
+
+from collections import defaultdict
+from typing import Literal
+
+from django.db.models import Q, QuerySet
+from pydantic import AwareDatetime, BaseModel, Field
+
+from flows.definition.values import JsonObject, load
+from flows.models import AuditEntry
+
+Area = Literal["flow", "task", "plan", "knowledge", "integration", "notification", "user", "key", "backup"]
+
+WORDS = {
+    "flow.created": "created the flow “{name}”",
+    "flow.edited": "edited the flow “{name}”",
+    "flow.published": "published version {version} of “{name}”",
+    "flow.archived": "archived the flow “{name}”",
+    "flow.restored": "restored the flow “{name}”",
+    "task.approved": "approved “{title}”",
+    "task.rejected": "rejected “{title}”",
+    "task.taken": "took the chat “{title}”",
+    "task.released": "put the chat “{title}” back in the inbox",
+    "task.closed": "closed the chat “{title}”",
+    "task.returned": "gave the chat “{title}” back to the agent",
+    "plan.pinned": "pinned the plan “{title}”",
+    "plan.unpinned": "unpinned the plan “{title}”",
+    "plan.removed": "removed the plan “{title}”",
+    "knowledge.created": "created the knowledge base “{subject}”",
+    "knowledge.changed": "changed the knowledge base “{subject}”",
+    "knowledge.reindexed": "re-indexed the knowledge base “{subject}”",
+    "knowledge.removed": "deleted the knowledge base “{subject}”",
+    "knowledge.document_added": "put “{document}” in “{subject}”",
+    "knowledge.document_reindexed": "re-indexed “{document}” in “{subject}”",
+    "knowledge.document_removed": "deleted “{document}” from “{subject}”",
+    "integration.created": "connected the integration “{subject}”",
+    "integration.changed": "changed the integration “{subject}”: {changes}",
+    "integration.removed": "deleted the integration “{subject}”",
+    "notification.retried": "had “{channel}” try its notification of “{title}” again",
+    "user.signed_in": "signed in",
+    "user.set_up": "created the first account",
+    "user.invited": "invited {subject} as {role}",
+    "user.changed": "changed {subject}: {changes}",
+    "user.removed": "removed {subject}",
+    "user.password_reset": "made a new password link for {subject}",
+    "user.password_set": "set their password through a link",
+    "user.password_changed": "changed their password",
+    "user.recovered": "made {subject} an admin, with a new password link",
+    "key.issued": "issued the {role} key “{subject}”",
+    "key.revoked": "revoked the {role} key “{subject}”",
+    "backup.restored": "restored the backup “{subject}”",
+}
+
+
+class AuditFilter(BaseModel):
+    actor: str | None = Field(None, pattern="^[^\\x00]*$", description="A user's or a key's name.")
+    area: Area | None = None
+    search: str | None = Field(None, pattern="^[^\\x00]*$", description="Part of a name, a title or a comment.")
+    since: AwareDatetime | None = None
+    until: AwareDatetime | None = None
+    after: int | None = Field(None, ge=0, lt=2**63)
+
+
+def find_entries(wanted: AuditFilter) -> QuerySet[AuditEntry]:
+    """The newest first."""
+    filters = {
+        "actor__iexact": wanted.actor,
+        "action__startswith": wanted.area and f"{wanted.area}.",
+        "at__gte": wanted.since,
+        "at__lt": wanted.until,
+        "id__lt": wanted.after,
+    }
+    found = AuditEntry.objects.filter(**{name: value for name, value in filters.items() if value is not None})
+    if wanted.search:
+        found = found.filter(Q(subject__icontains=wanted.search) | Q(details__icontains=wanted.search))
+    return found.order_by("-id")
+
+
+def describe(entry: AuditEntry) -> JsonObject:
+    details = load(entry.details)
+    words = WORDS.get(entry.action, f"{entry.action} “{{subject}}”")
+    return vars(entry) | {
+        "details": details,
+        "summary": words.format_map(defaultdict(str, details, subject=entry.subject)),
+    }

@@ -1,0 +1,66 @@
+"""What the kinds of integration that announce new tasks have in common."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Literal
+
+from django.conf import settings
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
+
+from flows.engine.step import StepError
+from flows.models.ids import new_id
+from flows.models.task import assignee_key
+from flows.services.integrations.config import Config
+
+if TYPE_CHECKING:
+    from flows.services.registry import Services
+
+
+@dataclass(frozen=True)
+class Notice:
+    """It leaves out the task's details, which stay behind the sign-in."""
+
+    id: str
+    """The same on every try."""
+    at: datetime
+    task: str
+    """Empty in a test."""
+    kind: str
+    title: str
+    assignee: str = ""
+    flow: str = ""
+    conversation: str = ""
+
+    @property
+    def url(self) -> str:
+        if not settings.OWN_URL:
+            raise StepError("no_url", "The worker does not know the address to link to. Set PATCHBAY_URL.")
+        return f"{settings.OWN_URL}/inbox/{self.task}".rstrip("/")
+
+
+class UndeliveredError(StepError):
+    def __init__(self, message: str, wait: float = 0, final: bool = False) -> None:
+        super().__init__("undelivered", message)
+        self.wait, self.final = wait, final
+
+
+class Channel(Config):
+    assignees: list[str] = Field(
+        [], title="Only for these assignees", description="Users or groups. With none, every task is announced."
+    )
+    kinds: list[Literal["approval", "plan", "handoff", "check"]] = Field([], title="Only for these kinds")
+    max_concurrent: SkipJsonSchema[None] = None
+
+    def wants(self, kind: str, assignee: str) -> bool:
+        is_for_them = not self.assignees or assignee in map(assignee_key, self.assignees)
+        return is_for_them and (not self.kinds or kind in self.kinds)
+
+    async def announce(self, notice: Notice, services: "Services") -> str:
+        """Says where it went. Raises StepError."""
+        raise NotImplementedError
+
+    async def test(self, services: "Services") -> str:
+        assignee = assignee_key(self.assignees[0]) if self.assignees else ""
+        notice = Notice(new_id(), datetime.now(UTC), "", "approval", "A test of Patchbay's notifications", assignee)
+        return await self.announce(notice, services)

@@ -1,0 +1,69 @@
+import { Anchor, Badge, Button } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import { IconPlus } from "@tabler/icons-react";
+import { useQuery } from "@tanstack/react-query";
+import { Link } from "wouter";
+import { api } from "../../api/client";
+import { counted } from "../../shell/format";
+import { Page } from "../../shell/Page";
+import { Row, Rows } from "../../shell/Rows";
+import { useMay } from "../../shell/roles";
+import { BaseDialog } from "./BaseDialog";
+import { type Base, PROGRESS_MS } from "./knowledge";
+
+/** The one that the ready function searches until another is named. */
+const USUAL_NAME = "knowledge";
+const NONE = { title: "No knowledge yet", description: "An author can make a base and put documents in it." };
+
+export default function BasesPage() {
+  const [isAdding, dialog] = useDisclosure();
+  const mayChange = useMay("author");
+  const bases = useQuery({
+    queryKey: ["knowledge"],
+    queryFn: () => api.list<Base>("/knowledge"),
+    refetchInterval: ({ state }) => (state.data?.some((base) => base.unfinished) ? PROGRESS_MS : false),
+  });
+  return (
+    <Page
+      title="Knowledge"
+      description="Documents that agents search and cite. Give an Agent the ready function Search knowledge to use them."
+      actions={
+        mayChange && (
+          <Button leftSection={<IconPlus size={16} />} onClick={dialog.open}>
+            New base
+          </Button>
+        )
+      }
+    >
+      <Rows query={bases} empty={NONE}>
+        {({ name, description, documents, passages, unfinished, failed, built_in }) => (
+          <Row
+            key={name}
+            title={
+              <Anchor component={Link} to={`/knowledge/${name}`} inherit fw={500}>
+                {name}
+              </Anchor>
+            }
+            note={[counted(documents, "document"), counted(passages, "passage"), description]
+              .filter(Boolean)
+              .join(" · ")}
+          >
+            {unfinished > 0 && <Badge variant="light">Indexing {unfinished}</Badge>}
+            {failed > 0 && (
+              <Badge variant="light" color="red">
+                {failed} failed
+              </Badge>
+            )}
+            {built_in && <Badge variant="default">Example</Badge>}
+          </Row>
+        )}
+      </Rows>
+      {isAdding && (
+        <BaseDialog
+          suggested={bases.data?.some(({ name }) => name === USUAL_NAME) ? "" : USUAL_NAME}
+          onClose={dialog.close}
+        />
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,14 @@
+import { Text } from "@mantine/core";
+import { modals } from "@mantine/modals";
+import { notifyError } from "./notify";
+
+/** Asks before something that cannot be undone. `verb` is its button. */
+export function confirmThen(verb: string, what: string, consequence: string, act: () => Promise<unknown>) {
+  modals.openConfirmModal({
+    title: `${verb} ${what}?`,
+    children: <Text size="sm">{consequence}</Text>,
+    labels: { confirm: verb, cancel: "Cancel" },
+    confirmProps: { color: "red" },
+    onConfirm: () => act().catch((error) => notifyError(`Could not ${verb.toLowerCase()} ${what}`, error)),
+  });
+}
