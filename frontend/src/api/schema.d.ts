@@ -4,6 +4,40 @@
  */
 
 export interface paths {
+    "/api/v1/assignees": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The users who can act on tasks, and their groups. */
+        get: operations["api_v1_assignees_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The newest first. */
+        get: operations["api_v1_audit_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/conversations": {
         parameters: {
             query?: never;
@@ -427,6 +461,38 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/keys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["api_v1_keys_retrieve"];
+        put?: never;
+        post: operations["api_v1_keys_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/keys/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["api_v1_keys_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/knowledge": {
         parameters: {
             query?: never;
@@ -567,6 +633,39 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["api_v1_knowledge_urls_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/notifications": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The newest first. */
+        get: operations["api_v1_notifications_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/notifications/{id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["api_v1_notifications_retry_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -718,8 +817,26 @@ export interface paths {
         };
         get: operations["api_v1_session_retrieve"];
         put?: never;
+        /** @description After too many wrong passwords, 429 with `Retry-After`. */
         post: operations["api_v1_session_create"];
         delete: operations["api_v1_session_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/session/password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** @description The user's other sessions end. */
+        put: operations["api_v1_session_password_update"];
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -823,6 +940,56 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/users": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["api_v1_users_retrieve"];
+        put?: never;
+        /** @description Invite someone. They choose a password at the link. */
+        post: operations["api_v1_users_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/users/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["api_v1_users_destroy"];
+        options?: never;
+        head?: never;
+        patch: operations["api_v1_users_partial_update"];
+        trace?: never;
+    };
+    "/api/v1/users/{id}/reset": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description The old password, sessions and link stop working at once. */
+        post: operations["api_v1_users_reset_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/validate": {
         parameters: {
             query?: never;
@@ -833,6 +1000,24 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["api_v1_validate_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/welcome": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** @description Use the link: set the password, and sign in. */
+        put: operations["api_v1_welcome_update"];
+        /** @description Whose link it is. It stays unused. */
+        post: operations["api_v1_welcome_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -992,6 +1177,60 @@ export interface components {
             }[];
             /** Operations */
             operations: components["schemas"]["ApiOperation"][];
+        };
+        /** Assignee */
+        Assignee: {
+            /** Name */
+            name: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "user" | "group";
+        };
+        /** AssigneePage */
+        AssigneePage: {
+            /** Results */
+            results: components["schemas"]["Assignee"][];
+            /** Next */
+            next: string | null;
+        };
+        /** AuditEntry */
+        AuditEntry: {
+            /** Id */
+            id: number;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /**
+             * Actor
+             * @description Empty for a command run on the server.
+             */
+            actor: string;
+            /** Actor Is Key */
+            actor_is_key: boolean;
+            /** Action */
+            action: string;
+            /** Subject */
+            subject: string;
+            /**
+             * Summary
+             * @description What the actor did, in words.
+             */
+            summary: string;
+            /** Details */
+            details: {
+                [key: string]: unknown;
+            };
+        };
+        /** AuditEntryPage */
+        AuditEntryPage: {
+            /** Results */
+            results: components["schemas"]["AuditEntry"][];
+            /** Next */
+            next: string | null;
         };
         /** Breakpoint */
         Breakpoint: {
@@ -1631,6 +1870,29 @@ export interface components {
                 [key: string]: unknown;
             };
         };
+        /** IssuedKey */
+        IssuedKey: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            role: components["schemas"]["Role"];
+            /**
+             * Ending
+             * @description Its last four characters.
+             */
+            ending: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Key
+             * @description It is not shown again.
+             */
+            key: string;
+        };
         /** KeptPlan */
         KeptPlan: {
             /** Id */
@@ -1677,6 +1939,31 @@ export interface components {
             output: string;
             /** When */
             when: string;
+        };
+        /** Key */
+        Key: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            role: components["schemas"]["Role"];
+            /**
+             * Ending
+             * @description Its last four characters.
+             */
+            ending: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** KeyPage */
+        KeyPage: {
+            /** Results */
+            results: components["schemas"]["Key"][];
+            /** Next */
+            next: string | null;
         };
         /** Knowledge */
         Knowledge: {
@@ -1782,6 +2069,24 @@ export interface components {
              * @default 0
              */
             min_score: number;
+        };
+        /** Link */
+        Link: {
+            /**
+             * Token
+             * @description What follows the # of an invitation or a reset link.
+             */
+            token: string;
+        };
+        /** LinkUse */
+        LinkUse: {
+            /**
+             * Token
+             * @description What follows the # of an invitation or a reset link.
+             */
+            token: string;
+            /** Password */
+            password: string;
         };
         /** McpTool */
         McpTool: {
@@ -1974,6 +2279,12 @@ export interface components {
                 [key: string]: unknown;
             };
         };
+        /** NewKey */
+        NewKey: {
+            /** Name */
+            name: string;
+            role: components["schemas"]["Role"];
+        };
         /** NewKnowledge */
         NewKnowledge: {
             /**
@@ -2062,6 +2373,63 @@ export interface components {
              */
             matching: components["schemas"]["ConversationFilter"];
         };
+        /** NewUser */
+        NewUser: {
+            /** Username */
+            username: string;
+            role: components["schemas"]["Role"];
+            /**
+             * Email
+             * @default
+             */
+            email: string;
+            /**
+             * Groups
+             * @default []
+             */
+            groups: string[];
+        };
+        /** Notification */
+        Notification: {
+            /** Id */
+            id: string;
+            /**
+             * Channel
+             * @description The integration.
+             */
+            channel: string;
+            /** Task */
+            task: string;
+            /** Title */
+            title: string;
+            /**
+             * Status
+             * @description `dropped`: its task was settled before a try worked.
+             * @enum {string}
+             */
+            status: "sending" | "sent" | "retrying" | "failed" | "dropped";
+            /** Attempts */
+            attempts: number;
+            /**
+             * Note
+             * @description Where it went, or why it did not.
+             */
+            note: string;
+            /** Retry At */
+            retry_at: string | null;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+        };
+        /** NotificationPage */
+        NotificationPage: {
+            /** Results */
+            results: components["schemas"]["Notification"][];
+            /** Next */
+            next: string | null;
+        };
         /** Passage */
         Passage: {
             /** Id */
@@ -2086,10 +2454,54 @@ export interface components {
             /** After */
             after: components["schemas"]["Passage"][];
         };
+        /** PasswordChange */
+        PasswordChange: {
+            /** Current */
+            current: string;
+            /** Password */
+            password: string;
+        };
+        /** PasswordLink */
+        PasswordLink: {
+            user: components["schemas"]["Person"];
+            /**
+             * Link
+             * @description It works once, and is not shown again.
+             */
+            link: string;
+            /**
+             * Expires At
+             * Format: date-time
+             */
+            expires_at: string;
+        };
         /** FlowChange */
         PatchedFlowChange: {
             /** Archived */
             archived: boolean;
+        };
+        /**
+         * UserChange
+         * @description What is left out stays.
+         */
+        PatchedUserChange: {
+            /** @default null */
+            role: components["schemas"]["Role"] | null;
+            /**
+             * Email
+             * @default null
+             */
+            email: string | null;
+            /**
+             * Groups
+             * @default null
+             */
+            groups: string[] | null;
+            /**
+             * Active
+             * @default null
+             */
+            active: boolean | null;
         };
         /** Pause */
         Pause: {
@@ -2112,6 +2524,33 @@ export interface components {
             };
             /** Output */
             output: unknown;
+        };
+        /** Person */
+        Person: {
+            /** Id */
+            id: number;
+            /** Username */
+            username: string;
+            role: components["schemas"]["Role"];
+            /** Email */
+            email: string;
+            /** Groups */
+            groups: string[];
+            /**
+             * Status
+             * @description `invited` has a link and no password, after a reset too.
+             * @enum {string}
+             */
+            status: "active" | "invited" | "link_expired" | "deactivated";
+            /** Last Login */
+            last_login: string | null;
+        };
+        /** PersonPage */
+        PersonPage: {
+            /** Results */
+            results: components["schemas"]["Person"][];
+            /** Next */
+            next: string | null;
         };
         /** Pinning */
         Pinning: {
@@ -2698,8 +3137,8 @@ export interface components {
             /** Waiting For */
             waiting_for: ("approval" | "plan" | "handoff" | "event") | null;
         };
-        /** Opening */
-        Opening: {
+        /** LiveOpening */
+        LiveOpening: {
             /**
              * Text
              * @default
@@ -2722,6 +3161,11 @@ export interface components {
              * @default null
              */
             locale: string | null;
+            /**
+             * Environment
+             * @default production
+             */
+            environment: string;
         };
         /** NewMessage */
         NewMessage: {
@@ -2815,6 +3259,53 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    api_v1_assignees_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AssigneePage"];
+                };
+            };
+        };
+    };
+    api_v1_audit_retrieve: {
+        parameters: {
+            query?: {
+                /** @description A user's or a key's name. */
+                actor?: string | null;
+                after?: number | null;
+                area?: ("flow" | "task" | "plan" | "knowledge" | "integration" | "notification" | "user" | "key" | "backup") | null;
+                /** @description Part of a name, a title or a comment. */
+                search?: string | null;
+                since?: string | null;
+                until?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AuditEntryPage"];
+                };
+            };
+        };
+    };
     conversations_list: {
         parameters: {
             query?: {
@@ -3590,6 +4081,70 @@ export interface operations {
             };
         };
     };
+    api_v1_keys_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeyPage"];
+                };
+            };
+        };
+    };
+    api_v1_keys_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewKey"];
+                "application/x-www-form-urlencoded": components["schemas"]["NewKey"];
+                "multipart/form-data": components["schemas"]["NewKey"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IssuedKey"];
+                };
+            };
+        };
+    };
+    api_v1_keys_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
     knowledge_list: {
         parameters: {
             query?: never;
@@ -3922,6 +4477,50 @@ export interface operations {
             };
         };
     };
+    api_v1_notifications_retrieve: {
+        parameters: {
+            query?: {
+                after?: string | null;
+                /** @description Only those that have failed so far, of tasks that still wait. */
+                failing?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NotificationPage"];
+                };
+            };
+        };
+    };
+    api_v1_notifications_retry_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Notification"];
+                };
+            };
+        };
+    };
     api_v1_openapi_functions_create: {
         parameters: {
             query?: never;
@@ -4200,6 +4799,30 @@ export interface operations {
             };
         };
     };
+    api_v1_session_password_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PasswordChange"];
+                "application/x-www-form-urlencoded": components["schemas"]["PasswordChange"];
+                "multipart/form-data": components["schemas"]["PasswordChange"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
     api_v1_setup_create: {
         parameters: {
             query?: never;
@@ -4344,6 +4967,118 @@ export interface operations {
             };
         };
     };
+    api_v1_users_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PersonPage"];
+                };
+            };
+        };
+    };
+    api_v1_users_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewUser"];
+                "application/x-www-form-urlencoded": components["schemas"]["NewUser"];
+                "multipart/form-data": components["schemas"]["NewUser"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PasswordLink"];
+                };
+            };
+        };
+    };
+    api_v1_users_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    api_v1_users_partial_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedUserChange"];
+                "application/x-www-form-urlencoded": components["schemas"]["PatchedUserChange"];
+                "multipart/form-data": components["schemas"]["PatchedUserChange"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Person"];
+                };
+            };
+        };
+    };
+    api_v1_users_reset_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PasswordLink"];
+                };
+            };
+        };
+    };
     api_v1_validate_create: {
         parameters: {
             query?: never;
@@ -4371,6 +5106,56 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Validation"];
+                };
+            };
+        };
+    };
+    api_v1_welcome_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LinkUse"];
+                "application/x-www-form-urlencoded": components["schemas"]["LinkUse"];
+                "multipart/form-data": components["schemas"]["LinkUse"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+        };
+    };
+    api_v1_welcome_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Link"];
+                "application/x-www-form-urlencoded": components["schemas"]["Link"];
+                "multipart/form-data": components["schemas"]["Link"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Account"];
                 };
             };
         };
@@ -4405,7 +5190,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["Opening"];
+                "application/json": components["schemas"]["LiveOpening"];
             };
         };
         responses: {
