@@ -2,23 +2,27 @@ PYTHON ?= python3
 BIN := .venv/bin
 FRONTEND_SOURCE := $(shell find frontend -path frontend/node_modules -prune -o -print)
 
-.PHONY: setup run test check programs generated lock wheel bench chaos
+.PHONY: setup run test check check-python check-frontend programs generated lock wheel bench chaos
 
 setup: .venv/installed designer/static/index.html
 
 run: setup
 	$(BIN)/python manage.py serve $(ARGS)
 
-test: setup programs check
-	cd frontend && npm test
-	$(BIN)/pytest $(ARGS)
+test:
+	$(MAKE) --jobs=3 programs check designer/static/index.html
+	$(BIN)/pytest --numprocesses=auto $(ARGS)
 
-check:
+check: check-python check-frontend
+
+check-python: .venv/installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/lint-imports
 	PATCHBAY_HOME=.mypy_cache/home $(BIN)/mypy
-	cd frontend && npm run lint
+
+check-frontend: frontend/node_modules/installed
+	cd frontend && npm run lint && npm test
 
 # Chromium, PostgreSQL and Redis, for the tests.
 programs:

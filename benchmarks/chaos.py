@@ -70,7 +70,8 @@ class Storm:
             time.sleep(LEASE_SECONDS * 2)
 
     def _wait_up(self, process: Process, starts: int) -> None:
-        until(lambda: _starts(process) >= starts, 120)
+        until(lambda: _starts(process) >= starts or process.popen.poll() is not None, 120)
+        assert process.popen.poll() is None, process.log.read_text()[-4000:]
 
 
 def _starts(process: Process) -> int:

@@ -16,7 +16,8 @@ from tests.support.waiting import free_port, until
 
 ROOT = Path(__file__).parents[2]
 MODEL_KEY = "scripted-model-key"
-_OUR_VARIABLES = ("PATCHBAY_", "OPENAI_", "DATABASE_URL", "REDIS_URL")
+# Without bytecode, each of the many processes would compile the source anew.
+_NOT_INHERITED = ("PATCHBAY_", "OPENAI_", "DATABASE_URL", "REDIS_URL", "PYTHONDONTWRITEBYTECODE")
 
 
 class Process:
@@ -44,7 +45,7 @@ class Server:
 
     def __init__(self, home, model=None, program=(sys.executable, ROOT / "manage.py"), **env):
         self.home, self.program = Path(home), list(program)
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith(_OUR_VARIABLES)}
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith(_NOT_INHERITED)}
         connected = (
             {"OPENAI_BASE_URL": f"{model.url}/v1", "OPENAI_API_KEY": MODEL_KEY, "OPENAI_MODEL": "scripted"}
             if model

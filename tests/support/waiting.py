@@ -1,3 +1,5 @@
+import contextlib
+import random
 import socket
 import time
 
@@ -13,6 +15,8 @@ def until(check, seconds=30):
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """Below the range that outgoing connections use, so that none takes it while its server restarts."""
+    while True:
+        port = random.SystemRandom().randrange(12_000, 32_000)
+        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
