@@ -12,8 +12,9 @@ expect.set_options(timeout=PATIENCE_MS)
 
 @pytest.fixture(scope="package")
 def browser():
-    """The system's Chromium, or else Playwright's own."""
-    installed = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    """The system's Chromium, or else Playwright's own. The headless shell opens a tab with a sixth of the work."""
+    programs = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+    installed = next(filter(None, map(shutil.which, programs)), None)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=installed)
 
