@@ -6,6 +6,7 @@ from dataclasses import asdict
 from flows.actions.conversations import Turn, turn_for
 from flows.actions.drafts import digest_of
 from flows.definition.fields import Settings
+from flows.definition.limits import LIMITS
 from flows.definition.problems import InvalidError
 from flows.definition.templates import TemplateError
 from flows.definition.validation import inspect, read_flow
@@ -81,7 +82,8 @@ def _stored_view(conversation_id: str, after: int) -> tuple[JsonObject, list[Ope
         "queued": [{"id": message.client_id, "text": message.text} for message in queued],
         "listening": any(wait.on == "user" for wait in state.waits),
         "waiting_for": waiting_for(state),
-        "question": state.question and {"answer": state.question.answer},
+        "question": state.question and {"answer": state.question.answer, "text": state.question.text},
+        "upload_bytes": LIMITS.upload_bytes,
     }
     return view, _model_requests(state) if conversation.author_plays_model else []
 
@@ -97,7 +99,8 @@ async def _describe(conversation: str, request: OpenEffect) -> JsonObject:
     job = Job(flows={effect.version: await flow_of(effect.version)}, history=History(conversation).window)
     prompt = await prompt_of(effect, job)
     tools = [asdict(function) for function in prompt.functions]
-    return {"id": request.id, "step": effect.step, "system": prompt.system, "messages": prompt.history, "tools": tools}
+    asked = {"system": prompt.system, "messages": prompt.history, "tools": tools}
+    return {"id": request.id, "step": effect.step, "in_chat": not effect.messages} | asked
 
 
 def trial_visit(document: Json, step: str) -> Visit:

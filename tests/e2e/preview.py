@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.e2e.inbox import Decider, Operator
+
 
 class Preview:
     def __init__(self, page):
@@ -12,6 +14,9 @@ class Preview:
         self.variables = self.panel.get_by_role("region", name="Variables")
         self.model_turn = self.panel.get_by_role("region", name="You are the model")
         self.box = self.panel.get_by_role("textbox", name="Message", exact=True)
+        self.operator = Operator(self.panel.get_by_role("region", name="You are the operator"))
+        self.control = Decider(self.transcript.locator("[data-card=asking]"))
+        self.plan = Decider(self.replies.filter(has=page.get_by_role("list", name="Plan")).last)
 
     def button(self, name):
         return self.panel.get_by_role("button", name=name, exact=True)
@@ -25,8 +30,16 @@ class Preview:
         self.box.press("Enter")
         expect(self.transcript.locator("[data-from=user]").last).to_contain_text(text)
 
+    def attach(self, name, content, type="text/plain"):
+        self.panel.locator("input[type=file]").set_input_files({"name": name, "mimeType": type, "buffer": content})
+
     def call_as_model(self, name, **arguments):
         self.model_turn.get_by_role("group", name="Functions").get_by_role("button", name=name).click()
+        self.answer_as_model(name, **arguments)
+
+    def answer_as_model(self, name, **arguments):
+        """Fills in the function that is open, as it is at once for a Model step or a plan."""
+        self.button(f"Call {name}").wait_for()
         for label, value in arguments.items():
             self.model_turn.get_by_label(label).fill(value)
         self.button(f"Call {name}").click()

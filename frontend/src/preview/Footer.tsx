@@ -1,10 +1,11 @@
-import { Button, FileButton, Group, Text } from "@mantine/core";
-import { IconPaperclip, IconUser } from "@tabler/icons-react";
-import { useRef } from "react";
-import { remember, send, sendFile, start, useChat } from "./chat";
+import { Button, Group, Text } from "@mantine/core";
+import { IconUser } from "@tabler/icons-react";
+import { AttachButton, AttachedFiles } from "../chat/Attach";
+import { MessageBox } from "../chat/MessageBox";
+import { attachFiles, detachFile, remember, start, submit, useChat } from "./chat";
 import classes from "./Footer.module.css";
-import { MessageBox, StopButton } from "./MessageBox";
 import { ModelTurn } from "./play/ModelTurn";
+import { StopButton } from "./StopButton";
 
 /** Whatever the author can do next: write as the customer, answer as the model, or begin again. */
 export function Footer({ playModel }: { playModel: boolean }) {
@@ -29,13 +30,10 @@ function Composer({ playModel }: { playModel: boolean }) {
   const started = useChat((chat) => chat.memory.started);
   const isRunning = useChat((chat) => chat.link === "open" && chat.conversation.status === "running");
   const wantsFile = useChat((chat) => chat.conversation.question?.answer === "file");
-  const playsBothParts = started?.setup.playModel ?? playModel;
-
-  function submit() {
-    if (!started) return start(playModel, text);
-    send(text);
-    remember({ text: "" });
-  }
+  const attached = useChat((chat) => chat.attached);
+  const isSending = useChat((chat) => chat.pending === "upload" || chat.pending === "start");
+  const isHandedOff = useChat((chat) => chat.conversation.waiting_for === "handoff");
+  const playsBothParts = isHandedOff || (started?.setup.playModel ?? playModel);
 
   return (
     <div className={classes.composer}>
@@ -44,34 +42,25 @@ function Composer({ playModel }: { playModel: boolean }) {
           <IconUser size={14} /> You are the customer
         </div>
       )}
-      {wantsFile && <AttachButton />}
+      <AttachedFiles files={attached} onRemove={detachFile} />
       <MessageBox
         label="Message"
-        placeholder={started ? "Write a message" : "Write a message to start"}
+        placeholder={
+          wantsFile ? "Attach a file, then send it" : started ? "Write a message" : "Write a message to start"
+        }
         takesFocus={Boolean(started)}
         value={text}
         onChange={(text) => remember({ text })}
-        onSubmit={submit}
-        extra={isRunning && <StopButton />}
+        onSubmit={() => submit(playModel)}
+        hasFiles={attached.length > 0}
+        blocked={isSending}
+        extra={
+          <>
+            <AttachButton wanted={wantsFile} loading={isSending && attached.length > 0} onFiles={attachFiles} />
+            {isRunning && <StopButton />}
+          </>
+        }
       />
     </div>
-  );
-}
-
-function AttachButton() {
-  const uploading = useChat((chat) => chat.pending === "upload");
-  const clearInput = useRef<() => void>(null);
-  function attach(file: File | null) {
-    if (file) sendFile(file);
-    clearInput.current?.();
-  }
-  return (
-    <FileButton resetRef={clearInput} onChange={attach}>
-      {(props) => (
-        <Button {...props} variant="light" size="xs" leftSection={<IconPaperclip size={14} />} loading={uploading}>
-          Attach a file
-        </Button>
-      )}
-    </FileButton>
   );
 }

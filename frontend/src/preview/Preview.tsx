@@ -3,9 +3,10 @@ import { IconRefresh } from "@tabler/icons-react";
 import { useLayoutEffect } from "react";
 import { Link } from "wouter";
 import { useIntegrations } from "../api/queries";
+import { useFileDrop } from "../chat/useFileDrop";
 import { useEditor } from "../document/store";
 import { ErrorBoundary } from "../shell/ErrorBoundary";
-import { closeChat, openChat, remember, start, useChat } from "./chat";
+import { attachFiles, closeChat, openChat, remember, start, useChat } from "./chat";
 import { Footer } from "./Footer";
 import { Notices } from "./Notices";
 import classes from "./Preview.module.css";
@@ -13,6 +14,7 @@ import { StartScreen } from "./StartScreen";
 import { modelState } from "./setup";
 import { Transcript } from "./Transcript";
 import { Variables } from "./Variables";
+import { Waiting } from "./Waiting";
 
 /** The chat preview of the open flow. It fills its parent, which sets the width and the height. */
 export function Preview() {
@@ -27,9 +29,10 @@ export function Preview() {
   const wantsToPlay = useChat((chat) => chat.memory.wantsToPlay);
   const id = useChat((chat) => chat.memory.started?.id);
   const playModel = model === "missing" || (model === "connected" && wantsToPlay);
+  const drop = useFileDrop(attachFiles);
 
   return (
-    <section aria-label="Chat preview" className={classes.preview}>
+    <section aria-label="Chat preview" className={classes.preview} {...drop}>
       <Group className={classes.header} justify="space-between">
         <Title order={2} size="h3">
           Chat preview
@@ -42,6 +45,7 @@ export function Preview() {
           <Variables />
           {id ? <Transcript key={id} /> : <StartScreen playModel={playModel} />}
           <Notices playModel={playModel} />
+          {id && <Waiting conversation={id} />}
           <Footer playModel={playModel} />
         </ErrorBoundary>
       )}

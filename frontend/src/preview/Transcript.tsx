@@ -1,74 +1,72 @@
-import { ActionIcon, Button, Divider, Group, Loader } from "@mantine/core";
-import { IconArrowDown } from "@tabler/icons-react";
-import { memo, useEffect } from "react";
+import { Button, Divider, Group } from "@mantine/core";
+import { memo } from "react";
+import { Log, Writing } from "../chat/Log";
+import { Message } from "../chat/Message";
+import { type Answering, openQuestion, quickRepliesOf, type ShownMessage } from "../chat/messages";
+import type { TraceEvent } from "../chat/protocol";
 import { Prose } from "../forms/Frame";
 import { CallRow } from "./CallRow";
-import { send, useChat } from "./chat";
-import { type Entry, entriesOf, quickRepliesOf } from "./entries";
-import { Message } from "./Message";
-import type { TraceEvent } from "./protocol";
+import { remember, send, useChat } from "./chat";
+import { type Entry, entriesOf } from "./entries";
 import { StepLink } from "./StepLink";
 import classes from "./Transcript.module.css";
-import { useFollowScroll } from "./useFollowScroll";
+import { Value } from "./Value";
 
 export function Transcript() {
-  const { events, streams, queued, status, model_request } = useChat((chat) => chat.conversation);
+  const conversation = useChat((chat) => chat.conversation);
   const outbox = useChat((chat) => chat.memory.outbox);
-  const { viewport, isAway, follow } = useFollowScroll();
+  const { events, queued, status } = conversation;
   const unread = [...queued, ...outbox];
-
-  // Whoever sends a message wants to see the answer.
-  useEffect(() => {
-    if (outbox.length > 0) follow();
-  }, [outbox.length, follow]);
-
+  const asking = unread.length === 0 ? openQuestion(conversation) : undefined;
   return (
-    <div className={classes.frame}>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must be reachable by keyboard */}
-      <div ref={viewport} className={classes.viewport} role="log" aria-label="Conversation" tabIndex={0}>
-        <div className={classes.entries}>
-          <Entries events={events} />
-          {[...streams].map(([id, text]) => (
-            <Message key={id} from="assistant" text={text} unfinished />
-          ))}
-          {status === "running" && streams.size === 0 && !model_request && (
-            <Loader type="dots" size="sm" color="gray" role="img" aria-label="Working" />
-          )}
-          {unread.map(({ id, text }) => (
-            <Message key={id} from="user" text={text || "Sending a file"} unfinished />
-          ))}
-          {status === "waiting" && unread.length === 0 && <QuickReplies replies={quickRepliesOf(events)} />}
-        </div>
-      </div>
-      {isAway && (
-        <ActionIcon
-          className={classes.jump}
-          variant="default"
-          radius="xl"
-          aria-label="Go to the latest"
-          onClick={follow}
-        >
-          <IconArrowDown size={16} />
-        </ActionIcon>
-      )}
-    </div>
+    <Log sending={outbox.length > 0}>
+      <Entries events={events} asking={asking?.id} />
+      <Writing conversation={conversation} />
+      {unread.map(({ id, text }) => (
+        <Message key={id} message={{ id, role: "user", text: text || "Sending…" }} unfinished />
+      ))}
+      {status === "waiting" && unread.length === 0 && <QuickReplies replies={quickRepliesOf(events)} />}
+    </Log>
   );
 }
 
-const Entries = memo(function Entries({ events }: { events: TraceEvent[] }) {
-  return entriesOf(events).map((entry) => <EntryView key={entry.key} entry={entry} />);
+const Entries = memo(function Entries({ events, asking }: { events: TraceEvent[]; asking?: string }) {
+  return entriesOf(events).map((entry) =>
+    entry.kind === "message" ? (
+      <ChatLine key={entry.key} message={entry.message} isAsking={entry.message.id === asking} />
+    ) : (
+      <TraceRow key={entry.key} entry={entry} />
+    ),
+  );
 });
 
-function EntryView({ entry }: { entry: Entry }) {
+function ChatLine({ message, isAsking }: { message: ShownMessage; isAsking: boolean }) {
+  const answer = useChat((chat) => (isAsking ? chat.memory.answer : null));
+  const answering: Answering = {
+    // A control that comes back with a fault is a new message, and keeps what was put in the last one.
+    draft: answer && (answer.message === message.id || message.control?.fault) ? answer.values : {},
+    setDraft: (values) => remember({ answer: { message: message.id, values } }),
+    send: (text, values) => send(text, { values }),
+  };
+  return <Message message={message} answering={isAsking ? answering : undefined} />;
+}
+
+function TraceRow({ entry }: { entry: Exclude<Entry, { kind: "message" }> }) {
   switch (entry.kind) {
-    case "message":
-      return <Message from={entry.role} text={entry.text} files={entry.files} />;
     case "call":
       return <CallRow call={entry} place={entry.place} />;
-    case "log":
+    case "note":
       return (
         <div className={classes.note} data-level={entry.level}>
-          <StepLink place={entry.place} /> {entry.level}: <bdi>{entry.text}</bdi>
+          <StepLink place={entry.place} /> {entry.label}
+          {entry.text && ": "}
+          <bdi>{entry.text}</bdi>
+        </div>
+      );
+    case "change":
+      return (
+        <div className={classes.note}>
+          <StepLink place={entry.place} /> changed it to <Value value={entry.value} />
         </div>
       );
     case "failure":

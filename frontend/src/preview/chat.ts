@@ -1,19 +1,21 @@
 import { randomId } from "@mantine/hooks";
 import { create } from "zustand";
 import { api } from "../api/client";
-import type { StoredFile } from "../api/types";
+import { attach, upload } from "../chat/attachments";
+import { type Conversation, lastSeq, NEW_CONVERSATION, receive, unacknowledged } from "../chat/conversation";
+import type { ModelReply, ServerFrame, UserMessage } from "../chat/protocol";
+import { type Connection, connect } from "../chat/socket";
 import { flush, useEditor } from "../document/store";
-import { type Conversation, lastSeq, NEW_CONVERSATION, receive, unacknowledged } from "./conversation";
 import { BLANK_MEMORY, type Memory, memorize, recall } from "./memory";
-import type { ModelReply, ServerFrame } from "./protocol";
 import { fingerprint, variablesOf } from "./setup";
-import { type Connection, connect } from "./socket";
 import { NO_TRAIL, trailOf, useTrail } from "./trail";
 
 type Chat = {
   flowKey: string;
   memory: Memory;
   conversation: Conversation;
+  /** What goes with the next message. */
+  attached: File[];
   link: "connecting" | "open" | "lost";
   /** What the author asked for and the server has not answered yet. */
   pending: "start" | "upload" | "model_reply" | null;
@@ -26,6 +28,7 @@ export const useChat = create<Chat>(() => ({
   flowKey: "",
   memory: BLANK_MEMORY,
   conversation: NEW_CONVERSATION,
+  attached: [],
   link: "connecting",
   pending: null,
   refusal: null,
@@ -114,42 +117,67 @@ async function attempt<T>(pending: Chat["pending"], ask: () => Promise<T>, use: 
   setState({ pending: null });
 }
 
+/** Keeps whatever was typed while `text` was on its way. */
+const clearFromBox = (text: string) => remember({ text: getState().memory.text.replace(text, "").trimStart() });
+
 /** Starts a conversation on the saved draft, in place of the current one. With `text`, that is its opening message. */
-export function start(playModel: boolean, text?: string): void {
+export async function start(playModel: boolean, text?: string): Promise<void> {
   const { flowKey, memory, pending } = getState();
   if (pending === "start") return;
   const variables = variablesOf(memory.startingVariables);
   const setup = { flow: fingerprint(useEditor.getState().document), playModel, variables };
-  void attempt(
+  await attempt(
     "start",
     async () => {
       await flush();
       return api.post<{ id: string }>(`/flows/${flowKey}/previews`, { play_model: playModel, variables, text });
     },
     ({ id }) => {
-      if (getState().conversation.status === "running") stop();
-      if (text) remember({ text: getState().memory.text.replace(text, "").trimStart() });
+      const { status, waiting_for } = getState().conversation;
+      if (status === "running" || waiting_for) stop();
+      if (text) clearFromBox(text);
       takeBack(() => true);
-      remember({ started: { id, setup }, modelDraft: BLANK_MEMORY.modelDraft });
+      remember({ started: { id, setup }, answer: null, modelDraft: BLANK_MEMORY.modelDraft });
       join(id);
     },
   );
 }
 
-export function send(text: string, files?: string[]): void {
-  const message = { id: randomId(""), text, files };
+export function send(text: string, more?: Pick<UserMessage, "files" | "values">): void {
+  const message = { id: randomId(""), text, ...more };
   remember({ outbox: [...getState().memory.outbox, message] });
   dismissRefusal();
   connection?.send({ type: "message", ...message });
 }
 
-export function sendFile(file: File): void {
-  const body = new FormData();
-  body.set("file", file);
-  void attempt(
+export function attachFiles(files: File[]): void {
+  const { attached, conversation } = getState();
+  setState(attach(attached, files, conversation.upload_bytes));
+}
+
+export const detachFile = (file: File) => setState({ attached: getState().attached.filter((other) => other !== file) });
+
+/** Sends what is in the text box, with its files, and starts a conversation if there is none. */
+export async function submit(playModel: boolean): Promise<void> {
+  const { attached, memory } = getState();
+  if (attached.length === 0) {
+    if (!memory.started) return start(playModel, memory.text);
+    send(memory.text);
+    return clearFromBox(memory.text);
+  }
+  // A file belongs to a conversation, so that has to exist first.
+  if (!memory.started) await start(playModel);
+  const conversation = getState().memory.started?.id;
+  if (!conversation) return;
+  await attempt(
     "upload",
-    () => api.post<StoredFile>(`/conversations/${getState().memory.started?.id}/files`, body),
-    (stored) => send("", [stored.id]),
+    () => Promise.all(attached.map((file) => upload(conversation, file))),
+    (files) => {
+      if (getState().memory.started?.id !== conversation) return;
+      send(memory.text, { files });
+      clearFromBox(memory.text);
+      attached.forEach(detachFile);
+    },
   );
 }
 

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { NEW_CONVERSATION, receive, unacknowledged } from "./conversation";
-import { entriesOf, quickRepliesOf } from "./entries";
+import { NEW_CONVERSATION, receive, unacknowledged } from "../chat/conversation";
+import { messagesOf, openQuestion, quickRepliesOf } from "../chat/messages";
+import { entriesOf } from "./entries";
 import { exitKey, trailOf } from "./trail";
 
 /** Numbers events, 10 ms apart, in the flow "shop". */
@@ -84,6 +85,41 @@ describe("entries", () => {
   test("a failure that ends the conversation is told once", () => {
     const events = trace({ type: "step_failed", message: "No" }, { type: "failed", message: "No" });
     expect(entriesOf(events)).toMatchObject([{ kind: "failure", text: "No" }]);
+  });
+
+  test("guards and reviews leave a note", () => {
+    const review = { type: "plan_reviewed", decision: "stop", reason: "Paid already" };
+    expect(entriesOf(trace({ type: "blocked", reason: "Rude" }, { type: "changed", value: 0 }, review))).toMatchObject([
+      { label: "blocked", text: "Rude" },
+      { kind: "change", value: 0 },
+      { label: "review: stop", text: "Paid already" },
+    ]);
+  });
+});
+
+describe("messages", () => {
+  const plan = (id, ...statuses) => ({ type: "plan", id, steps: statuses.map((status) => ({ status })) });
+  const proposed = (id) => assistant(id, { control: plan(id, "waiting") });
+
+  test("a plan ticks off, and is drawn once when it is asked about twice", () => {
+    const events = trace(
+      proposed("c"),
+      proposed("b"),
+      { type: "plan_updated", plan: plan("b", "done") },
+      proposed("c"),
+    );
+    expect(messagesOf(events).map(({ control, replaced }) => [control.steps[0].status, replaced])).toEqual([
+      ["waiting", true],
+      ["done", false],
+      ["waiting", false],
+    ]);
+  });
+
+  test("a question stays open through other words, until it is answered or expires", () => {
+    const open = (question, ...events) => openQuestion({ events: trace(...events), question })?.id;
+    expect(open({ text: "Sure?" }, assistant("Sure?"), assistant("Meanwhile"))).toBe("Sure?");
+    expect(open({ text: "Sure?" }, assistant("Sure?"), user("Yes"))).toBeUndefined();
+    expect(open(null, assistant("Sure?"))).toBeUndefined();
   });
 
   test("quick replies last until the user speaks", () => {

@@ -1,19 +1,23 @@
 import type { Json } from "../api/json";
-import type { StoredFile } from "../api/types";
-import type { TraceEvent } from "./protocol";
+import { messagesOf, type ShownMessage } from "../chat/messages";
+import type { TraceEvent } from "../chat/protocol";
 
 export type Place = { step: string | null; flow: string | null };
 type Outcome = { value: Json; failed: boolean; milliseconds: number };
 
-type MessageEntry = { kind: "message"; role: "user" | "assistant"; text: string; files?: StoredFile[] };
+type MessageEntry = { kind: "message"; message: ShownMessage };
 /** A function call, or with `name: null` what a step asked of another system. It has no outcome while it runs. */
 export type CallEntry = { kind: "call"; name: string | null; input: Json; outcome?: Outcome };
-type NoteEntry = { kind: "log"; level: string; text: string } | { kind: "failure"; text: string };
+type NoteEntry =
+  | { kind: "note"; label: string; level?: string; text: string }
+  | { kind: "change"; value: Json }
+  | { kind: "failure"; text: string };
 export type Entry = { key: string; place: Place } & (MessageEntry | CallEntry | NoteEntry | { kind: "stopped" });
 
 /** The events that an author wants to read, with each call and its result joined into one entry. */
 export function entriesOf(events: TraceEvent[]): Entry[] {
   const entries: Entry[] = [];
+  const messages = new Map(messagesOf(events).map((message) => [message.seq, message]));
   // Models reuse call ids from turn to turn, so a result belongs to the call that is still open.
   const open = new Map<string, { entry: CallEntry; at: string }>();
 
@@ -35,10 +39,12 @@ export function entriesOf(events: TraceEvent[]): Entry[] {
       if (call) call.entry.outcome = { value, failed, milliseconds: Date.parse(event.at) - Date.parse(call.at) };
       open.delete(id);
     };
+    const note = (label: string, text = "", level?: string) =>
+      entries.push({ ...common, kind: "note", label, text, level });
 
     switch (event.type) {
       case "message":
-        entries.push({ ...common, kind: "message", role: event.role, text: event.text, files: event.files });
+        entries.push({ ...common, kind: "message", message: messages.get(event.seq) ?? event });
         break;
       case "function_called":
         begin(`call ${event.call}`, event.name, event.arguments);
@@ -47,6 +53,7 @@ export function entriesOf(events: TraceEvent[]): Entry[] {
         finish(`call ${event.call}`, event.result, event.failed);
         break;
       case "effect_started":
+        if (event.kind === "kept_plans") break;
         if (event.kind !== "model") begin(`effect ${event.id}`, null, event.request);
         // An agent's Code Extension runs before every model call. Its rows would bury the conversation.
         else if (requestJustMadeBy(event)?.outcome?.failed === false) entries.pop();
@@ -55,7 +62,19 @@ export function entriesOf(events: TraceEvent[]): Entry[] {
         finish(`effect ${event.id}`, event.error ?? event.result ?? null, Boolean(event.error));
         break;
       case "log":
-        entries.push({ ...common, kind: "log", level: event.level, text: event.text });
+        note(event.level, event.text, event.level);
+        break;
+      case "blocked":
+        note("blocked", event.reason, "warning");
+        break;
+      case "changed":
+        entries.push({ ...common, kind: "change", value: event.value });
+        break;
+      case "plan_reviewed":
+        note(`review: ${event.decision}`, event.reason);
+        break;
+      case "task_closed":
+        note(event.by ? `${event.status} by ${event.by}` : event.status, event.comment);
         break;
       case "step_failed":
       case "failed": {
@@ -74,10 +93,4 @@ export function entriesOf(events: TraceEvent[]): Entry[] {
     }
   }
   return entries;
-}
-
-/** The quick replies on offer: those of the last message, until the user has spoken. */
-export function quickRepliesOf(events: TraceEvent[]): string[] {
-  const last = events.findLast((event) => event.type === "message");
-  return [...new Set(last?.quick_replies)];
 }

@@ -1,15 +1,17 @@
 import { type JsonObject, parseJson, stringifyJson } from "../api/json";
-import type { UserMessage } from "./protocol";
+import type { UserMessage } from "../chat/protocol";
 import type { Setup, VariableRow } from "./setup";
 
 /** What the author has put together so far as the model. */
-export type ModelDraft = { text: string; calling: string | null; arguments: JsonObject };
+export type ModelDraft = { text: string; calling: string | null; arguments: JsonObject | null };
 
 /** The part of a flow's preview that the server does not have. The browser keeps it, so a reload loses nothing. */
 export type Memory = {
   started: { id: string; setup: Setup } | null;
   text: string;
   outbox: UserMessage[];
+  /** What has been put in the form or plan of a message. */
+  answer: { message: string; values: JsonObject } | null;
   modelDraft: ModelDraft;
   wantsToPlay: boolean;
   startingVariables: VariableRow[];
@@ -19,7 +21,8 @@ export const BLANK_MEMORY: Memory = {
   started: null,
   text: "",
   outbox: [],
-  modelDraft: { text: "", calling: null, arguments: {} },
+  answer: null,
+  modelDraft: { text: "", calling: null, arguments: null },
   wantsToPlay: false,
   startingVariables: [],
 };

@@ -27,11 +27,16 @@ export function staleReason(then: Setup, now: Setup): string | null {
   return sameVariables ? null : "The starting variables have changed.";
 }
 
-/** Whether a flow can reach an agent, and if so whether the models for that are connected. */
+function modelsOf(step: FlowDocument["steps"][string]): unknown[] {
+  if (step.type === "plan") return [step.planner, step.executor].filter(Boolean);
+  return step.type === "agent" || step.type === "model" ? [step.integration ?? "default"] : [];
+}
+
+/** Whether a flow can reach a model, and if so whether the models for that are connected. */
 export function modelState(flow: FlowDocument, integrations: Integration[]): "unused" | "missing" | "connected" {
   const models = integrations.filter(({ kind }) => kind === "model").map(({ name }) => name);
   const steps = Object.values(flow.steps);
-  const wanted = steps.filter(({ type }) => type === "agent").map((agent) => String(agent.integration ?? "default"));
+  const wanted = steps.flatMap(modelsOf).map(String);
   const leadsToOtherFlows = steps.some((step) => step.flow);
   if (wanted.length === 0 && !leadsToOtherFlows) return "unused";
   return models.length > 0 && wanted.every((name) => models.includes(name)) ? "connected" : "missing";

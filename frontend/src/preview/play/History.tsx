@@ -1,5 +1,5 @@
 import { Text } from "@mantine/core";
-import type { HistoryItem } from "../protocol";
+import type { HistoryItem } from "../../chat/protocol";
 
 const SPEAKERS = { user: "Customer", assistant: "Model", tool: "Function result" };
 

@@ -1,12 +1,14 @@
 import { Button, Group, Stack, Tabs, Text } from "@mantine/core";
 import { IconChevronLeft, IconMasksTheater } from "@tabler/icons-react";
 import { isJsonObject } from "../../api/json";
+import { MessageBox } from "../../chat/MessageBox";
+import { latestPlan } from "../../chat/messages";
+import type { ModelRequest, OfferedFunction } from "../../chat/protocol";
 import { SchemaForm } from "../../forms/SchemaForm";
 import { Choice } from "../../shell/Choice";
 import { remember, replyAsModel, useChat } from "../chat";
-import { MessageBox, StopButton } from "../MessageBox";
 import type { ModelDraft } from "../memory";
-import type { ModelRequest, OfferedFunction } from "../protocol";
+import { StopButton } from "../StopButton";
 import { History } from "./History";
 import classes from "./ModelTurn.module.css";
 
@@ -15,13 +17,22 @@ const editDraft = (change: Partial<ModelDraft>) =>
 
 const useBlocked = () => useChat((chat) => chat.link !== "open" || chat.pending !== null);
 
+const PARTS = new Map([
+  ["write_plan", "the planner"],
+  ["skip_step", "the executor"],
+  ["review_step", "the reviewer"],
+]);
+
+const partOf = ({ in_chat, tools }: ModelRequest) => (!in_chat && PARTS.get(tools.at(-1)?.name ?? "")) || "the model";
+
 /** Shows the author what the model would get, and lets them answer in its place. */
 export function ModelTurn({ request }: { request: ModelRequest }) {
-  const calling = useChat((chat) => request.tools.find(({ name }) => name === chat.memory.modelDraft.calling));
+  const chosen = useChat((chat) => request.tools.find(({ name }) => name === chat.memory.modelDraft.calling));
+  const calling = request.in_chat ? chosen : (chosen ?? request.tools[0]);
   return (
     <section aria-label="You are the model" className={classes.turn}>
       <div role="status" className={classes.part}>
-        <IconMasksTheater size={16} /> Now you are the model
+        <IconMasksTheater size={16} /> Now you are {partOf(request)}
       </div>
       <Tabs defaultValue="respond" color="yellow.8" classNames={classes}>
         <Tabs.List>
@@ -30,7 +41,7 @@ export function ModelTurn({ request }: { request: ModelRequest }) {
           <Tabs.Tab value="history">History</Tabs.Tab>
         </Tabs.List>
         <Tabs.Panel value="respond">
-          {calling ? <CallForm request={request.id} offered={calling} /> : <Moves request={request} />}
+          {calling ? <CallForm request={request} offered={calling} /> : <Moves request={request} />}
         </Tabs.Panel>
         <Tabs.Panel value="prompt">
           <Text className={classes.sheet} dir="auto" tabIndex={0}>
@@ -68,7 +79,7 @@ function Moves({ request }: { request: ModelRequest }) {
             dense
             title={name}
             description={description}
-            onClick={() => editDraft({ calling: name, arguments: {} })}
+            onClick={() => editDraft({ calling: name, arguments: null })}
           />
         ))}
       </Stack>
@@ -86,14 +97,24 @@ function Moves({ request }: { request: ModelRequest }) {
   );
 }
 
-function CallForm({ request, offered }: { request: string; offered: OfferedFunction }) {
+function CallForm({ request, offered }: { request: ModelRequest; offered: OfferedFunction }) {
   const { name, description, parameters } = offered;
-  const values = useChat((chat) => chat.memory.modelDraft.arguments);
+  const typed = useChat((chat) => chat.memory.modelDraft.arguments);
+  const running = useChat((chat) =>
+    latestPlan(chat.conversation.events)?.steps.find((step) => step.status === "running"),
+  );
+  const values = typed ?? (!request.in_chat && running?.function === name ? running.inputs : {});
+  const other = request.tools.find((tool) => tool !== offered);
   const blocked = useBlocked();
   const takesArguments = isJsonObject(parameters.properties) && Object.keys(parameters.properties).length > 0;
   return (
     <>
       <Stack className={classes.sheet} gap="xs">
+        {!request.in_chat && (
+          <div className={classes.asked} dir="auto">
+            {request.messages.at(-1)?.text}
+          </div>
+        )}
         <div>
           <Text size="sm" fw={600}>
             {name}
@@ -103,19 +124,33 @@ function CallForm({ request, offered }: { request: string; offered: OfferedFunct
           </Text>
         </div>
         {takesArguments && (
-          <SchemaForm schema={parameters} value={values} onChange={(edited) => editDraft({ arguments: edited })} />
+          <SchemaForm
+            key={name}
+            schema={parameters}
+            value={values}
+            onChange={(edited) => editDraft({ arguments: edited })}
+          />
         )}
       </Stack>
       <Group justify="space-between" wrap="nowrap" gap="xs">
-        <Button
-          variant="default"
-          flex="none"
-          leftSection={<IconChevronLeft size={14} />}
-          onClick={() => editDraft({ calling: null })}
-        >
-          Back
-        </Button>
-        <Button disabled={blocked} onClick={() => replyAsModel(request, { calls: [{ name, arguments: values }] })}>
+        {request.in_chat ? (
+          <Button
+            variant="default"
+            flex="none"
+            leftSection={<IconChevronLeft size={14} />}
+            onClick={() => editDraft({ calling: null })}
+          >
+            Back
+          </Button>
+        ) : (
+          <StopButton />
+        )}
+        {!request.in_chat && other && (
+          <Button variant="default" flex="none" onClick={() => editDraft({ calling: other.name, arguments: null })}>
+            {other.name === "skip_step" ? "Skip" : "Back"}
+          </Button>
+        )}
+        <Button disabled={blocked} onClick={() => replyAsModel(request.id, { calls: [{ name, arguments: values }] })}>
           Call {name}
         </Button>
       </Group>

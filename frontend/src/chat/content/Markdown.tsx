@@ -1,20 +1,11 @@
-import type { ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
-
-const SAFE_LINK = /^(https?:\/\/|mailto:|tel:)/i;
-
-function SafeLink({ href, children }: { href?: string; children?: ReactNode }) {
-  if (!href) return children;
-  return (
-    <a href={href} title={href} target="_blank" rel="noopener noreferrer">
-      {children}
-    </a>
-  );
-}
+import classes from "../Message.module.css";
+import { SafeLink } from "./SafeLink";
 
 const components: Components = {
-  a: SafeLink,
+  // Every address goes through SafeLink, so react-markdown's own filter, which drops `tel:`, is off.
+  a: ({ href, children }) => <SafeLink href={href}>{children}</SafeLink>,
   // Loading an image would send its address, and whatever a model was talked into putting there, to a stranger.
   img: ({ src, alt }) => <SafeLink href={src}>{alt ? `Image: ${alt}` : "Image"}</SafeLink>,
   p: ({ children }) => <p dir="auto">{children}</p>,
@@ -27,14 +18,13 @@ const components: Components = {
 };
 
 /** Markdown from a model or a template. HTML in it is shown as text. */
-export default function Markdown({ text }: { text: string }) {
+export function Markdown({ text }: { text: string }) {
+  if (!text) return null;
   return (
-    <ReactMarkdown
-      remarkPlugins={[remarkGfm]}
-      components={components}
-      urlTransform={(url) => (SAFE_LINK.test(url) ? url : undefined)}
-    >
-      {text}
-    </ReactMarkdown>
+    <div className={classes.text}>
+      <ReactMarkdown remarkPlugins={[remarkGfm]} components={components} urlTransform={(url) => url}>
+        {text}
+      </ReactMarkdown>
+    </div>
   );
 }

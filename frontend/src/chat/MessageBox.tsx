@@ -1,7 +1,6 @@
-import { ActionIcon, Group, Textarea, Tooltip } from "@mantine/core";
-import { IconArrowUp, IconPlayerStopFilled } from "@tabler/icons-react";
-import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useRef } from "react";
-import { stop } from "./chat";
+import { ActionIcon, Group, Textarea } from "@mantine/core";
+import { IconArrowUp } from "@tabler/icons-react";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 
 // Safari ends an IME composition before it reports the Enter that confirmed it, and marks that key with this code.
 const IME_KEY_CODE = 229;
@@ -15,12 +14,15 @@ type Props = {
   /** Picks up the focus when the control that had it has just gone. */
   takesFocus: boolean;
   blocked?: boolean;
+  /** There is something to send besides the text. */
+  hasFiles?: boolean;
   extra?: ReactNode;
 };
 
-export function MessageBox({ label, placeholder, value, onChange, onSubmit, takesFocus, blocked, extra }: Props) {
+export function MessageBox({ label, placeholder, value, onChange, onSubmit, takesFocus, ...options }: Props) {
+  const { blocked, hasFiles, extra } = options;
   const input = useRef<HTMLTextAreaElement>(null);
-  const canSend = !blocked && value.trim() !== "";
+  const canSend = !blocked && (hasFiles || value.trim() !== "");
 
   useEffect(() => {
     if (takesFocus && document.activeElement === document.body) input.current?.focus({ preventScroll: true });
@@ -57,18 +59,5 @@ export function MessageBox({ label, placeholder, value, onChange, onSubmit, take
         <IconArrowUp size={18} />
       </ActionIcon>
     </Group>
-  );
-}
-
-// Stop appears where the button that began the turn was, so the second half of a double click would land on it.
-const stopOnSingleClick = ({ detail }: MouseEvent) => detail < 2 && stop();
-
-export function StopButton() {
-  return (
-    <Tooltip label="Stop this turn">
-      <ActionIcon size="input-sm" variant="default" aria-label="Stop" onClick={stopOnSingleClick}>
-        <IconPlayerStopFilled size={14} />
-      </ActionIcon>
-    </Tooltip>
   );
 }

@@ -10,6 +10,8 @@ export const NEW_CONVERSATION: Conversation = {
   error: null,
   queued: [],
   question: null,
+  waiting_for: null,
+  upload_bytes: Number.POSITIVE_INFINITY,
   model_request: null,
   streams: new Map(),
 };

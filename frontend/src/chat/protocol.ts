@@ -3,17 +3,48 @@ import type { StoredFile } from "../api/types";
 
 /** What travels over a conversation's WebSocket. */
 
+export type Source = { title: string; url: string; excerpt?: string };
+export type Table = { title?: string; columns: string[]; rows: Json[][]; total_rows: number };
+
+export type PlanStep = {
+  function: string;
+  purpose: string;
+  inputs: JsonObject;
+  inputs_from: Record<string, string>;
+  output: string;
+  when: string;
+  status: "waiting" | "running" | "done" | "failed" | "skipped" | "cancelled";
+};
+export type Plan = { id: string; title: string; steps: PlanStep[] };
+/** What an edit may use: each function's parameters, and the outputs of the steps that have run. */
+export type PlanTerms = { functions: Record<string, JsonObject>; outputs: string[] };
+
+export type Control = { fault?: string } & (
+  | { type: "form"; text: string; schema: JsonObject }
+  | { type: "link"; text: string; url: string; host: string }
+  | { type: "confirm"; title: string; details: Json }
+  | ({ type: "plan" } & Plan & Partial<PlanTerms>)
+);
+
+export type ChatMessage = {
+  id: string;
+  role: "user" | "assistant" | "operator";
+  text: string;
+  /** The operator's. */
+  name?: string;
+  /** Shown in place of the text. */
+  control?: Control;
+  quick_replies?: string[];
+  files?: StoredFile[];
+  sources?: Source[];
+  tables?: Table[];
+  charts?: JsonObject[];
+  client_id?: string;
+};
+
 export type TraceEvent = { seq: number; at: string; step: string | null; flow: string | null } & (
   | { type: "step_entered"; via: { step: string; exit: string } | null }
-  | {
-      type: "message";
-      id: string;
-      role: "user" | "assistant";
-      text: string;
-      quick_replies?: string[];
-      files?: StoredFile[];
-      client_id?: string;
-    }
+  | ({ type: "message" } & ChatMessage)
   | { type: "function_called"; call: string; name: string; arguments: Json }
   | { type: "function_returned"; call: string; name: string; result: Json; failed: boolean }
   | { type: "effect_started"; id: string; kind: string; request: Json }
@@ -21,6 +52,13 @@ export type TraceEvent = { seq: number; at: string; step: string | null; flow: s
   | { type: "variable_set"; name: string; value: Json }
   | { type: "log"; level: string; text: string }
   | { type: "step_failed" | "failed"; kind: string; message: string }
+  | { type: "task_opened"; task: string; kind: string; title?: string }
+  | { type: "task_changed"; task: string; taken_by: string }
+  | { type: "task_closed"; task: string; status: string; by?: string; comment?: string }
+  | { type: "plan_updated"; plan: Plan }
+  | { type: "plan_reviewed"; decision: string; reason: string }
+  | { type: "blocked"; reason: string }
+  | { type: "changed"; value: Json }
   | { type: "stopped" }
   | { type: "ignored" | "ended"; reason?: string }
 );
@@ -38,6 +76,8 @@ export type ModelRequest = {
   system: string;
   messages: HistoryItem[];
   tools: OfferedFunction[];
+  /** False when a step wants an answer for itself, as a Model or a Plan does. */
+  in_chat: boolean;
 };
 
 export type Update = {
@@ -48,7 +88,10 @@ export type Update = {
   error: { kind: string; message: string; step: string | null } | null;
   /** Messages that the server has accepted and the flow has not read yet. */
   queued: { id: string; text: string }[];
-  question: { answer: string } | null;
+  question: { answer: string; text: string } | null;
+  waiting_for: "approval" | "plan" | "handoff" | "event" | null;
+  /** The size of the largest file that may be attached. */
+  upload_bytes: number;
   /** Set while the author, playing the model, has to answer. */
   model_request: ModelRequest | null;
 };
@@ -59,7 +102,7 @@ export type ServerFrame =
   | { type: "reset"; message: string }
   | { type: "refused"; detail: string; id?: string };
 
-export type UserMessage = { id: string; text: string; files?: string[] };
+export type UserMessage = { id: string; text: string; files?: string[]; values?: JsonObject };
 export type ModelReply = { text?: string; calls?: { name: string; arguments: JsonObject }[] };
 
 export type ClientFrame =

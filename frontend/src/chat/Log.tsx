@@ -1,0 +1,45 @@
+import { ActionIcon, Loader } from "@mantine/core";
+import { IconArrowDown } from "@tabler/icons-react";
+import { type ReactNode, useEffect } from "react";
+import type { Conversation } from "./conversation";
+import classes from "./Log.module.css";
+import { Message } from "./Message";
+import { useFollowScroll } from "./useFollowScroll";
+
+/** The scrolling box of a conversation. It fills the rest of a flex column. */
+export function Log({ sending, children }: { sending?: boolean; children: ReactNode }) {
+  const { viewport, isAway, follow } = useFollowScroll();
+
+  // Whoever sends a message wants to see the answer.
+  useEffect(() => {
+    if (sending) follow();
+  }, [sending, follow]);
+
+  return (
+    <div className={classes.frame}>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must be reachable by keyboard */}
+      <div ref={viewport} className={classes.viewport} role="log" aria-label="Conversation" tabIndex={0}>
+        <div className={classes.entries}>{children}</div>
+      </div>
+      {isAway && (
+        <ActionIcon
+          className={classes.jump}
+          variant="default"
+          radius="xl"
+          aria-label="Go to the latest"
+          onClick={follow}
+        >
+          <IconArrowDown size={16} />
+        </ActionIcon>
+      )}
+    </div>
+  );
+}
+
+/** The words that a model is writing, or dots while the flow works in silence. */
+export function Writing({ conversation: { streams, status, model_request } }: { conversation: Conversation }) {
+  if (status === "running" && streams.size === 0 && !model_request) {
+    return <Loader type="dots" size="sm" color="gray" role="img" aria-label="Working" />;
+  }
+  return [...streams].map(([id, text]) => <Message key={id} message={{ id, role: "assistant", text }} unfinished />);
+}

@@ -1,0 +1,40 @@
+import { VisuallyHidden } from "@mantine/core";
+import { IconHeadset } from "@tabler/icons-react";
+import { lazy, memo, Suspense } from "react";
+import classes from "./Message.module.css";
+import type { Answering, ShownMessage } from "./messages";
+
+const Content = lazy(() => import("./content/Content"));
+
+type Props = {
+  message: ShownMessage;
+  /** Given while its control can be answered. Without it, the control is quiet. */
+  answering?: Answering;
+  /** The model is still writing it, or the flow has not read it yet. */
+  unfinished?: boolean;
+};
+
+export const Message = memo(function Message({ message, answering, unfinished }: Props) {
+  const { role, name, text, control, tables, charts } = message;
+  const card = control && answering ? "asking" : Boolean(control || tables || charts) || undefined;
+  const plain = text && (
+    <div className={classes.text}>
+      <p dir="auto">{text}</p>
+    </div>
+  );
+  return (
+    <div className={classes.message} data-from={role} data-card={card} aria-busy={unfinished}>
+      {role === "operator" ? (
+        <div className={classes.person}>
+          <IconHeadset size={13} /> <bdi>{name}</bdi> · a person
+        </div>
+      ) : (
+        <VisuallyHidden>{role === "user" ? "Customer: " : "Flow: "}</VisuallyHidden>
+      )}
+      {role !== "assistant" && plain}
+      <Suspense fallback={role === "assistant" && plain}>
+        <Content message={message} answering={answering} />
+      </Suspense>
+    </div>
+  );
+});

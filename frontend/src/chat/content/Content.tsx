@@ -1,0 +1,35 @@
+import { Skeleton } from "@mantine/core";
+import { lazy, Suspense } from "react";
+import { ControlView } from "../controls/ControlView";
+import type { Answering, ShownMessage } from "../messages";
+import { DataTable } from "./DataTable";
+import { Files } from "./Files";
+import { Markdown } from "./Markdown";
+import { Sources } from "./Sources";
+
+const Chart = lazy(() => import("./Chart"));
+
+// biome-ignore-start lint/suspicious/noArrayIndexKey: a message's parts never change
+
+/** All that a message carries, but for a person's own words, which are plain text. */
+export default function Content({ message, answering }: { message: ShownMessage; answering?: Answering }) {
+  const { role, text, control, tables, charts, files, sources } = message;
+  return (
+    <>
+      {control && <ControlView control={control} message={message} answering={answering} />}
+      {!control && role === "assistant" && <Markdown text={text} />}
+      {tables?.map((table, index) => (
+        <DataTable key={index} table={table} />
+      ))}
+      {charts?.map((spec, index) => (
+        <Suspense key={index} fallback={<Skeleton height={240} />}>
+          <Chart spec={spec} />
+        </Suspense>
+      ))}
+      {files && <Files files={files} />}
+      {sources && <Sources sources={sources} />}
+    </>
+  );
+}
+
+// biome-ignore-end lint/suspicious/noArrayIndexKey: a message's parts never change

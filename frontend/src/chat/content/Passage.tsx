@@ -1,0 +1,30 @@
+import { Loader, Stack, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { api } from "../../api/client";
+import type { components } from "../../api/schema";
+import classes from "./content.module.css";
+
+const bringIntoView = (element: HTMLElement | null) => element?.scrollIntoView({ block: "nearest" });
+
+/** A cited passage, marked among those around it. */
+export function Passage({ id }: { id: string }) {
+  const { data, error } = useQuery({
+    queryKey: ["chat-passages", id],
+    queryFn: () => api.get<components["schemas"]["PassageInContext"]>(`/passages/${id}`),
+  });
+  if (!data) return error ? <Text role="alert">{error.message}</Text> : <Loader size="sm" color="gray" />;
+  const { document, before, passage, after } = data;
+  const place = [passage.heading, passage.page && `page ${passage.page}`, passage.row && `row ${passage.row}`];
+  return (
+    <Stack gap="xs">
+      <Text fw={600} dir="auto">
+        {[document.name, ...place].filter(Boolean).join(", ")}
+      </Text>
+      {[...before, passage, ...after].map((part) => (
+        <p key={part.id} className={classes.passage} dir="auto">
+          {part === passage ? <mark ref={bringIntoView}>{part.text}</mark> : part.text}
+        </p>
+      ))}
+    </Stack>
+  );
+}

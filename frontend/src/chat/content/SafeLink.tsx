@@ -1,0 +1,31 @@
+import { modals } from "@mantine/modals";
+import type { ReactNode } from "react";
+import { Passage } from "./Passage";
+
+const OUTSIDE = /^(https?:\/\/|mailto:|tel:)/i;
+const PASSAGE = /^\/passages\/([\w-]+)$/;
+
+/** A link that never takes the chat's place. Any address but the web's, mail's, a phone's or a passage's stays text. */
+export function SafeLink({ href = "", children }: { href?: string; children?: ReactNode }) {
+  const passage = PASSAGE.exec(href)?.[1];
+  if (passage) {
+    return (
+      <a
+        href={href}
+        aria-haspopup="dialog"
+        onClick={(event) => {
+          event.preventDefault();
+          modals.open({ title: "Source", size: "lg", children: <Passage id={passage} /> });
+        }}
+      >
+        {children}
+      </a>
+    );
+  }
+  if (!OUTSIDE.test(href)) return children;
+  return (
+    <a href={href} title={href} target="_blank" rel="noopener noreferrer">
+      {children}
+    </a>
+  );
+}

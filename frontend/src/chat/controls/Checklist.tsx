@@ -1,0 +1,55 @@
+import { Loader } from "@mantine/core";
+import { IconCircle, IconCircleCheckFilled, IconCircleMinus, IconCircleXFilled } from "@tabler/icons-react";
+import { humanize } from "../../forms/schema";
+import { Details, isBlank } from "../content/Details";
+import type { PlanStep } from "../protocol";
+import classes from "./controls.module.css";
+
+const MARKS = {
+  waiting: ["To do", <IconCircle key="mark" size={18} />],
+  running: ["Running", <Loader key="mark" size={16} />],
+  done: ["Done", <IconCircleCheckFilled key="mark" size={18} color="var(--mantine-color-green-text)" />],
+  failed: ["Failed", <IconCircleXFilled key="mark" size={18} color="var(--mantine-color-error)" />],
+  skipped: ["Skipped", <IconCircleMinus key="mark" size={18} />],
+  cancelled: ["Not done", <IconCircleMinus key="mark" size={18} />],
+} as const;
+
+export function Checklist({ steps }: { steps: PlanStep[] }) {
+  return (
+    <ol className={classes.steps} aria-label="Plan">
+      {steps.map((step, index) => {
+        const [label, mark] = MARKS[step.status];
+        return (
+          // biome-ignore lint/suspicious/noArrayIndexKey: a step has no identity but its place
+          <li key={index} className={classes.step} data-status={step.status}>
+            <span className={classes.mark} role="img" aria-label={label} title={label}>
+              {mark}
+            </span>
+            <div>
+              <div className={classes.purpose} dir="auto">
+                {step.purpose}
+              </div>
+              <StepFacts step={step} />
+            </div>
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
+
+/** What a step will really do, since its purpose is only what a model says of it. */
+export function StepFacts({ step: { function: name, inputs, inputs_from, output, when } }: { step: PlanStep }) {
+  const taken = Object.entries(inputs_from).map(([input, path]) => [input, `from ${path}`]);
+  const given = { ...inputs, ...Object.fromEntries(taken) };
+  return (
+    <div className={classes.facts}>
+      <p>
+        {humanize(name)}
+        {output && `, giving ${output}`}
+        {when && `, only if ${when}`}
+      </p>
+      {!isBlank(given) && <Details value={given} />}
+    </div>
+  );
+}

@@ -1,0 +1,74 @@
+import { Button, Group, Text } from "@mantine/core";
+import { IconExternalLink } from "@tabler/icons-react";
+import { Details, isBlank } from "../content/Details";
+import { Markdown } from "../content/Markdown";
+import type { Answering, ShownMessage } from "../messages";
+import type { Control } from "../protocol";
+import classes from "./controls.module.css";
+import { Fault } from "./Fault";
+import { FormControl } from "./FormControl";
+import { PlanControl } from "./PlanControl";
+
+type Props = { control: Control; message: ShownMessage; answering?: Answering };
+
+export function ControlView({ control, message, answering }: Props) {
+  const replies = message.quick_replies ?? [];
+  const buttons = answering && (
+    <Group gap={6}>
+      {replies.map((reply, index) => (
+        <Button
+          key={reply}
+          size="xs"
+          variant={index === 0 && control.type === "confirm" ? "filled" : "default"}
+          onClick={() => answering.send(reply)}
+        >
+          {reply}
+        </Button>
+      ))}
+    </Group>
+  );
+  return (
+    <div
+      className={classes.control}
+      data-quiet={(!answering && control.type !== "plan") || message.replaced || undefined}
+    >
+      {"text" in control ? (
+        <Markdown text={control.text} />
+      ) : (
+        <Text inherit fw={600} dir="auto">
+          {control.title}
+        </Text>
+      )}
+      {answering && <Fault text={control.fault} />}
+      {control.type === "form" && answering && <FormControl schema={control.schema} answering={answering} />}
+      {control.type === "confirm" && !isBlank(control.details) && <Details value={control.details} />}
+      {control.type === "link" && <PageLink url={control.url} host={control.host} isAsking={Boolean(answering)} />}
+      {(control.type === "confirm" || control.type === "link") && buttons}
+      {control.type === "plan" &&
+        (message.replaced ? (
+          "This plan is shown again below."
+        ) : (
+          <PlanControl plan={control} replies={replies} answering={answering} />
+        ))}
+    </div>
+  );
+}
+
+function PageLink({ url, host, isAsking }: { url: string; host: string; isAsking: boolean }) {
+  if (!/^https?:\/\//i.test(url)) return url;
+  return (
+    <Button
+      component="a"
+      href={url}
+      title={url}
+      target="_blank"
+      rel="noopener noreferrer"
+      size="xs"
+      variant={isAsking ? "filled" : "default"}
+      className={classes.link}
+      rightSection={<IconExternalLink size={14} />}
+    >
+      Open {host}
+    </Button>
+  );
+}

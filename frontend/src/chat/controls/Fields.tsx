@@ -1,0 +1,94 @@
+import { Checkbox, Select, Stack } from "@mantine/core";
+import type { Json, JsonObject } from "../../api/json";
+import type { FieldProps } from "../../forms/context";
+import { useFrame } from "../../forms/Frame";
+import type { FieldProblem } from "../../forms/problems";
+import { SchemaForm } from "../../forms/SchemaForm";
+import { asList, asObject, asText, propertiesOf } from "../../forms/schema";
+import classes from "./controls.module.css";
+
+/** The choices of a field, or of its items, each with its label. */
+function optionsOf(schema: object): { label: string; choice: Json }[] {
+  const holder = asObject(asObject(schema).items ?? schema);
+  const labels = asList(holder["x-labels"]);
+  return asList(holder.enum).flatMap((choice, index) =>
+    choice === null ? [] : { label: asText(labels[index] ?? choice), choice },
+  );
+}
+
+function Choices(field: FieldProps) {
+  const { schema, label, required, value, onChange } = field;
+  const frame = useFrame(field, { drawn: [] });
+  const options = optionsOf(schema);
+  const chosen = labelsOf(schema, value ?? schema.default);
+  const pick = (labels: string[]) =>
+    options.filter((option) => labels.includes(option.label)).map(({ choice }) => choice);
+  if (schema.type === "array") {
+    return (
+      <Checkbox.Group {...frame} value={chosen} onChange={(labels) => onChange(pick(labels))}>
+        <Stack gap={6} mt={4}>
+          {options.map((option) => (
+            <Checkbox key={option.label} value={option.label} label={option.label} />
+          ))}
+        </Stack>
+      </Checkbox.Group>
+    );
+  }
+  return (
+    <Select
+      {...frame}
+      aria-label={label}
+      placeholder="Choose"
+      data={[...new Set(options.map((option) => option.label))]}
+      allowDeselect={!required}
+      value={chosen[0] ?? null}
+      onChange={(picked) => onChange(pick([picked ?? ""])[0])}
+    />
+  );
+}
+
+function labelsOf(schema: object, value: Json | undefined): string[] {
+  const values: unknown[] = Array.isArray(value) ? value : [value];
+  return optionsOf(schema).flatMap(({ label, choice }) => (values.includes(choice) ? label : []));
+}
+
+const WIDGETS = { choices: Choices };
+
+type Props = {
+  schema: JsonObject;
+  value: JsonObject;
+  onChange: (value: JsonObject) => void;
+  problems?: FieldProblem[];
+};
+
+/** A form for a customer or an operator. */
+export function Fields({ schema, ...form }: Props) {
+  const properties = Object.entries(asObject(schema.properties)).map(([name, given]) => {
+    const property = asObject(given);
+    return [name, optionsOf(property).length > 0 ? { ...property, "x-widget": "choices" } : property];
+  });
+  if (properties.length === 0) return null;
+  return (
+    <div className={classes.fields}>
+      <SchemaForm schema={{ ...schema, properties: Object.fromEntries(properties) }} widgets={WIDGETS} {...form} />
+    </div>
+  );
+}
+
+export function missingFields(schema: JsonObject, values: JsonObject): FieldProblem[] {
+  return propertiesOf(schema, schema, values)
+    .filter(({ name, required }) => required && (values[name] ?? null) === null)
+    .map(({ name }) => ({ field: name, message: "This is needed.", severity: "error" }));
+}
+
+/** A filled form as the words of a message, a line for each field. */
+export function inWords(schema: JsonObject, values: JsonObject): string {
+  return propertiesOf(schema, schema, values)
+    .filter(({ name }) => values[name] !== undefined)
+    .map(({ name, label, schema: field }) => {
+      const value = values[name];
+      const plain = typeof value === "boolean" ? (value ? "Yes" : "No") : asText(value);
+      return `${label}: ${labelsOf(field, value).join(", ") || plain}`;
+    })
+    .join("\n");
+}

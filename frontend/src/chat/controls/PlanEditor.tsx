@@ -1,0 +1,59 @@
+import { ActionIcon, Group, Text } from "@mantine/core";
+import { IconArrowDown, IconArrowUp, IconTrash } from "@tabler/icons-react";
+import type { PlanTerms } from "../protocol";
+import { StepFacts } from "./Checklist";
+import classes from "./controls.module.css";
+import { Fields } from "./Fields";
+import { type EditedStep, ownParameters, unmetNeed } from "./planEdits";
+
+type Props = Partial<PlanTerms> & { steps: EditedStep[]; onChange: (steps: EditedStep[]) => void };
+
+export function PlanEditor({ steps, functions = {}, outputs = [], onChange }: Props) {
+  return (
+    <ol className={classes.steps} aria-label="Plan">
+      {steps.map((step, index) => {
+        const others = steps.toSpliced(index, 1);
+        const number = index + 1;
+        const need = unmetNeed(step, steps.slice(0, index), outputs);
+        const actions = [
+          [`Move step ${number} up`, IconArrowUp, index > 0 && others.toSpliced(index - 1, 0, step)],
+          [`Move step ${number} down`, IconArrowDown, number < steps.length && others.toSpliced(number, 0, step)],
+          [`Remove step ${number}`, IconTrash, others.length > 0 && others],
+        ] as const;
+        return (
+          <li key={step.key} className={classes.edited}>
+            <Group gap={0} wrap="nowrap" align="start">
+              <Text inherit fw={500} flex={1} pt={3}>
+                {number}. <bdi>{step.purpose}</bdi>
+              </Text>
+              {actions.map(([label, Icon, after]) => (
+                <ActionIcon
+                  key={Icon.displayName}
+                  variant="subtle"
+                  color="gray"
+                  bg={after ? undefined : "none"}
+                  aria-label={label}
+                  disabled={!after}
+                  onClick={() => after && onChange(after)}
+                >
+                  <Icon size={15} />
+                </ActionIcon>
+              ))}
+            </Group>
+            <StepFacts step={{ ...step, inputs: {} }} />
+            <Fields
+              schema={ownParameters(step, functions[step.function])}
+              value={step.inputs}
+              onChange={(inputs) => onChange(steps.with(index, { ...step, inputs }))}
+            />
+            {need && (
+              <Text role="alert" size="xs" c="red">
+                This needs “{need}”, which no step before it gives.
+              </Text>
+            )}
+          </li>
+        );
+      })}
+    </ol>
+  );
+}

@@ -1,0 +1,27 @@
+import type { JsonObject } from "../../api/json";
+import { asList, asObject } from "../../forms/schema";
+import type { Plan, PlanStep } from "../protocol";
+
+/** A step that is being edited. `key` follows it when it moves. */
+export type EditedStep = PlanStep & { key: number };
+
+/** Only the steps that are still to run can be changed. */
+export const editable = ({ steps }: Plan): EditedStep[] =>
+  steps.filter(({ status }) => status === "waiting").map((step, key) => ({ ...step, key }));
+
+export const asSent = (steps: EditedStep[]): JsonObject[] => steps.map(({ key, status, ...step }) => step);
+
+/** The function's parameters, without those that come from earlier steps. */
+export function ownParameters(step: PlanStep, schema: JsonObject = {}): JsonObject {
+  const isOwn = (name: unknown) => !Object.hasOwn(step.inputs_from, String(name));
+  const properties = Object.entries(asObject(schema.properties)).filter(([name]) => isOwn(name));
+  return { ...schema, properties: Object.fromEntries(properties), required: asList(schema.required).filter(isOwn) };
+}
+
+/** An output that this step takes an input from, and that nothing before it gives. */
+export function unmetNeed(step: PlanStep, earlier: PlanStep[], outputs: string[]): string | undefined {
+  const known = [...outputs, ...earlier.map(({ output }) => output)];
+  return Object.values(step.inputs_from)
+    .map((path) => path.replace(/[.[].*/, ""))
+    .find((name) => !known.includes(name));
+}

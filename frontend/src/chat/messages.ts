@@ -1,0 +1,45 @@
+import type { JsonObject } from "../api/json";
+import type { Conversation } from "./conversation";
+import type { ChatMessage, Plan, TraceEvent } from "./protocol";
+
+/** `replaced` marks a plan that a later message shows again. */
+export type ShownMessage = ChatMessage & { replaced?: boolean };
+
+/** How the user answers a message's control. `draft` is what they have put in it so far. */
+export type Answering = {
+  draft: JsonObject;
+  setDraft(values: JsonObject): void;
+  send(text: string, values?: JsonObject): void;
+};
+
+const onlyMessages = (events: TraceEvent[]) => events.filter((event) => event.type === "message");
+
+/** The latest news of the plan with this id, or of any plan. */
+export function latestPlan(events: TraceEvent[], id?: string): Plan | undefined {
+  const event = events.findLast((event) => event.type === "plan_updated" && (!id || event.plan.id === id));
+  return event?.type === "plan_updated" ? event.plan : undefined;
+}
+
+/** The messages among the events, with each plan as it now stands. */
+export function messagesOf(events: TraceEvent[]): (ShownMessage & { seq: number })[] {
+  const messages = onlyMessages(events);
+  const plans = messages.flatMap(({ seq, control }) => (control?.type === "plan" ? { seq, id: control.id } : []));
+  return messages.map((message) => {
+    if (message.control?.type !== "plan") return message;
+    const control = { ...message.control, ...latestPlan(events, message.control.id) };
+    const isAskedAgain = plans.some((later) => later.seq > message.seq && later.id === control.id);
+    return { ...message, control, replaced: isAskedAgain };
+  });
+}
+
+/** The message that the flow wants an answer to. */
+export function openQuestion({ events, question }: Conversation): ChatMessage | undefined {
+  const last = onlyMessages(events).findLast(({ role, text }) => role === "user" || text === question?.text);
+  return last?.role === "assistant" ? last : undefined;
+}
+
+/** The quick replies on offer: those of the last message, until the user has spoken. A control has its own buttons. */
+export function quickRepliesOf(events: TraceEvent[]): string[] {
+  const last = onlyMessages(events).at(-1);
+  return last?.control ? [] : [...new Set(last?.quick_replies)];
+}

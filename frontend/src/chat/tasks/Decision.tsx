@@ -1,0 +1,91 @@
+import { Button, Group, Text, Textarea } from "@mantine/core";
+import { useState } from "react";
+import { asObject } from "../../forms/schema";
+import { isBlank } from "../content/Details";
+import { Fields, missingFields } from "../controls/Fields";
+import { asSent, editable } from "../controls/planEdits";
+import { Verdict } from "../controls/Verdict";
+import { type Draft, editDraft, settle, useDraft } from "./drafts";
+import type { Task } from "./queries";
+
+/** What an edit begins with, if the task has anything to edit. */
+function unedited({ plan, details, function: called }: Task): Draft | undefined {
+  if (plan) return { steps: editable(plan) };
+  return isBlank(called?.parameters.properties) ? undefined : { arguments: asObject(details) };
+}
+
+export function Decision({ task }: { task: Task }) {
+  const { id, form } = task;
+  const { comment = "", values = {}, arguments: edited, steps, isSent } = useDraft(id);
+  const [tried, setTried] = useState(false);
+  const missing = form ? missingFields(form, values) : [];
+  const isEditing = Boolean(edited ?? steps);
+  const start = unedited(task);
+
+  function approve() {
+    setTried(true);
+    if (missing.length > 0) return;
+    void settle(id, "decision", { approved: true, values, arguments: edited, steps: steps && asSent(steps) });
+  }
+
+  return (
+    <>
+      {form && (
+        <Fields
+          schema={form}
+          value={values}
+          onChange={(values) => editDraft(id, { values })}
+          problems={tried ? missing : []}
+        />
+      )}
+      <Verdict
+        comment={comment}
+        onComment={(comment) => editDraft(id, { comment })}
+        onApprove={approve}
+        onReject={() => settle(id, "decision", { approved: false, comment })}
+        edit={
+          start && {
+            isOn: isEditing,
+            toggle: () =>
+              editDraft(id, isEditing ? { arguments: undefined, steps: undefined, refusal: undefined } : start),
+          }
+        }
+        busy={isSent}
+      />
+    </>
+  );
+}
+
+export function Note({ task, description }: { task: Task; description: string }) {
+  const { comment = "" } = useDraft(task.id);
+  return (
+    <Textarea
+      label="Note"
+      description={description}
+      dir="auto"
+      autosize
+      maxRows={8}
+      value={comment}
+      onChange={(event) => editDraft(task.id, { comment: event.target.value })}
+    />
+  );
+}
+
+export function Check({ task }: { task: Task }) {
+  const { comment, isSent } = useDraft(task.id);
+  const answer = (approved: boolean) => settle(task.id, "decision", { approved, comment });
+  return (
+    <>
+      <Text inherit>Look in the other system, and record what you find. Nothing is sent again.</Text>
+      <Note task={task} description="Kept with the task." />
+      <Group gap={6}>
+        <Button variant="default" disabled={isSent} onClick={() => answer(true)}>
+          It took effect
+        </Button>
+        <Button variant="default" disabled={isSent} onClick={() => answer(false)}>
+          It did not
+        </Button>
+      </Group>
+    </>
+  );
+}

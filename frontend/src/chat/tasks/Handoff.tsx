@@ -1,0 +1,91 @@
+import { Button, Group, Text } from "@mantine/core";
+import { useState } from "react";
+import { useSession } from "../../api/queries";
+import { useMay } from "../../shell/roles";
+import { MessageBox } from "../MessageBox";
+import { Note } from "./Decision";
+import { claim, editDraft, say, settle, useDraft } from "./drafts";
+import type { Task } from "./queries";
+
+const ENDINGS = {
+  give_back: { label: "Give back", hint: "The agent reads it. The customer does not." },
+  close: { label: "Close chat", hint: "The customer does not see it." },
+};
+
+function useIsMine({ taken_by }: Task): boolean {
+  return useSession().data?.user?.username === taken_by;
+}
+
+export function Handoff({ task }: { task: Task }) {
+  const isAdmin = useMay("admin");
+  const { comment, isSent } = useDraft(task.id);
+  const [ending, setEnding] = useState<keyof typeof ENDINGS>();
+  const take = () => claim(task.id, "take");
+
+  if (!useIsMine(task)) {
+    return (
+      <>
+        {task.taken_by ? (
+          <Group justify="space-between" gap={6}>
+            <Text role="status" inherit fw={500}>
+              {task.taken_by} is in this chat.
+            </Text>
+            {isAdmin && (
+              <Button variant="default" onClick={take}>
+                Take over
+              </Button>
+            )}
+          </Group>
+        ) : (
+          <Button onClick={take}>Take this chat</Button>
+        )}
+        {comment && <Note task={task} description="Not sent." />}
+      </>
+    );
+  }
+  if (ending) {
+    return (
+      <>
+        <Note task={task} description={ENDINGS[ending].hint} />
+        <Group gap={6}>
+          <Button loading={isSent} onClick={() => settle(task.id, "handoff", { action: ending, text: comment })}>
+            {ENDINGS[ending].label}
+          </Button>
+          <Button variant="default" disabled={isSent} onClick={() => setEnding(undefined)}>
+            Back
+          </Button>
+        </Group>
+      </>
+    );
+  }
+  return (
+    <Group gap={6}>
+      {(["give_back", "close"] as const).map((action) => (
+        <Button key={action} variant="default" px="sm" onClick={() => setEnding(action)}>
+          {ENDINGS[action].label}…
+        </Button>
+      ))}
+      <Button variant="default" px="sm" onClick={() => claim(task.id, "release")}>
+        Release
+      </Button>
+    </Group>
+  );
+}
+
+/** Where the operator who has taken a chat writes. Their words stay in it if someone takes over. */
+export function OperatorBox({ task }: { task: Task }) {
+  const { text = "" } = useDraft(task.id);
+  const isMine = useIsMine(task);
+  if (task.status !== "open" || !(isMine || text)) return null;
+  return (
+    <MessageBox
+      label="Reply as the operator"
+      placeholder="Reply to the customer"
+      takesFocus
+      blocked={!isMine}
+      value={text}
+      onChange={(text) => editDraft(task.id, { text })}
+      onSubmit={() => say(task.id, text)}
+    />
+  );
+}

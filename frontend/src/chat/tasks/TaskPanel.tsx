@@ -1,0 +1,81 @@
+import { Stack, Text } from "@mantine/core";
+import { humanize } from "../../forms/schema";
+import { Details, isBlank } from "../content/Details";
+import { Checklist } from "../controls/Checklist";
+import { Fault } from "../controls/Fault";
+import { Fields } from "../controls/Fields";
+import { PlanEditor } from "../controls/PlanEditor";
+import { latestPlan } from "../messages";
+import type { TraceEvent } from "../protocol";
+import { Check, Decision } from "./Decision";
+import { editDraft, useDraft } from "./drafts";
+import { Ending, Unsent } from "./Ending";
+import { Handoff } from "./Handoff";
+import { Part } from "./Part";
+import type { Task } from "./queries";
+
+const DETAILS = { approval: "Details", plan: "Goal", handoff: "Summary", check: "The request" };
+const ACTIONS = { approval: Decision, plan: Decision, handoff: Handoff, check: Check };
+
+/** What a task proposes, and what can be done about it. `events` are its conversation's, for a plan to tick off. */
+export function TaskPanel({ task, events }: { task: Task; events: TraceEvent[] }) {
+  const { refusal } = useDraft(task.id);
+  const isOpen = task.status === "open";
+  const Actions = ACTIONS[task.kind];
+  return (
+    <Stack gap="sm" fz="sm" style={{ overflowWrap: "anywhere" }}>
+      {!isOpen && <Ending task={task} />}
+      {!isOpen && <Unsent task={task} />}
+      {task.function ? (
+        <ProposedCall task={task} called={task.function} />
+      ) : (
+        <Part title={DETAILS[task.kind]} value={task.details} />
+      )}
+      {task.plan && <ProposedPlan task={task} plan={task.plan} events={events} />}
+      <Part title={task.kind === "check" ? "What happened" : "The agent’s reasons"} value={task.reasons} />
+      {isOpen && <Fault text={refusal} />}
+      {isOpen && task.may_act && <Actions task={task} />}
+      {isOpen && !task.may_act && (
+        <Text size="sm" c="dimmed">
+          {task.assignee
+            ? `This is for an operator in “${task.assignee}” to settle.`
+            : "Only an operator can settle this."}
+        </Text>
+      )}
+    </Stack>
+  );
+}
+
+function ProposedCall({ task, called }: { task: Task; called: NonNullable<Task["function"]> }) {
+  const edited = useDraft(task.id).arguments;
+  return (
+    <Part title="Proposed action">
+      <Text inherit mb={6} dir="auto">
+        <b>{humanize(called.name)}</b>
+        {called.description && `: ${called.description}`}
+      </Text>
+      {edited && task.status === "open" ? (
+        <Fields
+          schema={called.parameters}
+          value={edited}
+          onChange={(value) => editDraft(task.id, { arguments: value })}
+        />
+      ) : (
+        !isBlank(task.details) && <Details value={task.details} />
+      )}
+    </Part>
+  );
+}
+
+function ProposedPlan({ task, plan, events }: { task: Task; plan: NonNullable<Task["plan"]>; events: TraceEvent[] }) {
+  const edited = useDraft(task.id).steps;
+  return (
+    <Part title="Steps">
+      {edited && task.status === "open" ? (
+        <PlanEditor {...plan} steps={edited} onChange={(steps) => editDraft(task.id, { steps })} />
+      ) : (
+        <Checklist steps={(latestPlan(events, plan.id) ?? plan).steps} />
+      )}
+    </Part>
+  );
+}

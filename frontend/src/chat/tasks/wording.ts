@@ -1,0 +1,19 @@
+import type { Task } from "./queries";
+
+const ENDINGS = {
+  open: "Open",
+  approved: "Approved",
+  rejected: "Rejected",
+  expired: "Expired",
+  cancelled: "Withdrawn",
+  closed: "Closed",
+  returned: "Given back",
+  unanswered: "Nobody answered",
+};
+
+/** How a task ended, and at whose hand. */
+export function endingOf({ kind, status, outcome: { by } }: Task): string {
+  if (kind === "check" && by)
+    return `${status === "approved" ? "It took effect" : "It did not take effect"}, says ${by}`;
+  return by ? `${ENDINGS[status]} by ${by}` : ENDINGS[status];
+}

@@ -1,0 +1,8 @@
+import { IconHeadset, IconHelpHexagon, IconListCheck, IconUserCheck } from "@tabler/icons-react";
+
+export const KINDS = {
+  approval: { label: "Approval", Icon: IconUserCheck },
+  plan: { label: "Plan", Icon: IconListCheck },
+  handoff: { label: "Handoff", Icon: IconHeadset },
+  check: { label: "Check", Icon: IconHelpHexagon },
+};

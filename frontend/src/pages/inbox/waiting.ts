@@ -1,0 +1,13 @@
+import { useLocalStorage } from "@mantine/hooks";
+import { useTasks } from "../../chat/tasks/queries";
+
+export const useShowsPreviews = () =>
+  useLocalStorage({ key: "patchbay.inbox-previews", defaultValue: true, getInitialValueInEffect: false });
+
+/** How many tasks wait for this operator, as text; empty for none. */
+export function useWaitingCount(): string {
+  const [showsPreviews] = useShowsPreviews();
+  const { query } = useTasks({ status: "open", mine: "true", preview: showsPreviews ? "" : "false" }, 5000);
+  const page = query.data?.pages[0];
+  return page?.results.length ? `${page.results.length}${page.next ? "+" : ""}` : "";
+}
