@@ -5,6 +5,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.e2e.browsing import Console, create_admin
 from tests.e2e.editor import Editor
+from tests.e2e.inbox import Inbox
 
 PATIENCE_MS = 20_000
 expect.set_options(timeout=PATIENCE_MS)
@@ -75,3 +76,9 @@ def edit(page, server):
         return Editor(page)
 
     return open_editor
+
+
+@pytest.fixture
+def inbox(new_page, admin_session):
+    """The inbox, in a tab of its own."""
+    return Inbox(new_page(storage_state=admin_session))
