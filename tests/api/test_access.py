@@ -1,21 +1,12 @@
-import re
-
 import pytest
 
 from tests.support.documents import flow, message, request
 
 
-def test_every_route_but_signing_in_needs_a_key(server):
-    paths = server.json("GET", "/schema")["paths"]
-    routes = [(method, re.sub(r"\{\w+\}", "1", path)) for path, methods in paths.items() for method in methods]
-    assert len(routes) > 25
-    for key in (None, "pb_wrong"):
-        with server.client(key) as client:
-            answered = {path for method, path in routes if client.request(method, server.url + path).status_code != 401}
-            assert answered <= {"/api/v1/session", "/api/v1/setup", "/api/v1/welcome", "/api/v1/events/1"}
-            assert client.get(f"{server.url}/healthz").status_code == 200
-            assert client.get(f"{server.url}/metrics").status_code == 401
-            assert client.get("/schema").status_code == 401
+def test_a_wrong_key_is_refused_and_health_needs_none(server):
+    with server.client("pb_wrong") as client:
+        assert client.get("/flows").status_code == client.post("/conversations/0/stop").status_code == 401
+        assert client.get(f"{server.url}/healthz").status_code == 200
 
 
 def test_an_operator_talks_and_reads_but_changes_nothing(server):

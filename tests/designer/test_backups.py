@@ -4,10 +4,14 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support.documents import flow, message, request
+from tests.support.knowledge import Base
 from tests.support.peers import Business
+from tests.support.people import Person, audited, browser_of
 from tests.support.servers import Chat
+from tests.support.waiting import until
 
 TOKEN = "a-token-to-carry-over"
+TERMS = b"Bicycles can be returned within thirty days."
 
 
 @pytest.fixture(scope="module")
@@ -23,9 +27,17 @@ def old(new_server):
         )
         chat = server.chat(document, greeting="Ciao\0")
         file = server.api.post(f"{chat.path}/files", files={"file": ("a.txt", b"kept")}).json()
+        base, person = Base(server), Person(server, groups=["Finance"])
+        terms = base.upload("terms.txt", TERMS)
+        server.integration("task_webhook", url=api.url, secret="A" * 32)
+        server.chat(flow(ask={"type": "approval", "title": "Go?"}))
+        until(lambda: '"sent"' in server.api.get("/notifications").text)
+        base.indexed()
+        lists = {path: server.json("GET", path) for path in ("/users", "/keys", "/notifications", base.path)}
         backup = server.home / "backup.zip"
         assert server.run("backup", backup).returncode == 0
-        yield SimpleNamespace(server=server, api=api, chat=chat, file=file, backup=backup, document=document)
+        kept = {"chat": chat, "file": file, "base": base, "terms": terms, "person": person, "lists": lists}
+        yield SimpleNamespace(server=server, api=api, backup=backup, document=document, **kept)
     api.close()
 
 
@@ -35,12 +47,21 @@ def assert_goes_on(server, old):
     assert old.api.requests[-1].headers["Authorization"] == f"Bearer {TOKEN}"
     assert server.chat(flow(hi=message("New."))).said == ["New."]
 
+    assert {path: server.json("GET", path) for path in old.lists} == old.lists
+    (hit,) = server.json("POST", f"{old.base.path}/search", {"query": "Can I send my bike back?"})["results"]
+    assert hit["text"].encode() == server.api.get(f"{old.terms}/file").content == TERMS
+    assert browser_of(server).post("/welcome", json={"token": old.person.link.partition("#")[2]}).is_success
+    log = audited(server)
+    assert (f"invited {old.person.name} as operator" in log, "restored the backup “backup.zip”" in log) == (True, True)
+
 
 def test_a_running_server_goes_back_to_its_backup(old):
     server = old.server
     later = server.publish(flow(hi=message("Later.")))
     Chat(server, old.chat.reply).send("Grace")
     (server.home / "files" / old.file["id"]).unlink()
+    server.json("DELETE", old.base.path)
+    server.json("DELETE", old.person.path)
     assert "--replace" in server.run("restore", old.backup).stderr
     assert server.api.get(f"/flows/{later}").is_success
 

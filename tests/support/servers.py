@@ -76,8 +76,9 @@ class Server:
         assert made.returncode == 0, made.stderr
         return made.stdout.split()[-1]
 
-    def spawn(self, *words):
-        process = Process([*self.program, *words], self.env, self.home / f"{words[0]}-{len(self.processes)}.log")
+    def spawn(self, *words, **defaults):
+        log = self.home / f"{words[0]}-{len(self.processes)}.log"
+        process = Process([*self.program, *words], defaults | self.env, log)
         self.processes.append(process)
         return process
 
@@ -86,7 +87,7 @@ class Server:
         return self.spawn("serve", "--port", str(port)), f"http://127.0.0.1:{port}"
 
     def add_worker(self):
-        return self.spawn("worker")
+        return self.spawn("worker", PATCHBAY_URL=self.url)
 
     def client(self, key, url=None):
         headers = {"Authorization": f"Bearer {key}"} if key else {}

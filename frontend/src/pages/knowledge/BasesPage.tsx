@@ -13,11 +13,11 @@ import { type Base, PROGRESS_MS } from "./knowledge";
 
 /** The one that the ready function searches until another is named. */
 const USUAL_NAME = "knowledge";
-const NONE = { title: "No knowledge yet", description: "An author can make a base and put documents in it." };
 
 export default function BasesPage() {
   const [isAdding, dialog] = useDisclosure();
   const mayChange = useMay("author");
+  const advice = mayChange ? "Press New base, then add files or web pages to it." : "An author can add some.";
   const bases = useQuery({
     queryKey: ["knowledge"],
     queryFn: () => api.list<Base>("/knowledge"),
@@ -35,7 +35,7 @@ export default function BasesPage() {
         )
       }
     >
-      <Rows query={bases} empty={NONE}>
+      <Rows query={bases} empty={{ title: "No knowledge yet", description: advice }}>
         {({ name, description, documents, passages, unfinished, failed, built_in }) => (
           <Row
             key={name}

@@ -17,11 +17,11 @@ const STATUSES = {
   ready: { color: "green", children: "Ready" },
   failed: { color: "red", children: "Failed" },
 };
-const NONE = { title: "No documents yet", description: "An author can add files or a web page here." };
 
 const isUnfinished = ({ status }: Document) => status !== "ready" && status !== "failed";
 
 export function Documents({ base }: { base: Base }) {
+  const advice = useMay("author") ? "Choose files or add a URL above." : "An author can add some.";
   const documents = useQuery({
     queryKey: ["knowledge", base.name, "documents"],
     queryFn: () => api.list<Document>(`/knowledge/${base.name}/documents`),
@@ -29,7 +29,7 @@ export function Documents({ base }: { base: Base }) {
     refetchInterval: ({ state }) => (state.data?.some(isUnfinished) ? PROGRESS_MS : false),
   });
   return (
-    <Rows query={documents} empty={NONE}>
+    <Rows query={documents} empty={{ title: "No documents yet", description: advice }}>
       {(document) => <DocumentRow key={document.id} base={base} document={document} />}
     </Rows>
   );

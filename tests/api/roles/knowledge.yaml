@@ -1,0 +1,15 @@
+GET /api/v1/knowledge: viewer
+POST /api/v1/knowledge: author
+GET /api/v1/knowledge/{name}: viewer
+PUT /api/v1/knowledge/{name}: author
+DELETE /api/v1/knowledge/{name}: author
+POST /api/v1/knowledge/{name}/reindex: author
+POST /api/v1/knowledge/{name}/search: viewer
+POST /api/v1/knowledge/{name}/urls: author
+GET /api/v1/knowledge/{name}/documents: viewer
+POST /api/v1/knowledge/{name}/documents: author
+DELETE /api/v1/knowledge/{name}/documents/{id}: author
+GET /api/v1/knowledge/{name}/documents/{id}/file: viewer
+PUT /api/v1/knowledge/{name}/documents/{id}/file: author
+POST /api/v1/knowledge/{name}/documents/{id}/reindex: author
+GET /api/v1/passages/{id}: viewer

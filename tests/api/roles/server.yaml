@@ -1,0 +1,2 @@
+GET /api/v1/schema: viewer
+GET /metrics: viewer
