@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from designer.api.base import KEY, PAGE_SIZE, View, page, page_of, read_json
 from flows.actions import drafts
 from flows.actions.catalogue import examples
+from flows.actions.evaluation_sets import with_example_sets, with_sets_of
 from flows.actions.publishing import publish
 from flows.definition.fields import Settings
 from flows.definition.files import read_document, write_document
@@ -72,9 +73,9 @@ class FlowList(View):
             case NewFlow(file=str(text)):
                 flow = drafts.add_flow(self.actor, read_document(text))
             case NewFlow(copy_of=str(key)):
-                flow = drafts.duplicate_flow(self.actor, key)
+                flow = with_sets_of(self.actor, drafts.duplicate_flow(self.actor, key), key)
             case NewFlow(example=str(key)) if key in examples():
-                flow = drafts.add_flow(self.actor, examples()[key])
+                flow = with_example_sets(self.actor, drafts.add_flow(self.actor, examples()[key]), key)
             case NewFlow(name=str(name), example=None):
                 flow = drafts.new_flow(self.actor, name)
             case _:

@@ -77,14 +77,14 @@ def _cause(problem: str, text: str, number: int) -> str:
     return problem
 
 
-def read_document(text: str) -> JsonObject:
-    """Raises InvalidError."""
+def read_yaml(text: str) -> Json:
+    """Or JSON. Raises InvalidError."""
     check_size(len(text.encode()))
     yaml = YAML(typ="safe", pure=True)
     yaml.Constructor = _Constructor
     try:
         is_json = re.match(r'\s*\{\s*"', text)
-        document = plain(loads(text, object_pairs_hook=_unique_keys) if is_json else yaml.load(text))
+        return plain(loads(text, object_pairs_hook=_unique_keys) if is_json else yaml.load(text))
     except JSONDecodeError as error:
         cause = "remove the comma before it" if re.search(r",\s*[}\]]$", text[: error.pos + 1][-200:]) else error.msg
         raise InvalidError(f"Line {error.lineno} is not valid JSON: {cause}.") from None
@@ -96,13 +96,20 @@ def read_document(text: str) -> JsonObject:
         raise InvalidError(f"The file is nested more than {LIMITS.value_depth} deep.") from None
     except (YAMLError, ValueError, TypeError, KeyError) as error:
         raise InvalidError(f"The file cannot be read: {error}.") from None
-    return check_outline(document)
+
+
+def read_document(text: str) -> JsonObject:
+    return check_outline(read_yaml(text))
 
 
 def read_file(path: Path) -> JsonObject:
+    return read_document(text_of(path))
+
+
+def text_of(path: Path) -> str:
     try:
         check_size(path.stat().st_size)
-        return read_document(path.read_text(encoding="utf-8-sig"))
+        return path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise InvalidError(f"The file cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError:

@@ -27,6 +27,8 @@ class Limits(BaseModel):
     response_bytes: int = Field(10 * MB, description="An HTTP response, after decompression.")
     history_turns: int = Field(40, description="The latest turns that are sent to the model.")
     result_characters: int = Field(20_000, description="A result sent to the model; the rest is cut, with a note.")
+    evaluation_cases: int = Field(1_000, description="Cases in an evaluation set.")
+    evaluation_seconds: float = Field(600, description="One conversation of an evaluation.")
     idle_days: float = Field(30, description="A conversation with no message and no timer ends after this long.")
 
 

@@ -1,0 +1,91 @@
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from pydantic import BaseModel, Field
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from designer.api.base import ID, KEY, PAGE_SIZE, View, page, page_of, whole_list
+from designer.api.evaluation_sets import SET
+from designer.runtime import runtime
+from flows.actions import evaluations
+from flows.actions.evaluation_reports import ReportedRun, store_report
+from flows.actions.evaluation_sets import get_set
+from flows.actions.evaluations import EvaluationInfo, RunOptions, get_run, info_of, report_on
+from flows.definition.values import load
+from flows.evaluation.reports import compare
+from flows.evaluation.results import Compared, Proposal, Report
+
+
+class EvaluationResult(EvaluationInfo):
+    report: Report = Field(description="So far, while it runs.")
+    proposals: list[Proposal] = Field(description="Of a run for gaps: the cases that reached new ground.")
+
+
+class _After(BaseModel):
+    after: str = Field("g", pattern="^[0-9a-f]{32}$")
+
+
+class RunList(View):
+    @extend_schema(parameters=[OpenApiParameter("after")], responses=page_of(EvaluationInfo))
+    def get(self, request: Request, key: str, name: str) -> Response:
+        """The latest first."""
+        own = evaluations.runs().filter(flow_key=key, set_name=get_set(key, name).name).exclude(source="gaps")
+        found = own.filter(id__lt=self.query(_After).after)[: PAGE_SIZE + 1]
+        return page(request, [*map(info_of, found)], lambda info: info.id)
+
+    @extend_schema(request=RunOptions, responses={202: EvaluationInfo})
+    def post(self, request: Request, key: str, name: str) -> Response:
+        return Response(info_of(evaluations.start_run(self.actor, key, name, self.body(RunOptions))), status=202)
+
+
+class Reports(View):
+    @extend_schema(request=ReportedRun, responses={201: EvaluationInfo})
+    def post(self, request: Request, key: str) -> Response:
+        """Store a run that `eval --server` made."""
+        stored = runtime.call(store_report(self.actor, key, self.body(ReportedRun)))
+        return Response(info_of(get_run(stored)), status=201)
+
+
+class RunDetail(View):
+    @extend_schema(responses=EvaluationResult)
+    def get(self, request: Request, id: str) -> Response:
+        run = get_run(id)
+        found = {"report": report_on(run), "proposals": evaluations.proposals_of(run)}
+        return Response(EvaluationResult.model_validate(dict(info_of(run)) | found))
+
+
+class RunFlow(View):
+    @extend_schema(responses=dict)
+    def get(self, request: Request, id: str) -> Response:
+        """The flow's document, as it ran."""
+        return Response(load(get_run(id).version.document))
+
+
+class Stopping(View):
+    @extend_schema(request=None, responses=EvaluationInfo)
+    def post(self, request: Request, id: str) -> Response:
+        return Response(info_of(evaluations.stop_run(id)))
+
+
+class Gaps(View):
+    @extend_schema(request=None, responses={202: EvaluationInfo})
+    def post(self, request: Request, id: str) -> Response:
+        """Start a run of cases that a model proposes for what this one missed. It ends with `proposals`."""
+        return Response(info_of(evaluations.start_gaps(self.actor, id)), status=202)
+
+
+class Comparison(View):
+    @extend_schema(responses=page_of(Compared))
+    def get(self, request: Request, id: str, before: str) -> Response:
+        """Case by case, with what has changed first."""
+        return whole_list(compare(report_on(get_run(before)), report_on(get_run(id))))
+
+
+ROUTES = {
+    f"{SET}/runs": RunList,
+    f"flows/{KEY}/evaluation-reports": Reports,
+    f"evaluations/{ID}": RunDetail,
+    f"evaluations/{ID}/flow": RunFlow,
+    f"evaluations/{ID}/stop": Stopping,
+    f"evaluations/{ID}/gaps": Gaps,
+    f"evaluations/{ID}/comparison/(?P<before>[0-9a-f]{{32}})": Comparison,
+}

@@ -1,0 +1,28 @@
+"""What a case can expect. Each check gives a score from 0 to 1."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from flows.evaluation.checks import calls, course, judged, text
+
+AnyCheck = Annotated[
+    text.Contains
+    | text.Exact
+    | text.Regex
+    | text.JsonSimilarity
+    | text.Classification
+    | calls.CallOrder
+    | calls.CallCount
+    | calls.CallArguments
+    | calls.CallOutput
+    | course.PathTaken
+    | course.VariableValue
+    | judged.GoalReached
+    | course.Budget
+    | judged.JudgeOutput
+    | judged.JudgeTrajectory
+    | judged.Faithfulness
+    | course.Custom,
+    Field(discriminator="type"),
+]

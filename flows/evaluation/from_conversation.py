@@ -1,0 +1,76 @@
+"""A case that does what a stored conversation's user and operators did, and expects what then happened."""
+
+from collections.abc import Iterator
+
+from flows.definition.problems import InvalidError
+from flows.definition.values import JsonObject
+from flows.engine import inputs
+from flows.evaluation.from_table import name_after
+from flows.evaluation.played import Played
+from flows.evaluation.recording import recordings, versions_in
+from flows.evaluation.rehearsal import Rehearsal
+from flows.evaluation.sets import WAIT
+from flows.models import database
+from flows.runtime.lease import Origin
+from flows.runtime.reading import get_conversation
+from flows.steps.effects import CallModel
+
+
+async def case_from_conversation(conversation: str, flow: str) -> JsonObject:
+    """Raises InvalidError."""
+    origin = Origin.of(await database.read(get_conversation, conversation))
+    if origin.flow_key != flow:
+        raise InvalidError(f"This conversation belongs to the flow `{origin.flow_key}`.")
+    takes = (await database.read(recordings, [conversation]))[conversation]
+    rehearsal = Rehearsal(origin)
+    await rehearsal.load(*versions_in(takes))
+    case: JsonObject = {"name": "", "turns": [], "approvals": []}
+    changing = set[str]()
+    for take in takes:
+        _note(case, take.input, rehearsal)
+        for strand in rehearsal.feed(take.input).state.strands.values():
+            if strand.call and strand.wait and strand.wait.effect and strand.wait.effect.changes_something:
+                changing.add(strand.call.name)
+    played = Played(flow, rehearsal.events, rehearsal.state.variables)
+    mocked = changing | {event["name"] for event in played.of_type("mocked")}
+    case |= {"mocks": list(_mocks(played, mocked)), "checks": list(_checks(played))}
+    case["name"] = name_after(next((turn for turn in case["turns"] if turn != WAIT), "With no message"))
+    return {name: part for name, part in case.items() if part or part is False}
+
+
+def _note(case: JsonObject, input: inputs.Input, before: Rehearsal) -> None:
+    match input:
+        case inputs.Start(text=text):
+            case["turns"] += [text] if text else []
+            case |= {"opening": bool(text), "variables": input.variables}
+            case |= {"timezone": input.timezone, "locale": input.locale}
+        case inputs.UserMessage(text=text):
+            if input.files or not text.strip():
+                raise InvalidError("A case holds typed messages only, and this conversation has a file or a form.")
+            case["turns"].append(text)
+        case inputs.Timer() if any(wait.id == input.wait and wait.on != "timer" for wait in before.state.waits):
+            case["turns"].append(WAIT)
+        case inputs.TaskAction(act=act) if act.action not in ("take", "release", "say"):
+            decided = {"decision": act.action, "comment": act.text or None, "values": act.values, "edit": act.edit}
+            case["approvals"].append({name: part for name, part in decided.items() if part is not None})
+
+
+def _mocks(played: Played, functions: set[str]) -> Iterator[JsonObject]:
+    """The last result answers any call, since a model seldom words its arguments the same way twice."""
+    for name in sorted(functions):
+        calls = [call for call in played.calls if call["name"] == name and "result" in call]
+        for call in calls[:-1]:
+            if isinstance(call["arguments"], dict) and call["arguments"] not in ({}, calls[-1]["arguments"]):
+                yield {"function": name, "arguments": call["arguments"], "result": call["result"]}
+        yield {"function": name, "result": calls[-1]["result"] if calls else {"ok": True}}
+
+
+def _checks(played: Played) -> Iterator[JsonObject]:
+    if played.calls:
+        yield {"type": "call_order", "expected": [call["name"] for call in played.calls[:200]]}
+    else:
+        yield {"type": "path", "expected": played.path[:200]}
+    if not any(event["kind"] == CallModel.kind for event in played.of_type("effect_started")):
+        yield {"type": "exact", "expected": played.answer}
+    elif played.answer and not played.calls:
+        yield {"type": "judge_output", "expected": played.answer}

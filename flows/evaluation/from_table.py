@@ -1,0 +1,116 @@
+"""Cases from the rows of a CSV or XLSX file."""
+
+import re
+
+from pydantic import ValidationError
+
+from flows.definition.limits import LIMITS
+from flows.definition.problems import InvalidError, problems_of
+from flows.definition.values import Json, JsonObject, as_text, parse
+from flows.evaluation.sets import Case
+from flows.services.tables import Cell, Table, UnreadableError, read_tables
+
+# What a header may say, in any letter case. The second group is a name of the author's.
+_HEADERS = {
+    "name": r"(name|case|case name|test|title)",
+    "turn": r"(turn|message|user message|input|question|prompt|utterance|user)s?(?: ?\d+)?",
+    "goal": r"(goal)",
+    "persona": r"(persona)",
+    "contains": r"(contains)(?: ?\d+)?",
+    "exact": r"(exact)",
+    "regex": r"(regex)",
+    "expected": r"(expected|answer|expected answer|expected output)",
+    "criteria": r"(criteria)",
+    "calls": r"(calls|call order)",
+    "label": r"(label|class|category|intent)(?: in (\S+))?",
+    "exit": r"(exit) of (\S+)",
+    "approvals": r"(approvals?)",
+    "variable": r"(variable):? (\S+)",
+    "mock": r"(mock):? (\S+)",
+}
+_Column = tuple[str, str | None]
+
+
+def _meaning(header: str) -> _Column | None:
+    for spelling in (header, re.sub("[_-]", " ", header)):
+        for kind, pattern in _HEADERS.items():
+            if found := re.fullmatch(pattern, spelling, re.IGNORECASE):
+                return kind, found[2] if found.lastindex == 2 else None
+    return None
+
+
+def _value(cell: Cell) -> Json:
+    """A CSV has only text, so what spells a number, a truth or JSON is read as one."""
+    try:
+        return parse(cell.lower() if cell in ("TRUE", "FALSE") else cell) if isinstance(cell, str) else cell
+    except ValueError:
+        return cell
+
+
+def _case(row: list[tuple[_Column, Cell]]) -> JsonObject:
+    case: JsonObject = {"name": "", "turns": [], "user": {}, "variables": {}, "mocks": {}, "checks": []}
+    for (kind, name), cell in row:
+        text = as_text(cell)
+        match kind:
+            case "name":
+                case["name"] = text
+            case "turn":
+                case["turns"].append(text)
+            case "goal" | "persona":
+                case["user"][kind] = text
+            case "variable" | "mock":
+                case[f"{kind}s"][name] = _value(cell)
+            case "approvals":
+                case["approvals"] = re.findall(r"\w+", text.lower())
+            case "calls":
+                case["checks"].append({"type": "call_order", "expected": re.findall(r"\w(?:[\w-]*\w)?", text)})
+            case "expected" | "criteria":
+                case["checks"].append({"type": "judge_output", kind: text})
+            case "label" | "exit":
+                source = {"variable" if kind == "label" else "step": name}
+                case["checks"].append({"type": "classification", "expected": text} | source)
+            case _:
+                case["checks"].append({"type": kind, "expected": text})
+    case["name"] = case["name"] or name_after([*case["turns"], case["user"].get("goal", "")][0])
+    return {name: part for name, part in case.items() if part}
+
+
+def name_after(text: str) -> str:
+    words = " ".join(text.split())
+    return words if len(words) <= 60 else f"{words[:60].rstrip()}…"
+
+
+def _cases_in(table: Table, columns: list[_Column | None]) -> list[Case]:
+    cases = []
+    for number, cells in zip(table.row_numbers, table.rows, strict=True):
+        case = _case([(c, cell) for c, cell in zip(columns, cells, strict=True) if c and cell is not None])
+        place = f"Row {number}" if table.separator else f"Row {number} of “{table.name}”"
+        if not ("turns" in case or "user" in case):
+            raise InvalidError(f"{place} has no message and no goal. Fill it in, or remove it.")
+        try:
+            cases.append(Case.model_validate(case))
+        except ValidationError as error:
+            raise InvalidError(f"{place} cannot be used: {next(problems_of(error)).message}.") from None
+    return cases
+
+
+def cases_from_table(name: str, data: bytes) -> tuple[list[Case], list[str]]:
+    """The cases, and the columns and sheets that were left out. Raises InvalidError."""
+    try:
+        tables = read_tables(name, data)
+    except UnreadableError as error:
+        raise InvalidError(f"{name} cannot be read. {error}") from None
+    cases, ignored = list[Case](), list[str]()
+    for table in tables:
+        columns = [_meaning(header) for header in table.columns]
+        if not any(column and column[0] in ("turn", "goal") for column in columns):
+            ignored.append(f"the sheet “{table.name}”")
+            continue
+        if len(cases) + len(table.rows) > LIMITS.evaluation_cases:
+            raise InvalidError(f"A set has at most {LIMITS.evaluation_cases:,} cases. Split {name} into smaller files.")
+        cases += _cases_in(table, columns)
+        ignored += [f"the column “{header}”" for header, c in zip(table.columns, columns, strict=True) if not c]
+    if not cases:
+        found = ", ".join(f"“{header}”" for header in tables[0].columns[:10])
+        raise InvalidError(f"{name} has no rows under a column named “message” or “goal”. Its columns are {found}.")
+    return cases, ignored

@@ -1,0 +1,150 @@
+import asyncio
+import logging
+import re
+import sys
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError
+
+from flows.actions.drafts import get_flow
+from flows.actions.evaluation_reports import packed
+from flows.actions.evaluation_sets import name_of
+from flows.actions.previews import draft_version
+from flows.definition.files import read_file, read_yaml, text_of
+from flows.definition.flow import KEY_PATTERN
+from flows.definition.problems import InvalidError
+from flows.definition.validation import read_flow
+from flows.definition.values import JsonObject, load
+from flows.evaluation.junit import as_junit, faults_of
+from flows.evaluation.playing import Stage
+from flows.evaluation.reports import report_of
+from flows.evaluation.results import Attempt, Report
+from flows.evaluation.running import run_set
+from flows.evaluation.sets import EvaluationSet, read_set
+from flows.management import base, remote
+from flows.runtime.lease import Origin
+from flows.runtime.origins import draft_origin
+from flows.runtime.process import Runtime
+from flows.steps import step_types
+
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+class Command(remote.Command):
+    help = "Run an evaluation set, and exit with 1 if a case fails. With --server, the run is reported there."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument("--json", action="store_true", help="Print the whole report as JSON.")
+        parser.add_argument("--junit", type=Path, metavar="OUT", help="Write JUnit XML to this file.")
+        parser.add_argument("--repeats", type=int, metavar="K", help="Run each case this often.")
+        parser.add_argument("--model", default="", metavar="INTEGRATION", help="Use it in place of the flow's models.")
+        super().add_arguments(parser)
+
+    def handle(self, file: Path, json: bool, junit: Path | None, repeats: int | None, model: str, **_: Any) -> None:
+        logging.disable(logging.INFO)
+        if self.remote:  # the cases still run here
+            base.prepare_database()
+        cases, name = _read_cases(file, repeats), name_of(file.name)
+        document, folder = self._find_flow(file, cases.flow)
+        flow, version = read_flow(document, step_types()), draft_version(document)
+        key = flow.header.key
+        if self.remote:  # a wrong address or key shows before any model is paid
+            self.remote.call("GET", f"/flows/{key}/info")
+        subflows = _subflows_in(folder, document, {key: version})
+        attempts = asyncio.run(_run(cases, draft_origin(key, version, "evaluation"), model, subflows))
+        report = report_of(cases, flow, attempts)
+        for line in [report.model_dump_json()] if json else _lines(report, cases.repeats):
+            self.stdout.write(line if json else _CONTROL_CHARACTERS.sub(" ", line))
+        if junit:
+            _write(junit, as_junit(f"{key}.{name}", report))
+        if self.remote:
+            sent = packed(name, cases, version, model, attempts).model_dump()
+            run = self.remote.call("POST", f"/flows/{key}/evaluation-reports", sent)["id"]
+            self.stderr.write(f"Reported: {self.remote.url}/flows/{key}/evaluations/{name}?view=results&run={run}", str)
+        if not report.passed:
+            sys.exit(1)
+
+    def _find_flow(self, file: Path, named: str) -> tuple[JsonObject, Path]:
+        """And the folder in which to look for its subflows."""
+        is_key = re.fullmatch(KEY_PATTERN, named)
+        if path := _file_of(named, file.parent, but=file) if is_key else file.parent / named:
+            try:
+                return read_file(path), path.parent
+            except InvalidError as error:
+                raise CommandError(f"{path}: {error}") from None
+        return self.remote.call("GET", f"/flows/{named}") if self.remote else load(get_flow(named).draft), file.parent
+
+
+def _read_cases(file: Path, repeats: int | None) -> EvaluationSet:
+    try:
+        document = read_yaml(text_of(file))
+        cases = read_set(
+            document | {"repeats": repeats} if isinstance(document, dict) and repeats is not None else document
+        )
+    except InvalidError as error:
+        raise CommandError(f"{file}: {error}") from None
+    if not (cases.flow and cases.cases):
+        raise CommandError(f"{file}: a set needs a `flow`, which is a key or a path, and at least one of `cases`.")
+    return cases
+
+
+def _file_of(key: str, folder: Path, but: Path | None = None) -> Path | None:
+    paths = (folder / f"{key}{ending}" for ending in (".yaml", ".yml", ".json"))
+    return next((path for path in paths if path.is_file() and path != but), None)
+
+
+def _subflows_in(folder: Path, document: JsonObject, found: dict[str, int]) -> dict[str, int]:
+    for key in (key for step in read_flow(document, step_types()).steps.values() for key in step.flows_used()):
+        if key not in found and (path := _file_of(key, folder)):
+            try:
+                found[key] = draft_version(subflow := read_file(path))
+            except InvalidError as error:
+                raise CommandError(f"{path}: {error}") from None
+            _subflows_in(folder, subflow, found)
+    return found
+
+
+async def _run(cases: EvaluationSet, origin: Origin, model: str, subflows: dict[str, int]) -> list[Attempt]:
+    runtime, attempts = Runtime(), []
+
+    async def keep(attempt: Attempt) -> None:
+        attempts.append(attempt)
+
+    async def leave(conversation: str) -> None:
+        """What else is due in this database is a server's to drive."""
+
+    async def index_only(kind: str) -> None:
+        if kind == "index_document":  # a search may wait for it
+            await runtime.jobs.start(kind)
+
+    runtime.jobs.ring = index_only
+    async with runtime.running(leave):
+        await run_set(Stage(runtime.services, origin, model, subflows=subflows), cases, keep)
+    return attempts
+
+
+def _write(path: Path, text: str) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise CommandError(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def _lines(report: Report, repeats: int) -> Iterator[str]:
+    yield from (f"Warning: {warning}" for warning in report.warnings)
+    for case in report.cases:
+        rate = f" ({case.pass_rate:.0%} of {repeats})" if repeats > 1 else ""
+        yield f"{'pass' if case.passed else 'FAIL'}  {case.name}{rate}"
+        yield from (f"      {fault}" for fault in faults_of(case))
+    for row in report.classification:
+        precision, recall = ("none" if share is None else f"{share:.2f}" for share in (row.precision, row.recall))
+        yield f"Label {row.label}: precision {precision}, recall {recall}, given as {row.given_as}"
+    rates = f" Pass rate {report.pass_rate:.0%}, pass^{repeats} {report.pass_k[-1]:.0%}." if repeats > 1 else ""
+    yield f"{sum(case.passed for case in report.cases)} of {len(report.cases)} cases passed.{rates}"
+    missed, steps = report.coverage.missed_steps, report.coverage.steps
+    yield f"{steps - len(missed)} of {steps} steps were reached.{' Missed: ' + ', '.join(missed) if missed else ''}"
