@@ -35,7 +35,7 @@ def find_base(name: str) -> KnowledgeBase | None:
     if (folder := samples().get(name)) and (not base or base.sample != _digest_of(folder)):
         stored = [store(ContentFile(file.read_bytes()), file.name) for file in sorted(folder.iterdir())]
         with transaction.atomic():
-            description = f"The documents of the example `{folder.parent.name}`."
+            description = f"The documents of the example “{folder.parent.name}”."
             base = lock(KnowledgeBase.objects.get_or_create(name=name, defaults={"description": description})[0].id)
             for file in stored:
                 put_document(base, file["name"], file)

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from django.conf import settings
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
+from flows.definition.fields import ADVANCED
 from flows.engine.step import StepError
 from flows.models.ids import new_id
 from flows.models.task import assignee_key
@@ -15,6 +16,8 @@ from flows.services.integrations.config import Config
 
 if TYPE_CHECKING:
     from flows.services.registry import Services
+
+_TaskKind = Annotated[Literal["approval", "plan", "handoff", "check"], Field(title="Kind")]
 
 
 @dataclass(frozen=True)
@@ -46,10 +49,10 @@ class UndeliveredError(StepError):
 
 
 class Channel(Config):
-    assignees: list[str] = Field(
+    assignees: Annotated[list[Annotated[str, Field(title="Assignee")]], ADVANCED] = Field(
         [], title="Only for these assignees", description="Users or groups. With none, every task is announced."
     )
-    kinds: list[Literal["approval", "plan", "handoff", "check"]] = Field([], title="Only for these kinds")
+    kinds: Annotated[list[_TaskKind], ADVANCED] = Field([], title="Only for these kinds of task")
     max_concurrent: SkipJsonSchema[None] = None
 
     def wants(self, kind: str, assignee: str) -> bool:

@@ -13,9 +13,15 @@ const MAY: Record<Role, string> = {
 export function RoleInput({ value, onChange }: { value: Role; onChange: (role: Role) => void }) {
   return (
     <Radio.Group label="Role" value={value} onChange={(role) => onChange(role as Role)}>
-      <Stack gap={8} mt={6}>
+      <Stack gap={10} mt={6}>
         {ROLES.map((role) => (
-          <Radio key={role} value={role} label={capitalize(role)} description={MAY[role]} />
+          <Radio
+            key={role}
+            value={role}
+            label={capitalize(role)}
+            description={MAY[role]}
+            styles={{ description: { marginTop: 0 } }}
+          />
         ))}
       </Stack>
     </Radio.Group>

@@ -21,6 +21,7 @@ export default function BasesPage() {
   const bases = useQuery({
     queryKey: ["knowledge"],
     queryFn: () => api.list<Base>("/knowledge"),
+    select: (all) => all.toSorted((one, other) => Number(one.built_in) - Number(other.built_in)),
     refetchInterval: ({ state }) => (state.data?.some((base) => base.unfinished) ? PROGRESS_MS : false),
   });
   return (

@@ -41,8 +41,8 @@ export function Queries({ base, query, onQuery }: { base: Base; query: string; o
         </Group>
       </form>
       <Text size="xs" c="dimmed">
-        A score runs from 0 to 1, and joins meaning and keywords. A step takes the best passages that reach its least
-        score.
+        A score runs from 0 to 1, and joins meaning and keywords. A Search knowledge step leaves out passages below its
+        “Lowest score”.
       </Text>
       {query && (
         <Rows query={hits} empty={NOTHING}>
