@@ -203,6 +203,106 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/evaluation-forms": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The JSON Schemas of a case, and of a set's settings. */
+        get: operations["api_v1_evaluation_forms_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/evaluations/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["api_v1_evaluations_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/evaluations/{id}/comparison/{before}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Case by case, with what has changed first. */
+        get: operations["api_v1_evaluations_comparison_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/evaluations/{id}/flow": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The flow's document, as it ran. */
+        get: operations["api_v1_evaluations_flow_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/evaluations/{id}/gaps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Start a run of cases that a model proposes for what this one missed. It ends with `proposals`. */
+        post: operations["api_v1_evaluations_gaps_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/evaluations/{id}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["api_v1_evaluations_stop_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/events/{id}": {
         parameters: {
             query?: never;
@@ -278,6 +378,123 @@ export interface paths {
         get: operations["api_v1_flows_retrieve"];
         put: operations["api_v1_flows_update"];
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/flows/{key}/evaluation-reports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Store a run that `eval --server` made. */
+        post: operations["api_v1_flows_evaluation_reports_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/flows/{key}/evaluation-sets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["evaluation_sets_list"];
+        put?: never;
+        post: operations["api_v1_flows_evaluation_sets_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/flows/{key}/evaluation-sets/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["api_v1_flows_evaluation_sets_retrieve"];
+        put: operations["api_v1_flows_evaluation_sets_update"];
+        post?: never;
+        /** @description Its runs go with it. */
+        delete: operations["api_v1_flows_evaluation_sets_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/flows/{key}/evaluation-sets/{name}/cases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Add cases, or the one that a conversation makes. The set is made if it is new. */
+        post: operations["api_v1_flows_evaluation_sets_cases_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/flows/{key}/evaluation-sets/{name}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["api_v1_flows_evaluation_sets_export_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/flows/{key}/evaluation-sets/{name}/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The latest first. */
+        get: operations["api_v1_flows_evaluation_sets_runs_retrieve"];
+        put?: never;
+        post: operations["api_v1_flows_evaluation_sets_runs_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/flows/{key}/evaluation-sets/{name}/table": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Add a case for each row of a CSV or XLSX file. The set is made if it is new. */
+        post: operations["api_v1_flows_evaluation_sets_table_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1136,6 +1353,17 @@ export interface components {
             username: string;
             role: components["schemas"]["Role"];
         };
+        /** AddedCases */
+        AddedCases: {
+            /** Names */
+            names: string[];
+            /**
+             * Left Out
+             * @description The columns and sheets of a file that were not understood.
+             * @default []
+             */
+            left_out: string[];
+        };
         /** ApiOperation */
         ApiOperation: {
             /**
@@ -1195,6 +1423,45 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /**
+         * Attempt
+         * @description One conversation of one case.
+         */
+        Attempt: {
+            /** Case */
+            case: number;
+            /** Repeat */
+            repeat: number;
+            /** Conversation */
+            conversation: string | null;
+            /** Passed */
+            passed: boolean;
+            /**
+             * Error
+             * @description Why it failed, whatever its checks say.
+             */
+            error: string | null;
+            /** Answer */
+            answer: string;
+            /** Checks */
+            checks: components["schemas"]["CheckResult"][];
+            /** Tokens */
+            tokens: number;
+            /** Seconds */
+            seconds: number;
+            /** Cost */
+            cost: number;
+            /**
+             * Steps
+             * @description In the order in which they were first entered.
+             */
+            steps: string[];
+            /** Exits */
+            exits: [
+                string,
+                string
+            ][];
+        };
         /** AuditEntry */
         AuditEntry: {
             /** Id */
@@ -1244,6 +1511,58 @@ export interface components {
              */
             when: string;
         };
+        /** CaseResult */
+        CaseResult: {
+            /** Name */
+            name: string;
+            /**
+             * Passed
+             * @description Whether every attempt passed.
+             */
+            passed: boolean;
+            /** Pass Rate */
+            pass_rate: number;
+            /**
+             * Pass K
+             * @description The chance that k attempts all pass, for k from 1.
+             */
+            pass_k: number[];
+            /**
+             * Checks
+             * @description With the mean score, and the worst attempt's reason.
+             */
+            checks: components["schemas"]["CheckResult"][];
+            /** Attempts */
+            attempts: components["schemas"]["Attempt"][];
+        };
+        /** CheckResult */
+        CheckResult: {
+            /** Type */
+            type: string;
+            /** Title */
+            title: string;
+            /** Score */
+            score: number;
+            /** Threshold */
+            threshold: number;
+            /** Passed */
+            passed: boolean;
+            /** Reason */
+            reason: string;
+            /**
+             * Judged
+             * @description Whether a model gave the score. The reason is then the model's.
+             */
+            judged: boolean;
+            /**
+             * Labels
+             * @description A classification's: expected, and given.
+             */
+            labels: [
+                string,
+                string
+            ] | null;
+        };
         /** ChecklistStep */
         ChecklistStep: {
             /** Function */
@@ -1286,6 +1605,25 @@ export interface components {
              * @enum {string}
              */
             status: "waiting" | "running" | "done" | "failed" | "skipped" | "cancelled";
+        };
+        /** Compared */
+        Compared: {
+            /** Name */
+            name: string;
+            /**
+             * Change
+             * @enum {string}
+             */
+            change: "worse" | "better" | "same" | "added" | "removed";
+            before: components["schemas"]["CaseResult"] | null;
+            after: components["schemas"]["CaseResult"] | null;
+        };
+        /** ComparedPage */
+        ComparedPage: {
+            /** Results */
+            results: components["schemas"]["Compared"][];
+            /** Next */
+            next: string | null;
         };
         /** ConversationFilter */
         ConversationFilter: {
@@ -1442,6 +1780,23 @@ export interface components {
             results: components["schemas"]["ConversationInfo"][];
             /** Next */
             next: string | null;
+        };
+        /** Coverage */
+        Coverage: {
+            /** Steps */
+            steps: number;
+            /**
+             * Exits
+             * @description Those that are connected.
+             */
+            exits: number;
+            /** Missed Steps */
+            missed_steps: string[];
+            /** Missed Exits */
+            missed_exits: [
+                string,
+                string
+            ][];
         };
         /** Credentials */
         Credentials: {
@@ -1629,6 +1984,147 @@ export interface components {
              * @default null
              */
             step: string | null;
+        };
+        /** EvaluationForms */
+        EvaluationForms: {
+            /** Case */
+            case: {
+                [key: string]: unknown;
+            };
+            /** Settings */
+            settings: {
+                [key: string]: unknown;
+            };
+        };
+        /** EvaluationInfo */
+        EvaluationInfo: {
+            /** Id */
+            id: string;
+            /** Flow Key */
+            flow_key: string;
+            /** Set Name */
+            set_name: string;
+            /** Set Digest */
+            set_digest: string;
+            /**
+             * Flow Digest
+             * @description The ETag that the draft had.
+             */
+            flow_digest: string;
+            /**
+             * Version
+             * @description None for a draft.
+             */
+            version: number | null;
+            /** Model */
+            model: string;
+            /**
+             * Source
+             * @enum {string}
+             */
+            source: "server" | "command" | "gaps";
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "queued" | "running" | "finished" | "stopped" | "failed";
+            /** Error */
+            error: string;
+            /** Repeats */
+            repeats: number;
+            /**
+             * Total
+             * @description Cases times repeats.
+             */
+            total: number;
+            /** Done */
+            done: number;
+            /** Passes */
+            passes: number;
+            /**
+             * Passed
+             * @description Whether it has finished, and every attempt passed.
+             */
+            passed: boolean;
+            /** Author */
+            author: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** EvaluationInfoPage */
+        EvaluationInfoPage: {
+            /** Results */
+            results: components["schemas"]["EvaluationInfo"][];
+            /** Next */
+            next: string | null;
+        };
+        /** EvaluationResult */
+        EvaluationResult: {
+            /** Id */
+            id: string;
+            /** Flow Key */
+            flow_key: string;
+            /** Set Name */
+            set_name: string;
+            /** Set Digest */
+            set_digest: string;
+            /**
+             * Flow Digest
+             * @description The ETag that the draft had.
+             */
+            flow_digest: string;
+            /**
+             * Version
+             * @description None for a draft.
+             */
+            version: number | null;
+            /** Model */
+            model: string;
+            /**
+             * Source
+             * @enum {string}
+             */
+            source: "server" | "command" | "gaps";
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "queued" | "running" | "finished" | "stopped" | "failed";
+            /** Error */
+            error: string;
+            /** Repeats */
+            repeats: number;
+            /**
+             * Total
+             * @description Cases times repeats.
+             */
+            total: number;
+            /** Done */
+            done: number;
+            /** Passes */
+            passes: number;
+            /**
+             * Passed
+             * @description Whether it has finished, and every attempt passed.
+             */
+            passed: boolean;
+            /** Author */
+            author: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** @description So far, while it runs. */
+            report: components["schemas"]["Report"];
+            /**
+             * Proposals
+             * @description Of a run for gaps: the cases that reached new ground.
+             */
+            proposals: components["schemas"]["Proposal"][];
         };
         /**
          * Event
@@ -2070,6 +2566,26 @@ export interface components {
              */
             min_score: number;
         };
+        /** LabelResult */
+        LabelResult: {
+            /** Label */
+            label: string;
+            /**
+             * Precision
+             * @description None if it was never given.
+             */
+            precision: number | null;
+            /**
+             * Recall
+             * @description None if it was never expected.
+             */
+            recall: number | null;
+            /**
+             * Given As
+             * @description Its row of the confusion matrix, in the order of the labels.
+             */
+            given_as: number[];
+        };
         /** Link */
         Link: {
             /**
@@ -2227,6 +2743,24 @@ export interface components {
             error: components["schemas"]["Error"] | null;
         };
         /**
+         * NewCases
+         * @description Give one of these.
+         */
+        NewCases: {
+            /**
+             * Cases
+             * @default []
+             */
+            cases: {
+                [key: string]: unknown;
+            }[];
+            /**
+             * Conversation
+             * @default null
+             */
+            conversation: string | null;
+        };
+        /**
          * NewFlow
          * @description Give one of these.
          */
@@ -2372,6 +2906,20 @@ export interface components {
              *     }
              */
             matching: components["schemas"]["ConversationFilter"];
+        };
+        /** NewSet */
+        NewSet: {
+            /**
+             * Name
+             * @description Or its file's. One that is taken gets a number.
+             */
+            name: string;
+            /**
+             * File
+             * @description The text of a YAML or JSON set.
+             * @default {}
+             */
+            file: string;
         };
         /** NewUser */
         NewUser: {
@@ -2595,6 +3143,22 @@ export interface components {
             /** Error */
             error: string | null;
         };
+        /** Proposal */
+        Proposal: {
+            /** Case */
+            case: {
+                [key: string]: unknown;
+            };
+            /** Conversation */
+            conversation: string | null;
+            /** New Steps */
+            new_steps: string[];
+            /** New Exits */
+            new_exits: [
+                string,
+                string
+            ][];
+        };
         /** ProposedCall */
         ProposedCall: {
             /** Name */
@@ -2737,12 +3301,90 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Report */
+        Report: {
+            /** Passed */
+            passed: boolean;
+            /** Pass Rate */
+            pass_rate: number;
+            /** Pass K */
+            pass_k: number[];
+            /**
+             * Cases
+             * @description Those that have finished an attempt.
+             */
+            cases: components["schemas"]["CaseResult"][];
+            coverage: components["schemas"]["Coverage"];
+            /** Classification */
+            classification: components["schemas"]["LabelResult"][];
+            /** Warnings */
+            warnings: string[];
+        };
+        /** ReportedRun */
+        ReportedRun: {
+            /** Set Name */
+            set_name: string;
+            /**
+             * Cases
+             * @description The set as it ran.
+             */
+            cases: {
+                [key: string]: unknown;
+            };
+            /**
+             * Model
+             * @default
+             */
+            model: string;
+            /**
+             * Flows
+             * @description By the sender's ids, the flow itself first.
+             */
+            flows: {
+                [key: string]: {
+                    [key: string]: unknown;
+                };
+            };
+            /** Attempts */
+            attempts: components["schemas"]["Attempt"][];
+            /**
+             * Traces
+             * @description The inputs of failed attempts, by conversation.
+             * @default {}
+             */
+            traces: {
+                [key: string]: {
+                    [key: string]: unknown;
+                }[];
+            };
+        };
         /**
          * Role
          * @description Each may do all that the ones before it may.
          * @enum {string}
          */
         Role: "viewer" | "operator" | "author" | "admin";
+        /** RunOptions */
+        RunOptions: {
+            /**
+             * Version
+             * @description A published version's number. By default the draft.
+             * @default null
+             */
+            version: number | null;
+            /**
+             * Model
+             * @description An integration in place of the flow's models.
+             * @default
+             */
+            model: string;
+            /**
+             * Repeats
+             * @description By default the set's.
+             * @default null
+             */
+            repeats: number | null;
+        };
         /** SampleFile */
         SampleFile: {
             /** Name */
@@ -2796,6 +3438,22 @@ export interface components {
             user: components["schemas"]["Account"] | null;
             /** Needs Setup */
             needs_setup: boolean;
+        };
+        /** SetInfo */
+        SetInfo: {
+            /** Name */
+            name: string;
+            /** Case Count */
+            case_count: number;
+            /** Digest */
+            digest: string;
+        };
+        /** SetInfoPage */
+        SetInfoPage: {
+            /** Results */
+            results: components["schemas"]["SetInfo"][];
+            /** Next */
+            next: string | null;
         };
         /** Source */
         Source: {
@@ -3587,6 +4245,133 @@ export interface operations {
             };
         };
     };
+    api_v1_evaluation_forms_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EvaluationForms"];
+                };
+            };
+        };
+    };
+    api_v1_evaluations_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EvaluationResult"];
+                };
+            };
+        };
+    };
+    api_v1_evaluations_comparison_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                before: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ComparedPage"];
+                };
+            };
+        };
+    };
+    api_v1_evaluations_flow_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
+    api_v1_evaluations_gaps_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EvaluationInfo"];
+                };
+            };
+        };
+    };
+    api_v1_evaluations_stop_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EvaluationInfo"];
+                };
+            };
+        };
+    };
     api_v1_events_create: {
         parameters: {
             query?: never;
@@ -3754,6 +4539,295 @@ export interface operations {
                     "application/json": {
                         [key: string]: unknown;
                     };
+                };
+            };
+        };
+    };
+    api_v1_flows_evaluation_reports_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReportedRun"];
+                "application/x-www-form-urlencoded": components["schemas"]["ReportedRun"];
+                "multipart/form-data": components["schemas"]["ReportedRun"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EvaluationInfo"];
+                };
+            };
+        };
+    };
+    evaluation_sets_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SetInfoPage"];
+                };
+            };
+        };
+    };
+    api_v1_flows_evaluation_sets_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSet"];
+                "application/x-www-form-urlencoded": components["schemas"]["NewSet"];
+                "multipart/form-data": components["schemas"]["NewSet"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SetInfo"];
+                };
+            };
+        };
+    };
+    api_v1_flows_evaluation_sets_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
+    api_v1_flows_evaluation_sets_update: {
+        parameters: {
+            query?: never;
+            header?: {
+                "If-Match"?: string;
+            };
+            path: {
+                key: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+                "application/x-www-form-urlencoded": {
+                    [key: string]: unknown;
+                };
+                "multipart/form-data": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
+    api_v1_flows_evaluation_sets_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    api_v1_flows_evaluation_sets_cases_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewCases"];
+                "application/x-www-form-urlencoded": components["schemas"]["NewCases"];
+                "multipart/form-data": components["schemas"]["NewCases"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AddedCases"];
+                };
+            };
+        };
+    };
+    api_v1_flows_evaluation_sets_export_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/yaml": string;
+                };
+            };
+        };
+    };
+    api_v1_flows_evaluation_sets_runs_retrieve: {
+        parameters: {
+            query?: {
+                after?: string;
+            };
+            header?: never;
+            path: {
+                key: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EvaluationInfoPage"];
+                };
+            };
+        };
+    };
+    api_v1_flows_evaluation_sets_runs_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["RunOptions"];
+                "application/x-www-form-urlencoded": components["schemas"]["RunOptions"];
+                "multipart/form-data": components["schemas"]["RunOptions"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EvaluationInfo"];
+                };
+            };
+        };
+    };
+    api_v1_flows_evaluation_sets_table_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "multipart/form-data": {
+                    /** Format: binary */
+                    file?: string;
+                };
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AddedCases"];
                 };
             };
         };
