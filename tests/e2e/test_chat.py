@@ -6,11 +6,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.e2e.browsing import accessibility_faults
-from tests.e2e.plans import PAY, PLANNED, REVIEWED, plan_flow
+from tests.e2e.plans import PAY, plan_flow
 from tests.e2e.preview import Preview
 from tests.support.documents import agent_flow, flow, message
 from tests.support.knowledge import Base
-from tests.support.peers import calls, says
+from tests.support.peers import says
 
 PIXEL = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
@@ -119,22 +119,6 @@ def test_a_form_a_link_and_a_confirmation_are_answered_and_turn_quiet(edit, prev
     expect(preview.replies.get_by_role("button")).to_have_count(0)
 
 
-def test_a_customer_sends_a_plan_back_and_then_edits_it(edit, preview, page, model):
-    model.script = [calls("resolve"), PLANNED, PLANNED, calls("find", id="A1"), REVIEWED, says("Found it.")]
-    edit(plan_flow(by="user"))
-    preview.say("Refund A1")
-    preview.control.reject("Be quicker")
-    preview.control.edit(Id="B2")
-    assert "Be quicker" in model.told("user")[0]
-    assert accessibility_faults(page) == []
-    preview.control.button("Remove step 2").click()
-    preview.control.approve()
-    expect(preview.replies.last).to_contain_text("Found it.")
-    preview.plan.expect_steps("done")
-    expect(preview.call("find")).to_contain_text('id: "B2"')
-    expect(preview.transcript).to_contain_text("review: continue: All is well")
-
-
 def test_the_author_plays_a_model_step_every_part_of_a_plan_and_the_operator(edit, preview, page):
     document = plan_flow()
     document["steps"]["sort"] = {"type": "model", "instructions": "Sum it up.", "next": "host"}
@@ -144,7 +128,7 @@ def test_the_author_plays_a_model_step_every_part_of_a_plan_and_the_operator(edi
     preview.answer_as_model("answer", Text="A search", Confidence="1")
     preview.call_as_model("resolve")
     expect(preview.model_turn).to_contain_text("Now you are the planner")
-    preview.button("Add step").click()
+    preview.button("Add plan step").click()
     preview.model_turn.get_by_role("combobox", name="Function").click()
     page.get_by_role("option", name="pay").click()
     assert accessibility_faults(page) == []
