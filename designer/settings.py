@@ -85,6 +85,7 @@ STATIC_ROOT = Path(__file__).parent / "static"
 WHITENOISE_IMMUTABLE_FILE_TEST = r"^/static/assets/"
 
 AUTH_USER_MODEL = "designer.User"
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.ScryptPasswordHasher"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"} for name in ("MinimumLength", "CommonPassword")
 ]

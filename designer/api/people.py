@@ -72,7 +72,8 @@ def _link(user: User, path: str) -> Response:
 class UserList(AdminOnlyView):
     @extend_schema(responses=page_of(Person))
     def get(self, request: Request) -> Response:
-        return whole_list(sorted(map(_person, User.objects.all()), key=lambda person: assignee_key(person.username)))
+        users = sorted(User.objects.all(), key=lambda user: assignee_key(user.username))
+        return whole_list([_person(user) for user in users])
 
     @extend_schema(request=NewUser, responses={201: PasswordLink})
     def post(self, request: Request) -> Response:

@@ -9,7 +9,9 @@ from pydantic import AwareDatetime, BaseModel, Field
 from flows.definition.values import JsonObject, load
 from flows.models import AuditEntry
 
-Area = Literal["flow", "task", "plan", "knowledge", "integration", "notification", "user", "key", "backup"]
+Area = Literal[
+    "flow", "task", "plan", "evaluation", "knowledge", "integration", "notification", "user", "key", "backup"
+]
 
 WORDS = {
     "flow.created": "created the flow “{name}”",
@@ -26,6 +28,10 @@ WORDS = {
     "plan.pinned": "pinned the plan “{title}”",
     "plan.unpinned": "unpinned the plan “{title}”",
     "plan.removed": "removed the plan “{title}”",
+    "evaluation_set.saved": "saved the evaluation set “{name}” of “{subject}”",
+    "evaluation_set.deleted": "deleted the evaluation set “{name}” of “{subject}”",
+    "evaluation.started": "ran the evaluation set “{name}” of “{subject}”",
+    "evaluation.reported": "reported a run of the evaluation set “{name}” of “{subject}”",
     "knowledge.created": "created the knowledge base “{subject}”",
     "knowledge.changed": "changed the knowledge base “{subject}”",
     "knowledge.reindexed": "re-indexed the knowledge base “{subject}”",
@@ -65,7 +71,7 @@ def find_entries(wanted: AuditFilter) -> QuerySet[AuditEntry]:
     """The newest first."""
     filters = {
         "actor__iexact": wanted.actor,
-        "action__startswith": wanted.area and f"{wanted.area}.",
+        "action__startswith": wanted.area,
         "at__gte": wanted.since,
         "at__lt": wanted.until,
         "id__lt": wanted.after,

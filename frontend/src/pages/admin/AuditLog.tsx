@@ -11,6 +11,7 @@ const AREAS = Object.entries({
   task: "Decisions and chats",
   flow: "Flows",
   plan: "Kept plans",
+  evaluation: "Evaluations",
   knowledge: "Knowledge",
   integration: "Integrations",
   notification: "Notifications",

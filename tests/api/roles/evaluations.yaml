@@ -1,0 +1,17 @@
+GET /api/v1/evaluation-forms: viewer
+GET /api/v1/flows/{key}/evaluation-sets: viewer
+POST /api/v1/flows/{key}/evaluation-sets: author
+GET /api/v1/flows/{key}/evaluation-sets/{name}: viewer
+PUT /api/v1/flows/{key}/evaluation-sets/{name}: author
+DELETE /api/v1/flows/{key}/evaluation-sets/{name}: author
+GET /api/v1/flows/{key}/evaluation-sets/{name}/export: viewer
+POST /api/v1/flows/{key}/evaluation-sets/{name}/cases: author
+POST /api/v1/flows/{key}/evaluation-sets/{name}/table: author
+GET /api/v1/flows/{key}/evaluation-sets/{name}/runs: viewer
+POST /api/v1/flows/{key}/evaluation-sets/{name}/runs: author
+POST /api/v1/flows/{key}/evaluation-reports: author
+GET /api/v1/evaluations/{id}: viewer
+GET /api/v1/evaluations/{id}/flow: viewer
+POST /api/v1/evaluations/{id}/stop: author
+POST /api/v1/evaluations/{id}/gaps: author
+GET /api/v1/evaluations/{id}/comparison/{before}: viewer
