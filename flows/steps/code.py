@@ -5,6 +5,7 @@ from flows.definition.values import Json
 from flows.engine.step import Exit, Outcome, Step
 from flows.engine.visit import Visit
 from flows.steps.effects import RunCode
+from flows.steps.trial import tried
 
 
 def run_code(visit: Visit, source: str, **extra_names: Json) -> RunCode:
@@ -29,6 +30,7 @@ class RunPython(Step):
     icon = "code"
     summary = "{source}"
     exits = {"success": "Success", "failure": "Failure"}
+    model_config = tried()
 
     source: Code = Field(
         min_length=1,

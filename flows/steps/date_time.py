@@ -9,6 +9,7 @@ from flows.definition.fields import SaveAs, Template
 from flows.definition.values import JsonObject
 from flows.engine.step import Exit, Outcome, Step, StepError
 from flows.engine.visit import Visit
+from flows.steps.trial import tried
 
 _UNITS = ("year", "month", "week", "day", "hour", "minute", "second")
 _AMOUNT = re.compile(rf"\s*([+-]?)\s*(\d{{1,9}})\s*({'|'.join(_UNITS)})s?\b[\s,]*(?:and\b)?", re.IGNORECASE)
@@ -22,9 +23,10 @@ class DateTime(Step):
     section = "Logic"
     rank = 62
     icon = "calendar-time"
-    summary = "{moment} {add}"
+    summary = "From {moment}\nAdd {add}\nUntil {until}"
     exits = {"success": "Success", "failure": "Failure"}
     output_fields = ("datetime", "date", "time", "weekday", "week", "timezone", "until")
+    model_config = tried()
 
     moment: Template = Field("", title="Start at", description="Empty for now.", examples=["2027-03-05T19:30"])
     timezone: Template = Field("", title="In the time zone", description="Empty for the conversation's.")

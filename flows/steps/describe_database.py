@@ -7,6 +7,7 @@ from flows.definition.values import Json
 from flows.engine.step import Effect, Exit, Outcome, Step
 from flows.engine.visit import Visit
 from flows.steps.sql_query import Database
+from flows.steps.trial import tried
 
 
 class ReadSchema(Effect):
@@ -28,10 +29,11 @@ class DescribeDatabase(Step):
     icon = "schema"
     summary = "{integration}"
     exits = {"success": "Success", "failure": "Failure"}
+    model_config = tried()
 
     integration: Database = Field(min_length=1, title="Database")
     save_as: SaveAs = None
-    tables: Annotated[list[str], ADVANCED] = Field(
+    tables: Annotated[list[Annotated[str, Field(title="Table")]], ADVANCED] = Field(
         [], title="Only these tables", description="Keeps the text short. Queries can still read the others."
     )
 

@@ -13,6 +13,7 @@ from flows.definition.templates import render, render_given, render_text, render
 from flows.definition.values import Json, JsonObject, as_text
 from flows.engine.step import Effect, Exit, Outcome, Step, StepError
 from flows.engine.visit import Visit
+from flows.steps.trial import tried
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 _WRITES = ["POST", "PUT", "PATCH", "DELETE"]
@@ -72,6 +73,7 @@ class HttpRequest(Step):
     summary = "{method} {url}"
     exits = {"success": "Success", "failure": "Failure"}
     output_fields = ("status", "body")
+    model_config = tried("This really sends the request, and what it changes stays changed.", method=_WRITES)
 
     integration: Annotated[str | None, Hint(widget="integration", kind="http")] = Field(
         None, description="Holds the API's address and credentials. With one, the URL can be just a path."
@@ -79,7 +81,9 @@ class HttpRequest(Step):
     method: Literal["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"] = "GET"
     url: Template = Field(min_length=1, title="URL", examples=["https://api.example.com/orders/{{ args.id }}"])
     query: KeyValues = Field({}, description="A list repeats its name.")
-    body_type: Annotated[Literal["json", "form", "multipart", "text", "file"], _WITH_BODY] = "json"
+    body_type: Annotated[
+        Literal["json", "form", "multipart", "text", "file"], _WITH_BODY, Hint(inferred=True, labels={"json": "JSON"})
+    ] = "json"
     body: Annotated[Value, _for_body("json")] = Field(None, alias="json", title="JSON body")
     form: Annotated[KeyValues, _for_body("form", "multipart")] = Field({}, title="Form fields")
     files: Annotated[KeyValues, _for_body("multipart")] = Field(

@@ -6,6 +6,7 @@ from flows.definition.fields import Assignments, Hint, SaveAs, Template
 from flows.definition.values import Json, JsonObject
 from flows.engine.step import Effect, Exit, Outcome, Step
 from flows.engine.visit import Visit
+from flows.steps.trial import tried
 
 
 class Interpret(Effect):
@@ -30,6 +31,7 @@ class Interpreter(Step):
     summary = "{source}"
     exits = {"success": "Success", "failure": "Failure"}
     output_fields = ("value", "printed", "shown", "files")
+    model_config = tried()
 
     source: Template = Field(
         min_length=1, title="Python", description="Usually the model's argument.", examples=["{{ args.code }}"]

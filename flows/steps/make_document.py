@@ -7,6 +7,7 @@ from flows.definition.values import Json
 from flows.engine.step import Effect, Exit, Outcome, Step, StepError
 from flows.engine.visit import Visit
 from flows.steps.prose import MarkdownValues, render_markdown
+from flows.steps.trial import tried
 
 MOST_CHARACTERS = 200_000
 
@@ -34,6 +35,7 @@ class MakeDocument(Step):
     summary = "{name}"
     exits = {"success": "Success", "failure": "Failure"}
     output_fields = ("id", "name", "size", "type", "pages", "replaced")
+    model_config = tried()
 
     name: Template = Field("document.pdf", title="File name", examples=["Quote {{ number }}.pdf"])
     template: Text = Field(

@@ -9,6 +9,7 @@ from flows.engine.state import Heard, Question
 from flows.engine.step import Effect, Exit, Listen, Outcome, Signal, Step, StepError
 from flows.engine.visit import Visit
 from flows.steps.dialogue import Dialogue
+from flows.steps.trial import tried
 
 _MOST_ROUNDS = 20
 
@@ -52,9 +53,10 @@ class McpCall(Step):
     section = "Systems"
     rank = 2
     icon = "plug-connected"
-    summary = "{tool}"
+    summary = "{tool}\non {integration}"
     exits = {"success": "Success", "failure": "Failure"}
     output_fields = ("text", "data", "files", "links")
+    model_config = tried("This really calls the tool, and what it changes stays changed.", safe_to_repeat=[False])
 
     integration: Annotated[str, Hint(widget="integration", kind="mcp")] = Field(min_length=1, title="Server")
     tool: Annotated[str, Hint(widget="mcp-tool")] = Field(min_length=1, examples=["get_order"])

@@ -13,6 +13,7 @@ from flows.definition.values import Json, JsonObject
 from flows.engine.step import Exit, Outcome, Step, StepError
 from flows.engine.visit import Visit
 from flows.steps.effects import CallModel, ModelReply
+from flows.steps.trial import tried
 from flows.steps.typed_answer import instruction_for, read_answer, repair_messages
 
 _TASKS = {
@@ -38,8 +39,9 @@ class AskModel(Step):
     section = "AI"
     rank = 10
     icon = "sparkles"
-    summary = "{task} {instructions}"
+    summary = "{task}\n{categories}{fields}\n{instructions}"
     exits = {"success": "Success", "failure": "Failure"}
+    model_config = tried()
 
     task: Literal["write", "classify", "extract"] = Field(
         "write", description="The output is `text`, `category` or the fields, and `confidence`."

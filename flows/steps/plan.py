@@ -22,7 +22,7 @@ _MODEL = Hint(widget="integration", kind="model")
 class _Planning(WithFunctions):
     goal: Text = Field("{{ message }}", min_length=1, examples=["{{ args.request }}"])
     instructions: Text = Field("", description="Rules for the planner and its reviews, such as a policy.")
-    functions: Annotated[list[Annotated[str, Hint(widget="function")]], ADVANCED] = Field(
+    functions: Annotated[list[Annotated[str, Field(title="Function"), Hint(widget="function")]], ADVANCED] = Field(
         [], title="Only these functions", description="When empty, all but the one whose handler this is."
     )
     planner: Annotated[str | None, _MODEL] = Field(
@@ -61,7 +61,7 @@ class Plan(Terms, _Planning):
         3, ge=0, le=20, title="Most changes of plan", description="After feedback or a review."
     )
     show_in_chat: Annotated[bool, ADVANCED] = Field(True, title="Show the checklist to the user")
-    learns: Annotated[bool, ADVANCED, Hint(widget="kept-plans")] = Field(
+    learns: Annotated[bool, Hint(tab="Kept plans")] = Field(
         True, title="Learn from plans", description="Approved plans that succeed become examples for the planner."
     )
     save_as: SaveAs = None

@@ -6,6 +6,7 @@ from flows.definition.fields import ADVANCED, SaveAs, Value
 from flows.definition.values import Json
 from flows.engine.step import Effect, Exit, Outcome, Step, StepError
 from flows.engine.visit import Visit
+from flows.steps.trial import tried
 
 
 class ReadAttachment(Effect):
@@ -27,6 +28,7 @@ class ReadFile(Step):
     summary = "{file}"
     exits = {"success": "Success", "failure": "Failure"}
     output_fields = ("name", "title", "text", "part", "parts")
+    model_config = tried()
 
     file: Value = Field(
         None, description="A file, or its name. When empty, the latest one attached.", examples=["{{ args.name }}"]

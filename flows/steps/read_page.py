@@ -7,6 +7,7 @@ from flows.definition.templates import render_url
 from flows.definition.values import Json
 from flows.engine.step import Effect, Exit, Outcome, Step
 from flows.engine.visit import Visit
+from flows.steps.trial import tried
 
 
 class FetchPage(Effect):
@@ -29,6 +30,7 @@ class ReadPage(Step):
     summary = "{url}"
     exits = {"success": "Success", "failure": "Failure"}
     output_fields = ("title", "url", "text", "truncated", "links")
+    model_config = tried()
 
     url: Template = Field(min_length=1, title="URL", examples=["{{ args.url }}"])
     save_as: SaveAs = None

@@ -9,6 +9,7 @@ from flows.definition.problems import Problem
 from flows.definition.values import Json
 from flows.engine.step import Effect, Exit, Outcome, Step
 from flows.engine.visit import Visit
+from flows.steps.trial import tried
 
 _MOST_EXAMPLES = 5000
 
@@ -50,10 +51,10 @@ class RouteIntent(Step):
     section = "AI"
     rank = 20
     icon = "arrows-split"
-    summary = "{intents}"
     exits = {"other": "Anything else"}
     exits_from = "intents"
     output_fields = ("intent", "score", "scores")
+    model_config = tried()
 
     intents: Annotated[list[ExampleIntent], UNIQUE_NAMES] = Field(min_length=1, description="Each intent is an exit.")
     text: Annotated[Template, ADVANCED] = Field("{{ message }}", title="Text to route")

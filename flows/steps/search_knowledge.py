@@ -6,6 +6,7 @@ from flows.definition.fields import ADVANCED, Hint, SaveAs, Template
 from flows.definition.values import Json, JsonObject
 from flows.engine.step import Effect, Exit, Outcome, Step
 from flows.engine.visit import Visit
+from flows.steps.trial import tried
 
 MOST_PASSAGES = 20
 _EXCERPT = 240
@@ -30,9 +31,10 @@ class SearchKnowledge(Step):
     section = "Data"
     rank = 10
     icon = "books"
-    summary = "{knowledge}"
+    summary = "{query}\nin {knowledge}"
     exits = {"success": "Success", "failure": "Failure"}
     output_fields = ("passages",)
+    model_config = tried()
 
     knowledge: Annotated[str, Hint(widget="knowledge")] = Field(min_length=1, title="Knowledge base")
     query: Template = Field(

@@ -12,6 +12,7 @@ from flows.engine.step import Effect, Exit, Outcome, Step, StepError
 from flows.engine.visit import Visit
 from flows.steps.message import render_options
 from flows.steps.prose import MarkdownValues, render_markdown
+from flows.steps.trial import tried
 
 MOST_RECIPIENTS = 50
 _WORD = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"
@@ -52,6 +53,9 @@ class SendMail(Effect):
         return False
 
 
+_Address = Annotated[Template, Field(title="Address", examples=["{{ args.email }}"])]
+
+
 class SendEmail(Step):
     """Sends an email. Its output has the `message_id`, and the addresses that were `accepted` and `refused`."""
 
@@ -59,19 +63,20 @@ class SendEmail(Step):
     title = "Send email"
     section = "Systems"
     icon = "mail"
-    summary = "{subject}"
+    summary = "To {to}\n{subject}"
     exits = {"success": "Success", "failure": "Failure"}
     output_fields = ("message_id", "accepted", "refused")
+    model_config = tried("This really sends the email, to the addresses in the step.")
 
     integration: Annotated[str, Hint(widget="integration", kind="smtp")] = Field(min_length=1, title="Mail server")
-    to: list[Template] = Field(min_length=1, description="One address each, or an expression that gives a list.")
+    to: list[_Address] = Field(min_length=1, description="One address each, or an expression that gives a list.")
     subject: Template = Field(min_length=1, examples=["Your quote {{ number }}"])
     body: Text = Field(min_length=1, description="Markdown, which is sent as both text and HTML.")
     attachments: list[Template] = Field([], description="Files of this conversation, such as `{{ quote }}`.")
     save_as: SaveAs = None
-    cc: Annotated[list[Template], ADVANCED] = []
-    bcc: Annotated[list[Template], ADVANCED] = []
-    reply_to: Annotated[list[Template], ADVANCED] = Field([], title="Reply to")
+    cc: Annotated[list[_Address], ADVANCED] = []
+    bcc: Annotated[list[_Address], ADVANCED] = []
+    reply_to: Annotated[list[_Address], ADVANCED] = Field([], title="Reply to")
     markdown_values: MarkdownValues = False
 
     @field_validator(*_ADDRESS_FIELDS, "attachments", mode="before")

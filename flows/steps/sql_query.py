@@ -8,6 +8,7 @@ from flows.definition.templates import is_whole
 from flows.definition.values import Json, JsonObject
 from flows.engine.step import Effect, Exit, Outcome, Step, StepError
 from flows.engine.visit import Visit
+from flows.steps.trial import tried
 
 MOST_ROWS = 100_000
 Database = Annotated[str, Hint(widget="integration", kind="sql")]
@@ -44,6 +45,9 @@ class SqlQuery(Step):
     summary = "{query}"
     exits = {"success": "Success", "failure": "Failure"}
     output_fields = ("columns", "rows", "truncated")
+    model_config = tried(
+        "This database allows writes. If the query changes rows, they stay changed.", allow_writes=[True]
+    )
 
     integration: Database = Field(min_length=1, title="Database")
     query: Template = Field(

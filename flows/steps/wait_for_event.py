@@ -23,10 +23,12 @@ class WaitForEvent(Step):
     section = "People"
     rank = 10
     icon = "webhook"
-    summary = "{url_as}"
+    summary = "Waits for a call to {url_as}"
     exits = {"received": "Received", "send_url": "First, send the URL", "timeout": "Not in time", "failure": "Failed"}
 
-    url_as: Variable = Field("event_url", title="Call the URL", description="The variable that holds the one-time URL.")
+    url_as: Variable = Field(
+        "event_url", title="Save the URL as", description="The variable that holds the one-time URL."
+    )
     timeout: Annotated[SecondsTemplate | None, Hint(widget="seconds")] = Field(
         None, description="When empty, it waits for as long as it takes."
     )

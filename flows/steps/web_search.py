@@ -6,6 +6,7 @@ from flows.definition.fields import ADVANCED, Hint, SaveAs, Template
 from flows.definition.values import Json
 from flows.engine.step import Effect, Exit, Outcome, Step, StepError
 from flows.engine.visit import Visit
+from flows.steps.trial import tried
 
 Period = Literal["any", "day", "month", "year"]
 
@@ -31,6 +32,7 @@ class WebSearch(Step):
     summary = "{query}"
     exits = {"success": "Success", "failure": "Failure"}
     output_fields = ("results",)
+    model_config = tried()
 
     integration: Annotated[str | None, Hint(widget="integration", kind="web_search")] = Field(
         None, title="Search provider", description="It can be left empty while there is only one."

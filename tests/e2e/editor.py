@@ -147,10 +147,15 @@ class Editor:
     def open_functions(self, agent):
         self.open_settings(agent).get_by_role("tab", name="Functions").click()
 
+    def add_from(self, entry):
+        """Chooses from the Add function menu."""
+        self.button("Add function").click()
+        self.page.get_by_role("menuitem", name=re.compile(f"^{entry}")).click()
+
     def add_function(self, name, description, **parameter_types):
         """From an Agent's Functions tab. Returns the id of the handler that appears."""
         count = self.cards.count()
-        self.button("Add function").click()
+        self.add_from("Blank function")
         self.settle()  # the dialog moves the focus a frame later
         self.dialog.get_by_role("textbox", name="Name").fill(name)
         self.dialog.get_by_role("textbox", name="Description").fill(description)
@@ -161,6 +166,14 @@ class Editor:
             self.pick(row.get_by_role("combobox", name="Type"), kind)
         self.button("Save function").click()
         return self.cards.nth(count).get_attribute("data-id")
+
+    def run_test(self, step, samples=None):
+        """Presses a step's Test button, and returns the result."""
+        self.open_settings(step).get_by_role("button", name="Test", exact=True).click()
+        for name, value in (samples or {}).items():
+            self.dialog.get_by_role("textbox", name=name, exact=True).fill(value)
+        self.dialog.get_by_role("button", name="Run ").click()
+        return self.dialog.get_by_role("region", name="Result")
 
     def lit(self, step):
         """The part of a card that has `data-trail`: passed, current or failed."""

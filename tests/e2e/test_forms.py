@@ -13,7 +13,7 @@ def booking_flow():
 def test_an_illegal_function_name_is_refused_and_a_legal_one_offered(edit):
     editor = edit(booking_flow())
     editor.open_functions("host")
-    editor.button("Add function").click()
+    editor.add_from("Blank function")
     name = editor.dialog.get_by_role("textbox", name="Name")
     for typed, offered in [("x" * 65, "x" * 64), ("réserver", "reserver"), ("book", "book_2"), ("A table", "a_table")]:
         name.fill(typed)

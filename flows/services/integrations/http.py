@@ -19,6 +19,16 @@ _NEEDS = {
     "basic": (),
     "oauth2": ("token_url", "client_id", "client_secret"),
 }
+_LABELS = Hint(
+    labels={
+        "bearer": "Bearer token",
+        "header": "Key in a header",
+        "query": "Key in the query",
+        "cookie": "Key in a cookie",
+        "basic": "Username and password",
+        "oauth2": "OAuth2 client credentials",
+    }
+)
 
 
 def _when(*types: str) -> Hint:
@@ -26,7 +36,7 @@ def _when(*types: str) -> Hint:
 
 
 class Auth(Settings):
-    type: Literal["none", "bearer", "header", "query", "cookie", "basic", "oauth2"] = "none"
+    type: Annotated[Literal["none", "bearer", "header", "query", "cookie", "basic", "oauth2"], _LABELS] = "none"
     token: Annotated[Secret, _when("bearer")] = NO_SECRET
     name: Annotated[str, _when("header", "query", "cookie")] = Field("", examples=["X-API-Key"])
     value: Annotated[Secret, _when("header", "query", "cookie")] = NO_SECRET

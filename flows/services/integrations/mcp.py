@@ -23,7 +23,9 @@ class McpConfig(Config):
     label = "MCP server"
     address_fields = ("url", "auth.token_url", "command", "args", "folder", "env")
 
-    transport: Literal["stdio", "http"] = Field("stdio", description="stdio starts a program; http is streamable HTTP.")
+    transport: Annotated[
+        Literal["stdio", "http"], Hint(labels={"stdio": "A program (stdio)", "http": "An address (streamable HTTP)"})
+    ] = Field("stdio", title="The server is")
     command: Annotated[str, _STDIO] = Field(
         "",
         description="Quote a part that has spaces. `python` and a `.py` file run on Patchbay's own Python.",
@@ -33,12 +35,12 @@ class McpConfig(Config):
     folder: Annotated[str, _STDIO, ADVANCED] = Field("", title="Working folder")
     env: Annotated[dict[_VariableName, str], _STDIO, Hint(widget="key-value")] = Field({}, title="Environment")
     secret_env: Annotated[dict[_VariableName, SecretStr], _STDIO, Hint(widget="secrets")] = Field(
-        {}, title="Secret environment", description="Variables that hold keys. An empty value removes one."
+        {}, title="Secret environment", description="Variables that hold keys."
     )
     url: Annotated[Address | None, _HTTP] = Field(None, title="Address", examples=["https://mcp.example.com/mcp"])
     auth: Annotated[Auth, _HTTP] = Field(Auth(), title="Authentication")
     protocol: Annotated[Literal["auto", "legacy"], ADVANCED] = Field(
-        "auto", description="legacy keeps to the versions before 2026-07-28."
+        "auto", description="Legacy keeps to the versions before 2026-07-28."
     )
     idle_seconds: Annotated[Seconds, ADVANCED] = Field(
         900, title="Idle limit", description="A conversation's session closes after this long without a call."

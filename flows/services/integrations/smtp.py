@@ -22,12 +22,14 @@ class SmtpConfig(Config):
     address_fields = ("host", "port", "security", "certificate")
 
     host: str = Field(examples=["smtp.example.com"])
-    security: Literal["starttls", "tls", "none"] = "starttls"
-    port: int | None = Field(None, ge=1, le=65535, description="By default 587 for starttls, 465 for tls, 25 for none.")
+    security: Annotated[Literal["starttls", "tls", "none"], Hint(labels={"starttls": "STARTTLS", "tls": "TLS"})] = (
+        "starttls"
+    )
+    port: int | None = Field(None, ge=1, le=65535, description="By default 587 for STARTTLS, 465 for TLS, 25 for none.")
     username: str = ""
     password: Secret = NO_SECRET
     sender: str = Field(title="From", examples=["Luigi's <bookings@example.com>"])
-    allowed_domains: Annotated[list[str], ADVANCED] = Field(
+    allowed_domains: Annotated[list[Annotated[str, Field(title="Domain")]], ADVANCED] = Field(
         [], title="Only to these domains", description="Keeps an agent from writing to anyone that a user names."
     )
     certificate: Annotated[str, ADVANCED, Hint(widget="multiline")] = Field(

@@ -56,11 +56,13 @@ class SqlConfig(Config):
     password: Secret = NO_SECRET
     allow_writes: bool = Field(False, title="Allow writes", description="Lets queries add, change and delete rows.")
     hidden_tables: list[str] = Field([], title="Hidden tables", description="No query can read or change these.")
-    hidden_columns: list[Annotated[str, AfterValidator(_check_column)]] = Field(
+    hidden_columns: list[Annotated[str, AfterValidator(_check_column), Field(examples=["staff.salary"])]] = Field(
         [], title="Hidden columns", description="Each as table.column. To a query, they do not exist."
     )
     descriptions: Annotated[dict[str, str], Hint(widget="key-value")] = Field(
-        {}, description="What a table or a table.column means. The Describe database step passes these on."
+        {},
+        description="What a table or a table.column means. The Describe database step passes these on.",
+        examples=[{"orders.total": "In cents, with tax."}],
     )
     trusted_functions: Annotated[list[str], ADVANCED] = Field(
         [], title="Trusted functions", description="PostgreSQL functions that queries may call, whatever they read."

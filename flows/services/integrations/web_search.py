@@ -23,7 +23,7 @@ class WebSearchConfig(Config):
         Preset("Tavily", {"provider": "tavily"}, "Needs a Tavily API key."),
     )
 
-    provider: Literal["searxng", "brave", "tavily"]
+    provider: Annotated[Literal["searxng", "brave", "tavily"], Hint(labels={"searxng": "SearXNG"})]
     base_url: Address | None = Field(
         None, title="Address", description="Brave and Tavily need none.", examples=["https://search.example.com"]
     )

@@ -78,6 +78,7 @@ export const Canvas = memo(function Canvas() {
   const view = useView();
   const menu = useGestures((gestures) => gestures.menu);
   const inspected = useEditor((state) => state.inspected);
+  const readOnly = useEditor((state) => state.readOnly);
   const empty = graph.nodes.length === 0;
   useShortcuts();
 
@@ -102,11 +103,12 @@ export const Canvas = memo(function Canvas() {
         {...graph}
         {...useConnecting()}
         onInit={view.showOverview}
-        onPaneContextMenu={offerSteps}
+        nodesDraggable={!readOnly}
+        onPaneContextMenu={readOnly ? undefined : offerSteps}
       >
         <Overlays empty={empty} />
       </ReactFlow>
-      {empty && <EmptyCanvas />}
+      {empty && !readOnly && <EmptyCanvas />}
       {menu && <StepMenu {...menu} />}
     </main>
   );

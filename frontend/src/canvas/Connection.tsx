@@ -24,7 +24,7 @@ export function Connection(edge: EdgeProps<ExitEdge>) {
   // Selecting steps with a box selects their connections too, and those need no buttons.
   const chosen = useEditor((state) => edge.selected && state.selected.length === 0);
   const [path, x, y] = route(edge, useSpan(edge.source), useSpan(edge.target));
-  const active = hovered || chosen;
+  const active = !useEditor((state) => state.readOnly) && (hovered || chosen);
   const state = receiving ? "receiving" : active ? "active" : edge.data?.fault ? "faulty" : taken ? "taken" : undefined;
 
   return (

@@ -1,7 +1,11 @@
+import { Menu, Text } from "@mantine/core";
 import { IconPlus, IconX } from "@tabler/icons-react";
 import { Handle, Position } from "@xyflow/react";
+import { useRef } from "react";
 import { disconnect } from "../document/commands";
-import { run } from "../document/store";
+import type { Exit } from "../document/exits";
+import { run, useEditor } from "../document/store";
+import { Prose } from "../forms/Frame";
 import type { CardExit } from "./cards";
 import classes from "./Exits.module.css";
 import { openMenuAt } from "./gestures";
@@ -11,9 +15,16 @@ type Props = { step: string; exit: CardExit };
 
 /** The dot that connections are dragged from. While the exit is free, it is also a button that adds a step. */
 export function ExitHandle({ step, exit, name }: Props & { name: string }) {
+  const readOnly = useEditor((state) => state.readOnly);
   return (
-    <Handle type="source" position={Position.Right} id={handleId(exit.name)} className={classes.handle}>
-      {exit.target === undefined && (
+    <Handle
+      type="source"
+      position={Position.Right}
+      id={handleId(exit.name)}
+      className={classes.handle}
+      isConnectable={!readOnly}
+    >
+      {exit.target === undefined && !readOnly && (
         <button
           type="button"
           className={classes.add}
@@ -29,9 +40,10 @@ export function ExitHandle({ step, exit, name }: Props & { name: string }) {
 }
 
 export function ExitRow({ step, exit, title }: Props & { title: string }) {
+  const readOnly = useEditor((state) => state.readOnly);
   return (
-    <div className={classes.row} data-faulty={exit.fault && true} title={exit.fault}>
-      {exit.fault && (
+    <div className={classes.row} data-faulty={exit.fault && true} title={exit.fault ?? exit.optional ?? undefined}>
+      {exit.fault && !readOnly && (
         <button
           type="button"
           className={classes.remove}
@@ -44,5 +56,31 @@ export function ExitRow({ step, exit, title }: Props & { title: string }) {
       <span className={classes.label}>{exit.label}</span>
       <ExitHandle step={step} exit={exit} name={`${title}, ${exit.label}`} />
     </div>
+  );
+}
+
+/** Offers the optional exits. Choosing one asks for its first step, and the exit joins the card with that. */
+export function SpareExits({ step, exits, noun }: { step: string; exits: Exit[]; noun: string }) {
+  const button = useRef<HTMLButtonElement>(null);
+  if (useEditor((state) => state.readOnly)) return null;
+  return (
+    // `nokey` keeps React Flow from moving the card with the menu's arrow keys.
+    <Menu position="right-start" width={320} returnFocus={false} classNames={{ dropdown: "nokey" }}>
+      <Menu.Target>
+        <button ref={button} type="button" className={`${classes.row} ${classes.more} nokey`}>
+          <IconPlus size={12} aria-hidden /> Add {noun}
+        </button>
+      </Menu.Target>
+      <Menu.Dropdown>
+        {exits.map(({ name, label, optional }) => (
+          <Menu.Item key={name} onClick={() => button.current && openMenuAt(button.current, { step, exit: name })}>
+            {label}
+            <Text size="xs" c="dimmed">
+              <Prose text={optional ?? ""} />
+            </Text>
+          </Menu.Item>
+        ))}
+      </Menu.Dropdown>
+    </Menu>
   );
 }

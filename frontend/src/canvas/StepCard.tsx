@@ -1,4 +1,10 @@
-import { IconAlertCircle, IconAlertTriangle, IconPlayerPlayFilled, IconSettings } from "@tabler/icons-react";
+import {
+  IconAlertCircle,
+  IconAlertTriangle,
+  IconPlayerPlayFilled,
+  IconSettings,
+  IconUserCheck,
+} from "@tabler/icons-react";
 import { Handle, type NodeProps, Position, useUpdateNodeInternals } from "@xyflow/react";
 import { memo, useEffect, useRef } from "react";
 import type { Problem } from "../api/types";
@@ -7,7 +13,7 @@ import { reveal } from "../document/store";
 import { useTrail } from "../preview/trail";
 import { withQuotes } from "../shell/format";
 import type { Card } from "./cards";
-import { ExitHandle, ExitRow } from "./Exits";
+import { ExitHandle, ExitRow, SpareExits } from "./Exits";
 import type { StepNode } from "./graph";
 import classes from "./StepCard.module.css";
 import { StepIcon } from "./StepIcon";
@@ -64,6 +70,11 @@ function Step({ id, data: card }: NodeProps<StepNode>) {
         <Handle type="target" position={Position.Left} isConnectableStart={false} className={classes.entry} />
         <StepIcon type={card.type} />
         <span className={classes.title}>{card.title}</span>
+        {card.approval && (
+          <span className={classes.approval} role="img" aria-label={card.approval} title={card.approval}>
+            <IconUserCheck size={15} aria-hidden />
+          </span>
+        )}
         {card.note && <span className={classes.note}>{card.note}</span>}
         <button
           type="button"
@@ -82,6 +93,9 @@ function Step({ id, data: card }: NodeProps<StepNode>) {
       )}
       {problem && <Problems problems={card.problems} first={problem} />}
       {hasRows && card.exits.map((exit) => <ExitRow key={exit.name} step={id} exit={exit} title={card.title} />)}
+      {card.spareExits.length > 0 && (
+        <SpareExits step={id} exits={card.spareExits} noun={card.type === "run_agent" ? "guard" : "branch"} />
+      )}
       {failure !== undefined && (
         <p className={classes.failure} title={failure}>
           {withQuotes(failure)}

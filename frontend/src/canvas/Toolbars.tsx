@@ -20,6 +20,7 @@ import { useView } from "./useView";
 export function ViewToolbar() {
   const view = useView();
   const { tidy } = useActions();
+  const readOnly = useEditor((state) => state.readOnly);
   const percent = useViewportStore(({ transform }) => Math.round(transform[2] * 100));
   return (
     <Panel position="bottom-left" className={classes.toolbar} role="group" aria-label="View">
@@ -38,7 +39,7 @@ export function ViewToolbar() {
       <ToolButton label="Zoom in" keys="+" icon={IconPlus} onClick={view.zoomIn} />
       <ToolButton label="Fit to view" keys="Shift+F" icon={IconMaximize} onClick={view.fit} />
       <Divider orientation="vertical" m={2} />
-      <ToolButton label="Tidy up" keys="Shift+T" icon={IconSitemap} onClick={tidy} />
+      {!readOnly && <ToolButton label="Tidy up" keys="Shift+T" icon={IconSitemap} onClick={tidy} />}
       <ToolButton label="Shortcuts" icon={IconKeyboard} onClick={showShortcuts} />
     </Panel>
   );
@@ -48,8 +49,9 @@ export function SelectionToolbar() {
   const selected = useEditor((state) => state.selected);
   const start = useEditor((state) => state.document.start);
   const { duplicate, deleteSelection } = useActions();
+  const readOnly = useEditor((state) => state.readOnly);
   const [first] = selected;
-  if (first === undefined) return null;
+  if (first === undefined || readOnly) return null;
   return (
     <Panel position="top-center" className={classes.toolbar} role="group" aria-label="Selection">
       <Text size="xs" c="dimmed" px={8}>

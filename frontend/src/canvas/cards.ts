@@ -1,6 +1,6 @@
-import { isJsonObject, type JsonObject } from "../api/json";
+import { isJsonObject, type Json, type JsonObject } from "../api/json";
 import type { Problem } from "../api/types";
-import { agentOf, type Exit, exitsOf, itemExits, readTargets, targetsOf } from "../document/exits";
+import { agentOf, type Exit, exitsOf, itemExits, readTargets, spareExits, targetsOf } from "../document/exits";
 import { describeProblem, errorsFirst } from "../document/problems";
 import { stepOf, titleOf } from "../document/read";
 import type { FlowDocument, Step, StepTypes } from "../document/types";
@@ -23,7 +23,10 @@ export type Card = {
   hint: string;
   note: string;
   isStart: boolean;
+  /** When the function that it handles waits for approval, if ever. */
+  approval: string;
   exits: CardExit[];
+  spareExits: Exit[];
   problems: Problem[];
 };
 
@@ -63,6 +66,11 @@ function countFunctions({ type, functions }: Step): string {
   return count === 1 ? "1 function" : `${count || "No"} functions`;
 }
 
+function describeApproval(rule: Json | undefined): string {
+  if (!rule) return "";
+  return rule === true ? "Needs approval" : `Needs approval when ${rule}`;
+}
+
 export function cardsOf(flow: FlowDocument, types: StepTypes, problems: Problem[]): Map<string, Card> {
   const handled = handledFunctions(flow, types);
   const titleOfStep = (id: unknown) => {
@@ -78,11 +86,13 @@ export function cardsOf(flow: FlowDocument, types: StepTypes, problems: Problem[
       type: step.type,
       title: titleOf({ label: definition?.name, ...step }, types),
       summary: definition ? signatureOf(definition) : type ? summaryOf(step, type, titleOfStep) : "",
-      isCode: definition !== undefined || step.type === "code",
+      isCode: definition !== undefined || ["code", "sql_query", "interpreter"].includes(step.type),
       hint: type?.description ?? "This type of step is not installed. Its settings are kept.",
       note: countFunctions(step),
       isStart: flow.start === id,
+      approval: describeApproval(definition?.requires_approval),
       exits: cardExits(flow, id, step, types),
+      spareExits: spareExits(step, types),
       problems: [],
     });
   }

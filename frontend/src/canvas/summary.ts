@@ -2,8 +2,10 @@ import { isJsonObject, type Json, type JsonObject, stringifyJson } from "../api/
 import type { StepType } from "../api/types";
 import { namesOf } from "../document/read";
 import type { Step } from "../document/types";
+import { labelOfChoice, type Schema } from "../forms/schema";
 
 const LONGEST = 240;
+const SETTING = /\{(\w+)\}/g;
 
 function inline(value: Json | undefined): string {
   if (value === undefined || value === null) return "";
@@ -20,18 +22,19 @@ function describe(value: Json | undefined): string {
     .join("\n");
 }
 
-/** The type's summary pattern with the step's settings put in. Empty while none of them has a value. */
+/** The type's summary pattern with the step's settings put in. A line goes while none of its settings has a value. */
 export function summaryOf(step: Step, type: StepType, titleOfStep: (id: Json | undefined) => string): string {
-  const properties = isJsonObject(type.schema.properties) ? type.schema.properties : {};
-  const values: string[] = [];
-  const text = type.summary.replace(/\{(\w+)\}/g, (_, name: string) => {
-    const schema = isJsonObject(properties[name]) ? properties[name] : {};
-    const value = schema["x-widget"] === "step" ? titleOfStep(step[name]) : describe(step[name] ?? schema.default);
-    values.push(value);
-    return value;
-  });
-  if (values.length > 0 && !values.some(Boolean)) return "";
-  return text
+  function setting(name: string): string {
+    const schema = (type.schema as Schema).properties?.[name] ?? {};
+    const value = step[name] ?? schema.default;
+    if (schema["x-widget"] === "step") return titleOfStep(value);
+    return schema.enum && value ? labelOfChoice(value, schema) : describe(value);
+  }
+  return type.summary
+    .split("\n")
+    .filter((line) => line.match(SETTING)?.some((mention) => setting(mention.slice(1, -1))) ?? true)
+    .join("\n")
+    .replace(SETTING, (_, name: string) => setting(name))
     .trim()
     .slice(0, LONGEST)
     .replace(/\n\s*\n/g, "\n");

@@ -49,9 +49,9 @@ export function useActions() {
         if (first && others.length === 0 && hasSettings) reveal(first);
       },
 
-      async paste(fragment: Fragment, at: Point) {
+      async paste(fragment: Fragment, at: Point, name = "paste") {
         const placed = await withLayout(fragment, useEditor.getState().types);
-        add(fragmentOf(placed, Object.keys(placed.steps)), at, "paste");
+        add(fragmentOf(placed, Object.keys(placed.steps)), at, name);
       },
 
       duplicate() {
@@ -62,7 +62,8 @@ export function useActions() {
       },
 
       deleteSelection() {
-        const { selected } = useEditor.getState();
+        const { selected, readOnly } = useEditor.getState();
+        if (readOnly) return;
         const edges = flow.getEdges().filter((edge) => edge.selected);
         focusCanvas();
         if (selected.length > 0) confirmDelete(selected);

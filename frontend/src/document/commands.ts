@@ -1,5 +1,5 @@
 import { current, type Draft, isDraft } from "immer";
-import { exitsOf, followItems, setTargets, targetsOf } from "./exits";
+import { exitsOf, followItems, setTargets, spareExits, targetsOf } from "./exits";
 import { referenceSettings, rewriteNext, shifted, withFreshIds } from "./fragments";
 import { boxesOf, CARD_WIDTH, COLUMN, clearance, pushedDown } from "./placement";
 import { namesOf, positionOf, settingsOf, stepOf } from "./read";
@@ -22,9 +22,11 @@ export function setTarget(flow: FlowDocument, types: StepTypes, from: ExitRef, t
   const step = stepOf(flow, from.step);
   const targets = targetsOf(snapshot(flow), from.step, types);
   if (!step || targets.get(from.exit) === target) return;
+  const grows = spareExits(step, types).some(({ name }) => name === from.exit);
   if (target === undefined) targets.delete(from.exit);
   else targets.set(from.exit, target);
   setTargets(step, targets, types.get(step.type));
+  if (grows) place(flow, pushedDown(snapshot(flow), types, from.step));
 }
 
 export function place(flow: FlowDocument, positions: Record<string, Point>): void {

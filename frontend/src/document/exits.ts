@@ -6,6 +6,8 @@ import type { Fragment, Step, StepTypes } from "./types";
 export interface Exit {
   name: string;
   label: string;
+  /** The help of an exit, such as a guard, that a card shows only once it is connected. */
+  optional?: string | null;
 }
 
 /** Exit name to step id. */
@@ -42,7 +44,15 @@ export function exitsOf(flow: Fragment, id: string, types: StepTypes): Exit[] {
   const type = types.get(step.type);
   // Nothing is known of an unknown type's exits, so those that it uses are taken on trust.
   if (!type) return [...readTargets(step, []).keys()].map((name) => ({ name, label: name }));
-  return [...(type.exits_from ? itemExits(step[type.exits_from], type.exits) : []), ...type.exits];
+  const spare = spareExits(step, types);
+  const shown = type.exits.filter((exit) => !spare.includes(exit));
+  return [...(type.exits_from ? itemExits(step[type.exits_from], type.exits) : []), ...shown];
+}
+
+/** The optional exits that are not connected. */
+export function spareExits(step: Step, types: StepTypes): Exit[] {
+  const exits: Exit[] = types.get(step.type)?.exits ?? [];
+  return exits.filter(({ name, optional }) => optional && !readTargets(step, exits).has(name));
 }
 
 export function readTargets({ next }: Step, exits: Exit[]): Targets {

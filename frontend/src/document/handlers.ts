@@ -67,16 +67,17 @@ export function reachedOnlyBy(flow: FlowDocument, types: StepTypes, exits: ExitR
 }
 
 /** Moves the cards from `top` down, in the column of `x` and to its right, until they are all below `bottom`. */
-function openRow(flow: FlowDocument, x: number, top: number, bottom: number, except: string): void {
-  const lower = Object.keys(flow.steps).flatMap((id) => {
-    const point = positionOf(snapshot(flow), id);
+export function openRow(flow: FlowDocument, x: number, top: number, bottom: number, except: string): void {
+  const before = snapshot(flow);
+  const lower = Object.keys(before.steps).flatMap((id) => {
+    const point = positionOf(before, id);
     return point && id !== except && point[0] + CARD_WIDTH > x && point[1] >= top ? [{ id, point }] : [];
   });
   const shift = bottom + GAP - Math.min(...lower.map(({ point }) => point[1]));
   if (shift > 0) place(flow, Object.fromEntries(lower.map(({ id, point: [x, y] }) => [id, [x, y + shift]])));
 }
 
-function addStep(flow: FlowDocument, types: StepTypes, wantedId: string, step: Step, at: Point): string {
+export function addStep(flow: FlowDocument, types: StepTypes, wantedId: string, step: Step, at: Point): string {
   const id = freeId(wantedId, Object.keys(flow.steps));
   flow.steps[id] = step;
   place(flow, { [id]: freeSpot(snapshot(flow), types, at, cardHeight(snapshot(flow), id, types)) });

@@ -1,5 +1,5 @@
-import { exitsOf, isPlain } from "./exits";
-import { positionOf } from "./read";
+import { exitsOf, isPlain, spareExits } from "./exits";
+import { positionOf, stepOf } from "./read";
 import type { Fragment, Point, StepTypes } from "./types";
 
 export const CARD_WIDTH = 240;
@@ -18,7 +18,9 @@ export interface Box {
 /** The most that a card can need, so that filling in its settings never makes it overlap. */
 export function cardHeight(flow: Fragment, id: string, types: StepTypes): number {
   const exits = exitsOf(flow, id, types);
-  return HEAD_AND_SUMMARY + (isPlain(exits) ? 0 : exits.length * EXIT_HEIGHT);
+  const step = stepOf(flow, id);
+  const offersMore = step !== undefined && spareExits(step, types).length > 0;
+  return HEAD_AND_SUMMARY + ((isPlain(exits) ? 0 : exits.length) + Number(offersMore)) * EXIT_HEIGHT;
 }
 
 export function boxesOf(flow: Fragment, types: StepTypes, ids = Object.keys(flow.steps)): Box[] {

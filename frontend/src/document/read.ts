@@ -1,10 +1,13 @@
 import { isJsonObject, type JsonObject } from "../api/json";
+import type { StepType } from "../api/types";
 import type { FlowDocument, Fragment, Point, Settings, Step, StepTypes } from "./types";
 
 /** `constructor` is a legal step id, so a plain lookup is not enough. */
 export function stepOf(flow: Fragment, id: unknown): Step | undefined {
   return typeof id === "string" && Object.hasOwn(flow.steps, id) ? flow.steps[id] : undefined;
 }
+
+export const byName = (types: StepType[]): StepTypes => new Map(types.map((type) => [type.type, type]));
 
 export function positionOf(flow: Fragment, id: string): Point | undefined {
   const point = flow.layout?.[id];

@@ -1,7 +1,7 @@
 import { produce } from "immer";
 import { create } from "zustand";
 import type { Problem, StepType } from "../api/types";
-import { stepOf } from "./read";
+import { byName, stepOf } from "./read";
 import type { Command, FlowDocument, StepTypes } from "./types";
 
 const HISTORY_LENGTH = 200;
@@ -23,6 +23,8 @@ export interface Inspected {
 export interface EditorState {
   document: FlowDocument;
   types: StepTypes;
+  /** The role may look at the flow, but not change it. */
+  readOnly: boolean;
   selected: string[];
   /** Null while the Inspector is closed. */
   inspected: Inspected | null;
@@ -39,6 +41,7 @@ export interface EditorState {
 export const useEditor = create<EditorState>(() => ({
   document: { format: 1, key: "", name: "", steps: {} },
   types: new Map(),
+  readOnly: false,
   selected: [],
   inspected: null,
   past: [],
@@ -52,8 +55,8 @@ export const useEditor = create<EditorState>(() => ({
 
 const { getState, setState } = useEditor;
 
-export function openDocument(document: FlowDocument, stepTypes: StepType[]): void {
-  setState({ ...useEditor.getInitialState(), document, types: new Map(stepTypes.map((type) => [type.type, type])) });
+export function openDocument(document: FlowDocument, stepTypes: StepType[], readOnly = false): void {
+  setState({ ...useEditor.getInitialState(), document, types: byName(stepTypes), readOnly });
 }
 
 /** Neither the selection nor the Inspector may outlive a step. */
@@ -74,7 +77,8 @@ export function replaceDocument(document: FlowDocument): void {
 
 /** The only way to edit the document. */
 export function run(command: Command): void {
-  const { document, types, selected, past, lastEdit } = getState();
+  const { document, types, selected, past, lastEdit, readOnly } = getState();
+  if (readOnly) return;
   let selection = selected;
   const edited = produce(document, (draft: FlowDocument) => {
     selection = command.apply(draft, types) ?? selected;

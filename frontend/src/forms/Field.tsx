@@ -2,16 +2,18 @@ import { Stack } from "@mantine/core";
 import { type ComponentType, use } from "react";
 import { isJsonObject, type Json, type JsonObject } from "../api/json";
 import { type FieldProps, FormContext } from "./context";
+import classes from "./forms.module.css";
 import { MoreSettings } from "./MoreSettings";
 import { ParametersField } from "./parameters/ParametersField";
 import { childPath } from "./problems";
 import { isSet, type Property, widgetOf, withKey } from "./schema";
+import { ApprovalRuleField, AssigneeField } from "./widgets/approvals";
 import { JsonField, MisfitField } from "./widgets/JsonField";
 import { ListField } from "./widgets/ListField";
 import { NumberField, SecondsField } from "./widgets/numbers";
 import { ObjectField } from "./widgets/ObjectField";
-import { FlowField, IntegrationField } from "./widgets/references";
-import { SecretField } from "./widgets/SecretField";
+import { FlowField, IntegrationField, KnowledgeField } from "./widgets/references";
+import { SecretField, SecretsField } from "./widgets/SecretField";
 import { SourceField } from "./widgets/SourceField";
 import { ChoiceField, DateField, StringField, SwitchField, VariableField } from "./widgets/scalars";
 import { KeyValueField, ValueField } from "./widgets/values";
@@ -33,12 +35,16 @@ const builtInWidgets = (): Record<string, [ComponentType<FieldProps>, keyof type
   date: [DateField, "a single value"],
   variable: [VariableField, "a single value"],
   secret: [SecretField, "a single value"],
+  secrets: [SecretsField, "named fields"],
   template: [SourceField, "a single value"],
   text: [SourceField, "a single value"],
   expression: [SourceField, "a single value"],
   code: [SourceField, "a single value"],
   integration: [IntegrationField, "a single value"],
   flow: [FlowField, "a single value"],
+  knowledge: [KnowledgeField, "a single value"],
+  assignee: [AssigneeField, "a single value"],
+  "approval-rule": [ApprovalRuleField, "a single value"],
   list: [ListField, "a list"],
   parameters: [ParametersField, "a list"],
   object: [ObjectField, "named fields"],
@@ -49,7 +55,7 @@ const builtInWidgets = (): Record<string, [ComponentType<FieldProps>, keyof type
 
 /** Draws one value with the widget that its schema asks for. An unknown widget falls back on the value's type. */
 export function Field(props: FieldProps) {
-  const { widgets, below } = use(FormContext);
+  const { widgets, below, readOnly } = use(FormContext);
   const { schema, path } = props;
   const value = props.value ?? undefined;
   const builtIn = builtInWidgets();
@@ -60,11 +66,14 @@ export function Field(props: FieldProps) {
 
   return (
     <Stack gap="xs" data-field={path} miw={0}>
-      {value === undefined || SHAPES[shape](value) ? (
-        <Widget {...props} value={value} />
-      ) : (
-        <MisfitField {...props} expected={shape} />
-      )}
+      {/* Functions open in a dialog, which is read-only in its turn. */}
+      <fieldset className={classes.fieldset} role="none" disabled={readOnly && name !== "functions"}>
+        {value === undefined || SHAPES[shape](value) ? (
+          <Widget {...props} value={value} />
+        ) : (
+          <MisfitField {...props} expected={shape} />
+        )}
+      </fieldset>
       {below?.[path]}
     </Stack>
   );

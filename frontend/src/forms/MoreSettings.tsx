@@ -10,13 +10,15 @@ type Props = { paths: string[]; startsOpen: boolean; children: ReactNode };
 
 /** Hides the fields at `paths` under "More settings". */
 export function MoreSettings({ paths, startsOpen, children }: Props) {
-  const { problems, reveal } = use(FormContext);
+  const { problems, reveal, readOnly } = use(FormContext);
   const [open, setOpen] = useState(startsOpen);
   const revealed = paths.some((path) => isWithin(reveal?.field, path)) ? reveal : null;
   useEffect(() => {
     if (revealed) setOpen(true);
   }, [revealed]);
 
+  // Inside a disabled group, the button could not be pressed.
+  if (readOnly) return startsOpen && children;
   return (
     <Stack gap="sm">
       <UnstyledButton className={classes.fold} aria-expanded={open} onClick={() => setOpen(!open)}>

@@ -6,7 +6,7 @@ import { FormContext, type FormOptions } from "./context";
 import { Fields } from "./Field";
 import { ProblemCount, Prose } from "./Frame";
 import { distinct, type FieldProblem, isWithin, ownProblems, problemsWithin } from "./problems";
-import { asObject, type Property, resolve, type Schema } from "./schema";
+import { asObject, type Property, resolve, type Schema, withInferred } from "./schema";
 import { useProperties } from "./useProperties";
 import { useReveal } from "./useReveal";
 
@@ -24,7 +24,7 @@ type Props = FormOptions & {
 /** The form for any JSON Schema of an object. Give it a `key` that changes with the thing being edited. */
 export function SchemaForm({ schema, value: given, onChange, problems = [], ...options }: Props) {
   const root = schema as Schema;
-  const value = asObject(given);
+  const value = withInferred(resolve(root, root), root, asObject(given));
   const { properties, change } = useProperties(resolve(root, root), root, value, onChange);
   const tabs = [...new Set(properties.map(tabOf))];
   const onTab = (tab: string) => properties.filter((property) => tabOf(property) === tab);

@@ -26,6 +26,8 @@ export type FormOptions = {
   widgets?: Record<string, ComponentType<FieldProps>>;
   /** Extra content under a field, by its path. */
   below?: Record<string, ReactNode>;
+  /** The values can be looked at, but not changed. */
+  readOnly?: boolean;
   /** Each new object brings its field into view and focuses it. */
   reveal?: { field: string | null } | null;
 };

@@ -25,8 +25,14 @@ export type Schema = {
   "x-labels"?: Record<string, string>;
   "x-tab"?: string;
   "x-advanced"?: boolean;
-  "x-shown-when"?: Record<string, Json[]>;
+  "x-shown-when"?: Condition;
+  "x-hidden-when"?: Condition;
+  "x-inferred"?: boolean;
+  "x-test"?: { warning: string; when: Condition };
 };
+
+/** Holds while each of these settings has one of its values. */
+type Condition = Record<string, Json[]>;
 
 export type Property = { name: string; label: string; schema: Schema; required: boolean; applies: boolean };
 
@@ -90,13 +96,35 @@ export function propertiesOf(schema: Schema, root: Schema, value: JsonObject): P
     schema: resolve(property, root),
     required: asList(schema.required).includes(name),
   }));
-  const current = (name: string) => value[name] ?? all.find((other) => other.name === name)?.schema.default ?? null;
-  return all.map((property) => ({
-    ...property,
-    applies: Object.entries(property.schema["x-shown-when"] ?? {}).every(([name, values]) =>
-      values.includes(current(name)),
-    ),
-  }));
+  return all.map((property) => {
+    const { "x-shown-when": shown = {}, "x-hidden-when": hidden } = property.schema;
+    return { ...property, applies: holds(shown, schema, value) && !(hidden && holds(hidden, schema, value)) };
+  });
+}
+
+export function holds(condition: Condition, { properties }: Schema, value: JsonObject): boolean {
+  return Object.entries(condition).every(([name, values]) =>
+    values.includes(value[name] ?? properties?.[name]?.default ?? null),
+  );
+}
+
+/** Fills in a choice that a file may leave out, as the server does: the first that fits the settings which are there. */
+export function withInferred(schema: Schema, root: Schema, value: JsonObject): JsonObject {
+  const properties = propertiesOf(schema, root, value);
+  const open = properties.find(({ name, schema }) => schema["x-inferred"] && value[name] === undefined);
+  if (!open) return value;
+  const demands = properties
+    .filter((one) => isSet(one, value))
+    .map(({ schema }) => schema["x-shown-when"]?.[open.name]);
+  const choice = open.schema.enum?.find((choice) => demands.every((values) => values?.includes(choice) ?? true));
+  return choice === undefined || choice === open.schema.default ? value : { ...value, [open.name]: choice };
+}
+
+/** How a choice reads. Settings, which have titles, choose among identifiers; a function's are its author's words. */
+export function labelOfChoice(choice: Json, schema: Schema): string {
+  if (typeof choice === "boolean") return choice ? "Yes" : "No";
+  if (typeof choice !== "string") return stringifyJson(choice);
+  return schema["x-labels"]?.[choice] ?? (schema.title && /^[a-z_]+$/.test(choice) ? humanize(choice) : choice);
 }
 
 /** Whether a property holds something other than its default. */

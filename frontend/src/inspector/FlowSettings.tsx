@@ -29,7 +29,7 @@ const PROPERTIES = {
 const SCHEMA: Schema = { properties: PROPERTIES, required: ["name"] };
 
 export function FlowSettings() {
-  const { document, problems, inspected } = useEditor();
+  const { document, problems, inspected, readOnly } = useEditor();
   const value = document as unknown as JsonObject;
   const change = (changed: JsonObject) => {
     const edited = Object.keys(PROPERTIES).filter((key) => changed[key] !== value[key]);
@@ -42,6 +42,7 @@ export function FlowSettings() {
       value={value}
       onChange={change}
       problems={problems.filter((problem) => problem.step === null)}
+      readOnly={readOnly}
       reveal={inspected}
     />
   );

@@ -1,20 +1,24 @@
 import { CloseButton } from "@mantine/core";
-import { IconSettings } from "@tabler/icons-react";
-import type { ReactNode } from "react";
+import { IconPlayerPlay, IconSettings } from "@tabler/icons-react";
+import { lazy, type ReactNode } from "react";
 import { StepIcon } from "../canvas/StepIcon";
 import { setLabel } from "../document/commands";
 import { stepOf, titleOf } from "../document/read";
 import { closeInspector, run, useEditor } from "../document/store";
 import { asText } from "../forms/schema";
+import { DialogButton } from "./DialogButton";
 import { FlowSettings } from "./FlowSettings";
 import classes from "./inspector.module.css";
 import { StepSettings } from "./StepSettings";
+
+const TestDialog = lazy(() => import("./testing/TestDialog"));
 
 /** The settings of the step that is being inspected, or of the flow itself. */
 export function Inspector() {
   const id = useEditor((state) => state.inspected?.step ?? null);
   const step = useEditor((state) => stepOf(state.document, id));
   const types = useEditor((state) => state.types);
+  const readOnly = useEditor((state) => state.readOnly);
 
   if (id === null || !step) {
     return (
@@ -23,11 +27,13 @@ export function Inspector() {
       </Panel>
     );
   }
+  const isTestable = !readOnly && types.get(step.type)?.schema["x-test"] !== undefined;
   const title = (
     <input
       className={classes.title}
       aria-label="Step title"
-      title="Rename this step"
+      title={readOnly ? undefined : "Rename this step"}
+      readOnly={readOnly}
       maxLength={100}
       placeholder={titleOf({ ...step, label: undefined }, types)}
       value={asText(step.label)}
@@ -35,18 +41,29 @@ export function Inspector() {
     />
   );
   return (
-    <Panel key={id} icon={<StepIcon type={step.type} />} title={title}>
+    <Panel key={id} icon={<StepIcon type={step.type} />} title={title} action={isTestable && <TestButton id={id} />}>
       <StepSettings id={id} step={step} />
     </Panel>
   );
 }
 
-function Panel({ icon, title, children }: { icon: ReactNode; title: ReactNode; children: ReactNode }) {
+function TestButton({ id }: { id: string }) {
+  return (
+    <DialogButton label="Test" icon={IconPlayerPlay} variant="light">
+      {(close) => <TestDialog id={id} onClose={close} />}
+    </DialogButton>
+  );
+}
+
+type PanelProps = { icon: ReactNode; title: ReactNode; action?: ReactNode; children: ReactNode };
+
+function Panel({ icon, title, action, children }: PanelProps) {
   return (
     <section className={classes.panel} aria-label="Settings">
       <header className={classes.header}>
         {icon}
         {title}
+        {action}
         <CloseButton aria-label="Close settings" onClick={closeInspector} />
       </header>
       <div className={classes.body}>{children}</div>

@@ -1,23 +1,28 @@
 import { Text } from "@mantine/core";
+import { IconTerminal2 } from "@tabler/icons-react";
+import { lazy, Suspense } from "react";
 import type { JsonObject } from "../api/json";
 import { setSettings } from "../document/commands";
-import { settingsOf, titleOf } from "../document/read";
+import { settingsOf } from "../document/read";
 import { run, useEditor } from "../document/store";
 import type { Step } from "../document/types";
-import type { FieldProps } from "../forms/context";
 import { Prose } from "../forms/Frame";
 import { SchemaForm } from "../forms/SchemaForm";
 import { asObject, type Schema } from "../forms/schema";
-import { ReferenceSelect } from "../forms/widgets/references";
+import { DialogButton } from "./DialogButton";
 import { BranchDetails, HandlerDetails } from "./functions/details";
 import { FunctionsField } from "./functions/FunctionList";
 import { PromptPreview } from "./PromptPreview";
+import { FunctionField, McpToolField, StepField } from "./references";
 
-const WIDGETS = { functions: FunctionsField, step: StepField };
+const CurlDialog = lazy(() => import("./CurlDialog"));
+const KeptPlans = lazy(() => import("./KeptPlans"));
+
+const WIDGETS = { functions: FunctionsField, step: StepField, function: FunctionField, "mcp-tool": McpToolField };
 
 export function StepSettings({ id, step }: { id: string; step: Step }) {
   const type = useEditor((state) => state.types.get(step.type));
-  const { problems, names, stepNames, inspected } = useEditor();
+  const { problems, names, stepNames, inspected, readOnly } = useEditor();
   const settings = settingsOf(step) as JsonObject;
   const schema = withStrays((type?.schema ?? {}) as Schema, settings);
 
@@ -28,6 +33,11 @@ export function StepSettings({ id, step }: { id: string; step: Step }) {
           text={type?.description ?? "This server has no such type of step. Its settings are kept as they came."}
         />
       </Text>
+      {step.type === "http_request" && !readOnly && (
+        <DialogButton label="Paste a curl command" icon={IconTerminal2} variant="default" me="auto">
+          {(close) => <CurlDialog id={id} onClose={close} />}
+        </DialogButton>
+      )}
       <SchemaForm
         schema={schema}
         value={settings}
@@ -36,7 +46,15 @@ export function StepSettings({ id, step }: { id: string; step: Step }) {
         names={[...new Set([...(Object.hasOwn(stepNames, id) ? (stepNames[id] ?? []) : []), ...names])]}
         reveal={inspected}
         widgets={WIDGETS}
-        below={{ code_extension: <PromptPreview agent={id} /> }}
+        readOnly={readOnly}
+        below={{
+          code_extension: !readOnly && <PromptPreview agent={id} />,
+          learns: (
+            <Suspense>
+              <KeptPlans id={id} />
+            </Suspense>
+          ),
+        }}
       />
       {step.type === "function_handler" && <HandlerDetails id={id} />}
       {step.type === "functions_call" && <BranchDetails id={id} />}
@@ -49,16 +67,4 @@ function withStrays(schema: Schema, settings: JsonObject): Schema {
   const strays = Object.keys(settings).filter((name) => !Object.hasOwn(asObject(schema.properties), name));
   const field = (name: string) => [name, { title: name, description: "Empty this to remove it.", "x-widget": "json" }];
   return { ...schema, properties: { ...schema.properties, ...Object.fromEntries(strays.map(field)) } };
-}
-
-function StepField(field: FieldProps) {
-  const { document, types } = useEditor();
-  const kind = field.schema["x-kind"];
-  const steps = Object.entries(document.steps).filter(([, step]) => !kind || step.type === kind);
-  const titles = steps.map(([, step]) => titleOf(step, types));
-  const options = steps.map(([id, step]) => {
-    const title = titleOf(step, types);
-    return { value: id, label: titles.indexOf(title) === titles.lastIndexOf(title) ? title : `${title} (${id})` };
-  });
-  return <ReferenceSelect field={field} options={options} placeholder="Choose a step" />;
 }

@@ -4,7 +4,7 @@ import { type JsonObject, stringifyJson } from "../../api/json";
 import { refreshFlows } from "../../api/queries";
 import type { FlowInfo, StepType } from "../../api/types";
 import { withLayout } from "../layout";
-import { asDocument } from "../read";
+import { asDocument, byName } from "../read";
 import { openDocument, replaceDocument, useEditor } from "../store";
 import { validateAsEdited } from "../validation";
 import { Autosave, type Draft, type SaveState } from "./autosave";
@@ -36,8 +36,13 @@ function report(state: SaveState): void {
 }
 
 /** Loads a flow into the editor's store, and keeps it saved and validated until it is closed. */
-export async function openFlow(key: string, stepTypes: StepType[], signal: AbortSignal): Promise<OpenFlow> {
-  const types = new Map(stepTypes.map((type) => [type.type, type]));
+export async function openFlow(
+  key: string,
+  stepTypes: StepType[],
+  readOnly: boolean,
+  signal: AbortSignal,
+): Promise<OpenFlow> {
+  const types = byName(stepTypes);
   const store = async (draft: Draft) => (await exchange("PUT", key, draft)).etag;
   async function load(): Promise<Draft> {
     const { data, etag } = await exchange("GET", key);
@@ -47,11 +52,11 @@ export async function openFlow(key: string, stepTypes: StepType[], signal: Abort
   const stored = await load();
   signal.throwIfAborted();
   const backup = backupOf(key);
-  const unsaved = backup.take();
+  const unsaved = readOnly ? null : backup.take();
   const { document, etag } = unsaved ?? stored;
   const saver = new Autosave({ document: stored.document, etag }, { load, store, report, backUp: backup.write });
   useSaveState.setState(saver.state, true);
-  openDocument(document, stepTypes);
+  openDocument(document, stepTypes, readOnly);
   useEditor.setState({ saver });
   saver.edited(document);
 

@@ -1,5 +1,5 @@
 import { startCompletion } from "@codemirror/autocomplete";
-import { Annotation, Compartment, Transaction } from "@codemirror/state";
+import { Annotation, Compartment, EditorState, Transaction } from "@codemirror/state";
 import { EditorView, placeholder as showPlaceholder } from "@codemirror/view";
 import { ActionIcon } from "@mantine/core";
 import { IconVariablePlus } from "@tabler/icons-react";
@@ -16,6 +16,7 @@ export type EditorProps = {
   id?: string;
   placeholder?: string;
   invalid?: boolean;
+  readOnly?: boolean;
   names: string[] | undefined;
   value: string;
   onChange: (value: string) => void;
@@ -24,7 +25,8 @@ export type EditorProps = {
 const fromOutside = Annotation.define<boolean>();
 const presentation = new Compartment();
 
-export default function SourceEditor({ mode, label, id, placeholder, invalid, names, value, onChange }: EditorProps) {
+export default function SourceEditor(props: EditorProps) {
+  const { mode, label, id, placeholder, invalid, readOnly = false, names, value, onChange } = props;
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
   const report = useEffectEvent(onChange);
@@ -64,11 +66,12 @@ export default function SourceEditor({ mode, label, id, placeholder, invalid, na
     };
     editor.current?.dispatch({
       effects: presentation.reconfigure([
+        EditorState.readOnly.of(readOnly),
         EditorView.contentAttributes.of(attributes),
         placeholder ? showPlaceholder(placeholder) : [],
       ]),
     });
-  }, [mode, label, id, placeholder, invalid]);
+  }, [mode, label, id, placeholder, invalid, readOnly]);
 
   const insertName = () => {
     const view = editor.current;
@@ -82,7 +85,7 @@ export default function SourceEditor({ mode, label, id, placeholder, invalid, na
   return (
     <>
       <div ref={host} className={classes.host} />
-      {names && mode === "text" && (
+      {names && !readOnly && mode === "text" && (
         <ActionIcon
           className={classes.insert}
           variant="subtle"

@@ -1,9 +1,12 @@
 import { Button, TextInput } from "@mantine/core";
 import { IconLock } from "@tabler/icons-react";
-import { use } from "react";
+import { use, useState } from "react";
 import { type FieldProps, FormContext } from "../context";
-import { useFrame } from "../Frame";
-import { asText, placeholderOf } from "../schema";
+import { GroupFrame, useFrame } from "../Frame";
+import classes from "../forms.module.css";
+import { childPath } from "../problems";
+import { AddButton, RowActions } from "../rows";
+import { asObject, asText, placeholderOf, withKey } from "../schema";
 
 /** A stored secret never reaches the browser: leaving the value out keeps it, and "" removes it. */
 export function SecretField(field: FieldProps) {
@@ -32,5 +35,62 @@ export function SecretField(field: FieldProps) {
         )
       }
     />
+  );
+}
+
+type NewSecret = { name: string; secret: string };
+
+/** Secrets by name. Those that are stored keep their names, and new ones go in rows below them. */
+export function SecretsField(field: FieldProps) {
+  const { path, label, onChange } = field;
+  const value = asObject(field.value);
+  const stored = (use(FormContext).secrets ?? []).flatMap((secret) =>
+    secret.startsWith(`${path}.`) ? [secret.slice(path.length + 1)] : [],
+  );
+  const [added, setAdded] = useState<NewSecret[]>([]);
+  function change(rows: NewSecret[]) {
+    const kept = Object.entries(value).filter(
+      ([name]) => stored.includes(name) && !added.some((row) => row.name === name),
+    );
+    setAdded(rows);
+    const typed = rows.filter(({ secret }) => secret).map(({ name, secret }) => [name, secret]);
+    onChange(Object.fromEntries([...kept, ...typed]));
+  }
+  return (
+    <GroupFrame field={field} drawn={stored}>
+      {stored.map((name) => (
+        <SecretField
+          key={name}
+          schema={{}}
+          path={childPath(path, name)}
+          label={name}
+          value={value[name]}
+          onChange={(secret) => onChange(withKey(value, name, secret))}
+        />
+      ))}
+      {added.map((row, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: a row's name changes as it is typed
+        <div key={index} className={classes.row}>
+          <TextInput
+            className={`${classes.rowName} ${classes.mono}`}
+            aria-label={`${label}: name ${index + 1}`}
+            placeholder="API_KEY"
+            autoComplete="off"
+            value={row.name}
+            onChange={(event) => change(added.with(index, { ...row, name: event.currentTarget.value }))}
+          />
+          <SecretField
+            schema={{}}
+            path={childPath(path, index)}
+            label={`${label}: value ${index + 1}`}
+            bare
+            value={row.secret}
+            onChange={(secret) => change(added.with(index, { ...row, secret: asText(secret) }))}
+          />
+          <RowActions name={row.name || `row ${index + 1}`} rows={added} index={index} onChange={change} />
+        </div>
+      ))}
+      <AddButton onAdd={() => setAdded([...added, { name: "", secret: "" }])}>Add secret</AddButton>
+    </GroupFrame>
   );
 }

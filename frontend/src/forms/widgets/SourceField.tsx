@@ -10,12 +10,12 @@ const SourceEditor = lazy(() => import("../editor/SourceEditor"));
 
 /** An input for a template, an expression or code, with no label around it. */
 export function SourceInput(props: Omit<EditorProps, "names">) {
-  const { names } = use(FormContext);
+  const { names, readOnly } = use(FormContext);
   return (
     <Input component="div" multiline withAria={false} error={props.invalid} classNames={{ input: classes.box }}>
       <div className={classes.editor} data-mode={props.mode}>
         <Suspense fallback={<div className={classes.loading}>{props.value}</div>}>
-          <SourceEditor {...props} names={names} />
+          <SourceEditor {...props} names={names} readOnly={readOnly} />
         </Suspense>
       </div>
     </Input>

@@ -1,7 +1,10 @@
 import { Anchor, Select, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useRoute } from "wouter";
+import { api } from "../../api/client";
 import { useFlows, useIntegrations } from "../../api/queries";
+import { useMay } from "../../shell/roles";
 import type { FieldProps } from "../context";
 import { useFrame } from "../Frame";
 import { asText } from "../schema";
@@ -54,7 +57,9 @@ export function IntegrationField(field: FieldProps) {
   const names = data?.filter((integration) => !kind || integration.kind === kind).map(({ name }) => name);
   const options = names?.map((name) => ({ value: name, label: name }));
   const isModel = kind === "model";
-  const none = isModel ? (
+  const none = !useMay("admin") ? (
+    "There is none of this kind yet. Ask an admin to add one."
+  ) : isModel ? (
     <>
       No model is connected yet. <Link to="/integrations">Connect a model</Link>, and meanwhile play the model yourself
       in the preview.
@@ -67,8 +72,21 @@ export function IntegrationField(field: FieldProps) {
   // In an integration's own form, the way to add another is in plain view.
   const [isOnIntegrations] = useRoute("/integrations");
   return (
-    <ReferenceSelect field={field} options={options} placeholder="None">
+    <ReferenceSelect field={field} options={options} placeholder={field.required ? "Choose" : "None"}>
       {error?.message ?? (names?.length === 0 && !isOnIntegrations && none)}
+    </ReferenceSelect>
+  );
+}
+
+export function KnowledgeField(field: FieldProps) {
+  const { data, error } = useQuery({
+    queryKey: ["knowledge-names"],
+    queryFn: () => api.list<{ name: string }>("/knowledge"),
+  });
+  const options = data?.map(({ name }) => ({ value: name, label: name }));
+  return (
+    <ReferenceSelect field={field} options={options} placeholder="Choose">
+      {error?.message ?? <Link to="/knowledge">Add documents, or make a knowledge base</Link>}
     </ReferenceSelect>
   );
 }

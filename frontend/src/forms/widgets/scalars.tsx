@@ -1,18 +1,20 @@
 import { Select, Switch, Textarea, TextInput } from "@mantine/core";
-import { type Json, stringifyJson } from "../../api/json";
+import { stringifyJson } from "../../api/json";
 import type { FieldProps } from "../context";
 import { useFrame } from "../Frame";
 import { NameInput } from "../NameInput";
 import { checkName, VARIABLE_NAME } from "../names";
-import { asText, humanize, placeholderOf } from "../schema";
+import { asText, labelOfChoice, placeholderOf } from "../schema";
 
 export function StringField(field: FieldProps) {
   const { schema, label, value, onChange } = field;
+  const isMultiline = schema["x-widget"] === "multiline";
   return (
     <Textarea
       {...useFrame(field)}
       aria-label={label}
       autosize
+      minRows={isMultiline ? 4 : 1}
       maxRows={8}
       spellCheck={false}
       placeholder={placeholderOf(schema)}
@@ -20,7 +22,7 @@ export function StringField(field: FieldProps) {
       onChange={(event) => onChange(event.currentTarget.value || undefined)}
       onKeyDown={(event) => {
         // It wraps like a text area, but Enter acts as in an input; Shift+Enter breaks the line.
-        if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
+        if (isMultiline || event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
         event.preventDefault();
         event.currentTarget.form?.requestSubmit();
       }}
@@ -63,18 +65,12 @@ export function ChoiceField(field: FieldProps) {
   // A value from a file that is not among the choices stays in view, so that its problem makes sense.
   const choices = chosen === undefined || keys.includes(stringifyJson(chosen)) ? listed : [...listed, chosen];
   const byKey = new Map(choices.map((choice) => [stringifyJson(choice), choice]));
-  // Settings, which have titles, choose among identifiers; a function's choices are its author's own words.
-  const labelOf = (choice: Json) => {
-    if (typeof choice === "boolean") return choice ? "Yes" : "No";
-    if (typeof choice !== "string") return stringifyJson(choice);
-    return schema["x-labels"]?.[choice] ?? (schema.title && /^[a-z_]+$/.test(choice) ? humanize(choice) : choice);
-  };
   return (
     <Select
       {...useFrame(field)}
       aria-label={label}
       placeholder="Choose"
-      data={[...byKey].map(([key, choice]) => ({ value: key, label: labelOf(choice) }))}
+      data={[...byKey].map(([key, choice]) => ({ value: key, label: labelOfChoice(choice, schema) }))}
       searchable={choices.length > 10}
       allowDeselect={false}
       clearable={!required && (schema.default ?? null) === null}

@@ -22,7 +22,9 @@ const toMapping = (entries: Entry[]): JsonObject =>
     entries.filter(([name], index) => name && entries.findIndex(([other]) => other === name) === index),
   );
 
-function MappingRows({ path, label, value, onChange, textOnly }: RowsProps<JsonObject> & { textOnly?: boolean }) {
+type MappingProps = RowsProps<JsonObject> & { textOnly?: boolean; example?: Entry };
+
+function MappingRows({ path, label, value, onChange, textOnly, example }: MappingProps) {
   const [entries, setEntries] = useDraft(value, () => Object.entries(value));
   const change = (changed: Entry[]) => {
     setEntries(changed, toMapping(changed));
@@ -37,6 +39,7 @@ function MappingRows({ path, label, value, onChange, textOnly }: RowsProps<JsonO
         path={childPath(path, name)}
         label={`${label}: value ${index + 1}`}
         textOnly={textOnly}
+        placeholder={asText(example?.[1])}
         value={item}
         onChange={(changed) => change(entries.with(index, [name, changed]))}
         actions={<RowActions name={name || `row ${index + 1}`} rows={entries} index={index} onChange={change} />}
@@ -44,7 +47,7 @@ function MappingRows({ path, label, value, onChange, textOnly }: RowsProps<JsonO
         <TextInput
           className={`${classes.field} ${classes.rowName} ${classes.mono}`}
           aria-label={`${label}: name ${index + 1}`}
-          placeholder="name"
+          placeholder={example?.[0] ?? "name"}
           autoComplete="off"
           spellCheck={false}
           error={(isTaken && "Already used.") || (isUnnamed && "Needs a name.")}
@@ -81,10 +84,15 @@ function ListRows({ path, label, value, onChange }: RowsProps<Json[]>) {
   );
 }
 
-type ValueRowProps = RowsProps<Json> & { textOnly?: boolean; actions?: ReactNode; children?: ReactNode };
+type ValueRowProps = RowsProps<Json> & {
+  textOnly?: boolean;
+  placeholder?: string;
+  actions?: ReactNode;
+  children?: ReactNode;
+};
 
 /** Any value on one row. Typing `3` or `true` gives a number or a yes/no, unless the author asks for text. */
-function ValueRow({ textOnly, actions, children, ...props }: ValueRowProps) {
+function ValueRow({ textOnly, placeholder, actions, children, ...props }: ValueRowProps) {
   const { path, label, value, onChange } = props;
   const [keepsText, setKeepsText] = useDraft(value, () => typeof value === "string" && parseLiteral(value) !== value);
   const change = (changed: Json, asTyped: boolean) => {
@@ -106,7 +114,7 @@ function ValueRow({ textOnly, actions, children, ...props }: ValueRowProps) {
           <FramedSource
             field={{ schema: {}, path, label, bare: true }}
             mode="template"
-            placeholder={value === null ? "nothing" : "value"}
+            placeholder={value === null ? "nothing" : placeholder || "value"}
             value={asText(value)}
             onChange={(text) => change(textOnly || keepsText ? text : parseLiteral(text), keepsText)}
           />
@@ -123,6 +131,17 @@ function ValueRow({ textOnly, actions, children, ...props }: ValueRowProps) {
   );
 }
 
+/** Any value, starting as one line of text. */
+export function CompactValueField(field: FieldProps) {
+  const { schema, path, label, value, onChange } = field;
+  const change = (changed: Json) => onChange(changed === "" ? undefined : changed);
+  return (
+    <GroupFrame field={field} drawn="all">
+      <ValueRow path={path} label={label} placeholder={asText(schema.default)} value={value ?? ""} onChange={change} />
+    </GroupFrame>
+  );
+}
+
 const orUnset = (value: JsonObject) => (Object.keys(value).length > 0 ? value : undefined);
 
 export function KeyValueField(field: FieldProps) {
@@ -133,6 +152,7 @@ export function KeyValueField(field: FieldProps) {
       <MappingRows
         {...field}
         textOnly={textOnly}
+        example={Object.entries(asObject(field.schema.examples?.[0]))[0]}
         value={value}
         onChange={(changed) => field.onChange(orUnset(changed))}
       />

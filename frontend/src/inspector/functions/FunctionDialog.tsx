@@ -20,7 +20,7 @@ type Props = { target: FunctionRef; field?: string; onClose: () => void };
 
 /** Edits a copy of a function, so that the canvas changes once, on saving. */
 export function FunctionDialog({ target, field, onClose }: Props) {
-  const { document, types, names } = useEditor();
+  const { document, types, names, readOnly } = useEditor();
   const [original] = useState(() => definitionOf(document, target));
   const [isNew] = useState(target.index >= functionsOf(document, target.agent).length);
   const [draft, setDraft] = useState(original);
@@ -54,7 +54,7 @@ export function FunctionDialog({ target, field, onClose }: Props) {
   }
 
   return (
-    <Modal opened onClose={leave} size={820} title={isNew ? "Add function" : "Edit function"}>
+    <Modal opened onClose={leave} size={820} title={readOnly ? "Function" : isNew ? "Add function" : "Edit function"}>
       <form onSubmit={save} noValidate>
         <ShownFault value={nameOf(draft) || wasRefused ? fault : null}>
           <SchemaForm
@@ -67,6 +67,7 @@ export function FunctionDialog({ target, field, onClose }: Props) {
             problems={problems}
             names={names}
             reveal={reveal}
+            readOnly={readOnly}
             widgets={WIDGETS}
           />
         </ShownFault>
@@ -85,10 +86,10 @@ export function FunctionDialog({ target, field, onClose }: Props) {
             </>
           ) : (
             <Button key="stay" variant="default" onClick={leave}>
-              Cancel
+              {readOnly ? "Done" : "Cancel"}
             </Button>
           )}
-          <Button type="submit">Save function</Button>
+          {!readOnly && <Button type="submit">Save function</Button>}
         </DialogFooter>
       </form>
     </Modal>
@@ -118,6 +119,11 @@ function functionSchema(agent: Schema, draft: JsonObject): Schema {
     ...item.properties,
     name: { description: "What the model calls it by. It must be unique in this agent.", "x-widget": "function-name" },
     schema: { ...item.properties?.schema, title: "JSON Schema", "x-widget": "json", "x-advanced": true },
+    approval: {
+      ...item.properties?.approval,
+      title: "Approval terms",
+      "x-hidden-when": { requires_approval: [false] },
+    },
   };
   if (draft.schema && !draft.parameters) delete properties.parameters;
   return { ...agent, ...item, properties };

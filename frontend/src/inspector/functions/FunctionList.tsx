@@ -1,5 +1,5 @@
-import { Anchor, Button, EmptyState, Stack, Text, UnstyledButton, VisuallyHidden } from "@mantine/core";
-import { IconArrowRight, IconFunction, IconPlus, IconTrash } from "@tabler/icons-react";
+import { Anchor, Badge, EmptyState, Stack, Text, UnstyledButton, VisuallyHidden } from "@mantine/core";
+import { IconArrowRight, IconFunction, IconTrash } from "@tabler/icons-react";
 import { useEffect, useState } from "react";
 import { definitionOf, type FunctionRef, functionsOf, restoreHandlers } from "../../document/functions";
 import { handlersOf } from "../../document/handlers";
@@ -13,6 +13,7 @@ import { Signature } from "../../forms/Signature";
 import { asList, asText } from "../../forms/schema";
 import { confirmDeleteFunctions } from "../confirmDelete";
 import classes from "../inspector.module.css";
+import { AddFunction } from "./AddFunction";
 import { FunctionDialog } from "./FunctionDialog";
 
 /** The `functions` widget. It edits through its own commands, which keep the handlers in step. */
@@ -28,6 +29,7 @@ export function FunctionsField(field: FieldProps) {
 export function FunctionList({ agent }: { agent: string }) {
   const count = useEditor((state) => functionsOf(state.document, agent).length);
   const inspected = useEditor((state) => state.inspected);
+  const readOnly = useEditor((state) => state.readOnly);
   const [editing, setEditing] = useState<{ index: number; field?: string } | null>(null);
   useEffect(() => {
     const [, index, field] = inspected?.field?.match(/^functions\.(\d+)\.?(.*)/) ?? [];
@@ -51,9 +53,7 @@ export function FunctionList({ agent }: { agent: string }) {
       {[...Array(count).keys()].map((index) => (
         <FunctionRow key={index} target={{ agent, index }} onEdit={() => setEditing({ index })} />
       ))}
-      <Button variant="light" leftSection={<IconPlus size={16} />} onClick={() => setEditing({ index: count })}>
-        Add function
-      </Button>
+      {!readOnly && <AddFunction agent={agent} onBlank={() => setEditing({ index: count })} />}
       {editing && (
         <FunctionDialog
           target={{ agent, index: editing.index }}
@@ -66,7 +66,7 @@ export function FunctionList({ agent }: { agent: string }) {
 }
 
 function FunctionRow({ target, onEdit }: { target: FunctionRef; onEdit: () => void }) {
-  const { document, types, problems } = useEditor();
+  const { document, types, problems, readOnly } = useEditor();
   const definition = definitionOf(document, target);
   const name = nameOf(definition) || "unnamed";
   const [handler] = handlersOf(document, types, target);
@@ -76,19 +76,26 @@ function FunctionRow({ target, onEdit }: { target: FunctionRef; onEdit: () => vo
     <div className={classes.function}>
       <div className={classes.functionHead}>
         <UnstyledButton className={classes.functionButton} onClick={onEdit}>
-          <VisuallyHidden>Edit</VisuallyHidden>
+          <VisuallyHidden>{readOnly ? "View" : "Edit"}</VisuallyHidden>
           <Signature definition={definition} />
           <Text size="xs" c="dimmed" lineClamp={2} span>
             {asText(definition.description)}
           </Text>
+          {Boolean(definition.requires_approval) && (
+            <Badge component="span" variant="light" color="yellow" size="sm">
+              Needs approval
+            </Badge>
+          )}
         </UnstyledButton>
         {handler && (
           <RowButton label={`Go to the handler of ${name}`} icon={IconArrowRight} onClick={() => reveal(handler)} />
         )}
-        <RowButton label={`Delete ${name}`} icon={IconTrash} onClick={() => confirmDeleteFunctions([target])} />
+        {!readOnly && (
+          <RowButton label={`Delete ${name}`} icon={IconTrash} onClick={() => confirmDeleteFunctions([target])} />
+        )}
       </div>
       <ProblemMessages problems={problemsWithin(agentProblems, [`functions.${target.index}`])} />
-      {!handler && (
+      {!handler && !readOnly && (
         <Text size="xs" c="yellow">
           It has no handler.{" "}
           <Anchor component="button" inherit underline="always" onClick={() => run(restoreHandlers(target.agent))}>

@@ -14,7 +14,7 @@ import { FunctionList } from "./FunctionList";
 const argumentOf = (name: string) => (/^\w+$/.test(name) ? `args.${name}` : `args["${name}"]`);
 
 export function HandlerDetails({ id }: { id: string }) {
-  const { document, types } = useEditor();
+  const { document, types, readOnly } = useEditor();
   const [editing, setEditing] = useState(false);
   const target = functionOfHandler(document, id, types);
   if (!target) {
@@ -35,7 +35,7 @@ export function HandlerDetails({ id }: { id: string }) {
         </Text>
       </Stack>
       <Button variant="default" leftSection={<IconPencil size={16} />} onClick={() => setEditing(true)}>
-        Edit function
+        {readOnly ? "View function" : "Edit function"}
       </Button>
       <Stack gap="xs" mt="xs">
         <Title order={3}>Arguments</Title>

@@ -38,19 +38,22 @@ function InspectorPanel() {
 export function Editor({ flow }: { flow: OpenFlow }) {
   const palette = usePanel("palette", 1280);
   const preview = usePanel("preview", 1000);
+  const readOnly = useEditor((state) => state.readOnly);
   return (
     <ReactFlowProvider>
       <div className={classes.editor}>
         <TopBar previewOpen={preview.open} onTogglePreview={preview.toggle} />
         <SaveAlert flow={flow} />
         <div className={classes.panels}>
-          <Palette open={palette.open} onToggle={palette.toggle} />
+          {!readOnly && <Palette open={palette.open} onToggle={palette.toggle} />}
           <Canvas />
           <InspectorPanel />
           {/* Hidden, not removed: its conversation goes on. */}
-          <div className={classes.preview} hidden={!preview.open} data-panel tabIndex={-1}>
-            <Preview />
-          </div>
+          {!readOnly && (
+            <div className={classes.preview} hidden={!preview.open} data-panel tabIndex={-1}>
+              <Preview />
+            </div>
+          )}
         </div>
       </div>
     </ReactFlowProvider>

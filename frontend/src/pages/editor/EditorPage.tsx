@@ -6,16 +6,18 @@ import { useStepTypes } from "../../api/queries";
 import { type OpenFlow, openFlow } from "../../document/saving/openFlow";
 import { Loading } from "../../shell/Loading";
 import { notifyError } from "../../shell/notify";
+import { useMay } from "../../shell/roles";
 import { Editor } from "./Editor";
 
 function useOpenFlow(key: string) {
   const types = useStepTypes();
+  const readOnly = !useMay("author");
   const [result, setResult] = useState<{ flow?: OpenFlow; error?: Error }>({});
 
   useEffect(() => {
     if (!types.data) return;
     const leaving = new AbortController();
-    const opening = openFlow(key, types.data, leaving.signal).then(
+    const opening = openFlow(key, types.data, readOnly, leaving.signal).then(
       (flow) => ({ flow, error: undefined }),
       (error: Error) => ({ flow: undefined, error }),
     );
@@ -27,7 +29,7 @@ function useOpenFlow(key: string) {
         .then(({ flow }) => flow?.close())
         .catch((error) => notifyError("Kept in this browser until you open the flow again", error));
     };
-  }, [key, types.data]);
+  }, [key, types.data, readOnly]);
 
   return { flow: result.flow, error: result.error ?? types.error };
 }

@@ -1,4 +1,4 @@
-import { ActionIcon, Button, Divider, Tooltip } from "@mantine/core";
+import { ActionIcon, Button, Divider, Text, Tooltip } from "@mantine/core";
 import { useDocumentTitle } from "@mantine/hooks";
 import {
   IconAdjustmentsHorizontal,
@@ -34,6 +34,7 @@ async function exportFlow(): Promise<void> {
 
 function FlowName() {
   const name = useEditor((state) => state.document.name);
+  const readOnly = useEditor((state) => state.readOnly);
   // A flow needs a name, so an emptied field is not an edit.
   const [emptied, setEmptied] = useState(false);
   useDocumentTitle(`${name} · Patchbay`);
@@ -42,6 +43,7 @@ function FlowName() {
       className={classes.name}
       aria-label="Flow name"
       placeholder={name}
+      readOnly={readOnly}
       value={emptied ? "" : name}
       onChange={({ currentTarget: { value } }) => {
         setEmptied(!value.trim());
@@ -78,6 +80,7 @@ function History() {
 
 export function TopBar({ previewOpen, onTogglePreview }: { previewOpen: boolean; onTogglePreview(): void }) {
   const settingsOpen = useEditor((state) => state.inspected?.step === null);
+  const readOnly = useEditor((state) => state.readOnly);
   const [problemsOpen, setProblemsOpen] = useState(false);
   return (
     <header className={classes.topBar}>
@@ -87,9 +90,17 @@ export function TopBar({ previewOpen, onTogglePreview }: { previewOpen: boolean;
         </ActionIcon>
       </Tooltip>
       <FlowName />
-      <SaveStatus />
-      <History />
-      <Divider orientation="vertical" my={12} />
+      {readOnly ? (
+        <Text size="xs" c="dimmed" mr="auto">
+          Read-only: only authors and admins change flows.
+        </Text>
+      ) : (
+        <>
+          <SaveStatus />
+          <History />
+          <Divider orientation="vertical" my={12} />
+        </>
+      )}
       <ProblemList opened={problemsOpen} onChange={setProblemsOpen} />
       <ToolButton
         label="Flow settings"
@@ -99,17 +110,22 @@ export function TopBar({ previewOpen, onTogglePreview }: { previewOpen: boolean;
       />
       <ToolButton label="Export" icon={IconDownload} onClick={exportFlow} />
       <ThemeToggle />
-      <Divider orientation="vertical" my={12} />
-      <Button
-        size="xs"
-        variant={previewOpen ? "light" : "default"}
-        leftSection={<IconMessageChatbot size={16} />}
-        aria-pressed={previewOpen}
-        onClick={onTogglePreview}
-      >
-        Preview
-      </Button>
-      <Publish onRefused={() => setProblemsOpen(true)} />
+      {!readOnly && (
+        <>
+          {" "}
+          <Divider orientation="vertical" my={12} />
+          <Button
+            size="xs"
+            variant={previewOpen ? "light" : "default"}
+            leftSection={<IconMessageChatbot size={16} />}
+            aria-pressed={previewOpen}
+            onClick={onTogglePreview}
+          >
+            Preview
+          </Button>
+          <Publish onRefused={() => setProblemsOpen(true)} />
+        </>
+      )}
     </header>
   );
 }

@@ -5,8 +5,10 @@ import { API_ROOT, api } from "../../api/client";
 import { refreshFlows } from "../../api/queries";
 import type { FlowInfo } from "../../api/types";
 import { notifyError } from "../../shell/notify";
+import { useMay } from "../../shell/roles";
 
 export function FlowMenu({ flow }: { flow: FlowInfo }) {
+  const isAuthor = useMay("author");
   const duplicate = () =>
     report(api.post("/flows", { copy_of: flow.key }), (copy) => `Made “${copy.name}”.`, "The flow was not duplicated");
   const setArchived = (archived: boolean) =>
@@ -23,9 +25,11 @@ export function FlowMenu({ flow }: { flow: FlowInfo }) {
         </ActionIcon>
       </Menu.Target>
       <Menu.Dropdown>
-        <Menu.Item leftSection={<IconCopy size={16} />} onClick={duplicate}>
-          Duplicate
-        </Menu.Item>
+        {isAuthor && (
+          <Menu.Item leftSection={<IconCopy size={16} />} onClick={duplicate}>
+            Duplicate
+          </Menu.Item>
+        )}
         <Menu.Item
           component="a"
           href={`${API_ROOT}/flows/${flow.key}/export`}
@@ -34,13 +38,17 @@ export function FlowMenu({ flow }: { flow: FlowInfo }) {
         >
           Export as YAML
         </Menu.Item>
-        <Menu.Divider />
-        <Menu.Item
-          leftSection={flow.archived ? <IconArchiveOff size={16} /> : <IconArchive size={16} />}
-          onClick={() => setArchived(!flow.archived)}
-        >
-          {flow.archived ? "Restore" : "Archive"}
-        </Menu.Item>
+        {isAuthor && (
+          <>
+            <Menu.Divider />
+            <Menu.Item
+              leftSection={flow.archived ? <IconArchiveOff size={16} /> : <IconArchive size={16} />}
+              onClick={() => setArchived(!flow.archived)}
+            >
+              {flow.archived ? "Restore" : "Archive"}
+            </Menu.Item>
+          </>
+        )}
       </Menu.Dropdown>
     </Menu>
   );

@@ -6,6 +6,7 @@ import { useFlows } from "../../api/queries";
 import type { FlowInfo } from "../../api/types";
 import { LoadFailed, Loading } from "../../shell/Loading";
 import { Page } from "../../shell/Page";
+import { useMay } from "../../shell/roles";
 import { FlowTable } from "./FlowTable";
 import { ImportButton } from "./ImportButton";
 import { NewFlowDialog } from "./NewFlowDialog";
@@ -15,12 +16,19 @@ export default function FlowsPage() {
   const active = useFlows(false);
   const archived = useFlows(true);
   const [creating, dialog] = useDisclosure();
+  const isAuthor = useMay("author");
   const failed = [active, archived].find((query) => query.isLoadingError);
 
   function content() {
     if (failed) return <LoadFailed query={failed} />;
     if (!active.data || !archived.data) return <Loading />;
-    if (active.data.length + archived.data.length === 0) return <Welcome onNewFlow={dialog.open} />;
+    if (active.data.length + archived.data.length === 0) {
+      return isAuthor ? (
+        <Welcome onNewFlow={dialog.open} />
+      ) : (
+        <EmptyState py={56} title="No flows yet" description="They appear here once an author has made one." />
+      );
+    }
     return <FlowList active={active.data} archived={archived.data} />;
   }
 
@@ -29,12 +37,14 @@ export default function FlowsPage() {
       title="Flows"
       description="A flow is a drawing of what an agent says and does."
       actions={
-        <>
-          <ImportButton />
-          <Button leftSection={<IconPlus size={16} />} onClick={dialog.open}>
-            New flow
-          </Button>
-        </>
+        isAuthor && (
+          <>
+            <ImportButton />
+            <Button leftSection={<IconPlus size={16} />} onClick={dialog.open}>
+              New flow
+            </Button>
+          </>
+        )
       }
     >
       {content()}

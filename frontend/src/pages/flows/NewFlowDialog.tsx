@@ -1,14 +1,24 @@
 import { Alert, Button, Divider, Group, Modal, Stack, TextInput } from "@mantine/core";
-import { IconSitemap } from "@tabler/icons-react";
-import { useState } from "react";
+import { IconSitemap, IconWorld } from "@tabler/icons-react";
+import { lazy, Suspense, useState } from "react";
 import { useExamples } from "../../api/queries";
 import { Choice } from "../../shell/Choice";
 import { useCreateFlow } from "./useCreateFlow";
+
+const OpenApiFlow = lazy(() => import("./OpenApiFlow"));
 
 export function NewFlowDialog({ opened, onClose }: { opened: boolean; onClose: () => void }) {
   const [name, setName] = useState("");
   const examples = useExamples().data ?? [];
   const create = useCreateFlow();
+  const [fromApi, setFromApi] = useState(false);
+  if (fromApi) {
+    return (
+      <Suspense>
+        <OpenApiFlow onClose={() => setFromApi(false)} />
+      </Suspense>
+    );
+  }
   return (
     <Modal opened={opened} onClose={onClose} title="New flow" size={520}>
       <Stack>
@@ -34,6 +44,12 @@ export function NewFlowDialog({ opened, onClose }: { opened: boolean; onClose: (
           </Group>
         </form>
         {create.error && <Alert color="red">{create.error.message}</Alert>}
+        <Choice
+          icon={<IconWorld size={18} />}
+          title="From OpenAPI"
+          description="An agent with the operations that you tick in an API's document."
+          onClick={() => setFromApi(true)}
+        />
         {examples.length > 0 && <Divider label="or start from an example" />}
         <Stack gap="xs">
           {examples.map((example) => (

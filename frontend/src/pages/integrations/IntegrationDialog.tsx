@@ -12,22 +12,33 @@ import { useIntegrationTest, Verdict } from "./Verdict";
 
 const DEFAULT_MODEL = "default";
 
-type Props = { kind: IntegrationKind; saved?: Integration; takenNames: string[]; onClose: () => void };
+type Props = {
+  kind: IntegrationKind;
+  saved?: Integration;
+  suggested?: { name?: string; config?: JsonObject };
+  takenNames: string[];
+  onSaved?: (name: string) => void;
+  onClose: () => void;
+};
 
-export function IntegrationDialog({ kind, saved, takenNames, onClose }: Props) {
+export function IntegrationDialog({ kind, saved, suggested, takenNames, onSaved, onClose }: Props) {
   const isModel = kind.kind === "model";
   const [name, setName] = useState(
-    saved?.name ?? (isModel && !takenNames.includes(DEFAULT_MODEL) ? DEFAULT_MODEL : ""),
+    saved?.name ?? suggested?.name ?? (isModel && !takenNames.includes(DEFAULT_MODEL) ? DEFAULT_MODEL : ""),
   );
   const [preset, setPreset] = useState(saved ? undefined : kind.presets[0]);
-  const [config, setConfig] = useState<JsonObject>(saved?.config ?? preset?.config ?? {});
+  const [config, setConfig] = useState<JsonObject>(saved?.config ?? suggested?.config ?? preset?.config ?? {});
   const test = useIntegrationTest({ name: saved?.name, kind: kind.kind, config });
   const save = useMutation({
     mutationFn: () =>
       saved
         ? api.put(`/integrations/${encodeURIComponent(name)}`, { config })
         : api.post("/integrations", { name, kind: kind.kind, config }),
-    onSuccess: () => refreshIntegrations().then(onClose),
+    async onSuccess() {
+      await refreshIntegrations();
+      onClose();
+      onSaved?.(name);
+    },
   });
 
   const refusal = save.error ?? test.error;

@@ -1,23 +1,48 @@
 import { ActionIcon, Badge, Box, Button, Group, Stack, Text, ThemeIcon, Tooltip } from "@mantine/core";
 import { modals } from "@mantine/modals";
-import { IconPencil, IconPlug, IconSparkles, IconTrash } from "@tabler/icons-react";
+import {
+  IconDatabase,
+  IconMail,
+  IconPencil,
+  IconPlug,
+  IconSparkles,
+  IconTrash,
+  IconVector,
+  IconWorld,
+  IconWorldSearch,
+  type TablerIcon,
+} from "@tabler/icons-react";
 import { api } from "../../api/client";
 import { refreshIntegrations } from "../../api/queries";
 import type { Integration, IntegrationKind } from "../../api/types";
 import { notifyError } from "../../shell/notify";
+import { useMay } from "../../shell/roles";
 import classes from "./IntegrationRow.module.css";
 import { useIntegrationTest, Verdict } from "./Verdict";
+
+const ICONS: Record<string, TablerIcon> = {
+  model: IconSparkles,
+  embeddings: IconVector,
+  http: IconWorld,
+  sql: IconDatabase,
+  smtp: IconMail,
+  web_search: IconWorldSearch,
+};
+/** The settings that tell one integration from another of its kind. */
+const TELLING = ["model", "provider", "base_url", "url", "command", "host", "sender"];
 
 type Props = { integration: Integration; kind: IntegrationKind; onEdit: () => void };
 
 export function IntegrationRow({ integration, kind, onEdit }: Props) {
   const { name, config, built_in } = integration;
   const test = useIntegrationTest({ name, kind: kind.kind, config });
+  const isAdmin = useMay("admin");
+  const Icon = ICONS[kind.kind] ?? IconPlug;
   return (
     <Stack role="group" aria-label={name} gap="sm" className={classes.row}>
       <Group wrap="nowrap" gap="sm">
         <ThemeIcon variant="light" size="lg">
-          {kind.kind === "model" ? <IconSparkles size={18} /> : <IconPlug size={18} />}
+          <Icon size={18} />
         </ThemeIcon>
         <Box flex={1} miw={0}>
           <Group gap="xs" wrap="nowrap">
@@ -27,15 +52,17 @@ export function IntegrationRow({ integration, kind, onEdit }: Props) {
             {built_in && <Badge variant="default">Built in</Badge>}
           </Group>
           <Text size="xs" c="dimmed" truncate>
-            {[config.model, config.base_url].filter(Boolean).join(" · ")}
+            {TELLING.map((setting) => config[setting])
+              .filter(Boolean)
+              .join(" · ")}
           </Text>
         </Box>
-        {kind.testable && (
+        {isAdmin && kind.testable && (
           <Button variant="default" size="xs" loading={test.running} onClick={test.run}>
             Test
           </Button>
         )}
-        {!built_in && (
+        {isAdmin && !built_in && (
           <Group gap={4} wrap="nowrap">
             <Tooltip label="Edit">
               <ActionIcon variant="subtle" color="gray" aria-label={`Edit ${name}`} onClick={onEdit}>

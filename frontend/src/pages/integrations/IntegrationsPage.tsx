@@ -1,10 +1,11 @@
-import { Button, EmptyState, Group, Paper, Stack, Text, Title } from "@mantine/core";
+import { Button, Group, Paper, Stack, Text, Title } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
 import { useState } from "react";
 import { useIntegrationKinds, useIntegrations } from "../../api/queries";
 import type { Integration, IntegrationKind } from "../../api/types";
 import { LoadFailed, Loading } from "../../shell/Loading";
 import { Page } from "../../shell/Page";
+import { useMay } from "../../shell/roles";
 import { IntegrationDialog } from "./IntegrationDialog";
 import { IntegrationRow } from "./IntegrationRow";
 
@@ -16,12 +17,13 @@ export default function IntegrationsPage() {
   function content() {
     if (failed) return <LoadFailed query={failed} />;
     if (!kinds.data || !integrations.data) return <Loading />;
-    return kinds.data.map((kind) => <KindSection key={kind.kind} kind={kind} all={integrations.data} />);
+    const modelFirst = kinds.data.toSorted((a, b) => Number(b.kind === "model") - Number(a.kind === "model"));
+    return modelFirst.map((kind) => <KindSection key={kind.kind} kind={kind} all={integrations.data} />);
   }
 
   return (
     <Page title="Integrations" description="The models and systems that flows use. Keys are stored encrypted.">
-      <Stack gap={36}>{content()}</Stack>
+      <Stack gap={28}>{content()}</Stack>
     </Page>
   );
 }
@@ -29,25 +31,27 @@ export default function IntegrationsPage() {
 function KindSection({ kind, all }: { kind: IntegrationKind; all: Integration[] }) {
   const [editing, setEditing] = useState<Integration | "new" | null>(null);
   const integrations = all.filter((integration) => integration.kind === kind.kind);
-  const connect = (
-    <Button
-      variant={integrations.length > 0 ? "default" : "filled"}
-      leftSection={<IconPlus size={16} />}
-      onClick={() => setEditing("new")}
-    >
-      Connect {kind.label}
-    </Button>
-  );
+  const isAdmin = useMay("admin");
   return (
     <section aria-label={kind.label}>
-      <Group justify="space-between" align="end" mb="xs">
+      <Group justify="space-between" align="end" mb="xs" wrap="nowrap">
         <div>
           <Title order={2}>{kind.label}</Title>
           <Text size="sm" c="dimmed">
             {kind.description}
           </Text>
         </div>
-        {connect}
+        {isAdmin && (
+          <Button
+            variant={kind.kind === "model" && integrations.length === 0 ? "filled" : "default"}
+            size="xs"
+            flex="none"
+            leftSection={<IconPlus size={14} />}
+            onClick={() => setEditing("new")}
+          >
+            Connect {kind.label}
+          </Button>
+        )}
       </Group>
       <Paper withBorder radius="lg">
         {integrations.map((integration) => (
@@ -59,12 +63,9 @@ function KindSection({ kind, all }: { kind: IntegrationKind; all: Integration[] 
           />
         ))}
         {integrations.length === 0 && (
-          <EmptyState
-            size="sm"
-            p="xl"
-            title="None connected yet"
-            description={`Press Connect ${kind.label} to add one.`}
-          />
+          <Text size="sm" c="dimmed" px="md" py="sm">
+            None yet. {isAdmin ? `Press Connect ${kind.label} to add one.` : "An admin can add one."}
+          </Text>
         )}
       </Paper>
       {editing && (

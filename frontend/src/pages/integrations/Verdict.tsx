@@ -25,7 +25,7 @@ export function Verdict({ test }: { test: ReturnType<typeof useIntegrationTest> 
   if (test.running) {
     return (
       <Text role="status" size="sm" c="dimmed">
-        Testing. A model that has to load first can take a minute.
+        Testing. What has to start or load first can take a minute.
       </Text>
     );
   }

@@ -1,0 +1,61 @@
+import { Autocomplete, SegmentedControl, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { api } from "../../api/client";
+import type { FieldProps } from "../context";
+import { GroupFrame, useFrame } from "../Frame";
+import { asText, placeholderOf } from "../schema";
+import { useDraft } from "../useDraft";
+import { SourceInput } from "./SourceField";
+
+const RULES = ["Never", "Always", "When…"] as const;
+type Rule = (typeof RULES)[number];
+
+/** False, true or an expression. Until the expression is written the value is true, so that no call slips through. */
+export function ApprovalRuleField(field: FieldProps) {
+  const { schema, label, value, onChange } = field;
+  const [{ rule, when }, setDraft] = useDraft<{ rule: Rule; when: string }>(value, () =>
+    value && value !== true ? { rule: "When…", when: asText(value) } : { rule: value ? "Always" : "Never", when: "" },
+  );
+  function change(rule: Rule, when: string) {
+    const meaning = { Never: undefined, Always: true, "When…": when.trim() ? when : true }[rule];
+    setDraft({ rule, when }, meaning);
+    onChange(meaning);
+  }
+  return (
+    <GroupFrame field={field}>
+      <SegmentedControl size="xs" w={280} data={[...RULES]} value={rule} onChange={(chosen) => change(chosen, when)} />
+      {rule === "When…" && (
+        <>
+          <SourceInput
+            mode="expression"
+            label={`${label} when`}
+            placeholder={placeholderOf({ examples: schema.examples })}
+            value={when}
+            onChange={(typed) => change(rule, typed)}
+          />
+          {!when.trim() && (
+            <Text size="xs" c="dimmed">
+              While this is empty, every call waits for approval.
+            </Text>
+          )}
+        </>
+      )}
+    </GroupFrame>
+  );
+}
+
+/** Suggests the users and groups that exist. Any other name, or a template, can be typed. */
+export function AssigneeField(field: FieldProps) {
+  const { data = [] } = useQuery({ queryKey: ["assignees"], queryFn: () => api.list<{ name: string }>("/assignees") });
+  return (
+    <Autocomplete
+      {...useFrame(field)}
+      aria-label={field.label}
+      placeholder="Any operator"
+      data={[...new Set(data.map(({ name }) => name))]}
+      limit={50}
+      value={asText(field.value)}
+      onChange={(name) => field.onChange(name || undefined)}
+    />
+  );
+}

@@ -1,0 +1,22 @@
+import { stringifyJson } from "../../api/json";
+import { useStepTypes } from "../../api/queries";
+import { type DrawnFunction, flowWith } from "../../document/drawn";
+import { byName } from "../../document/read";
+import OpenApiDialog from "../../inspector/importing/OpenApiDialog";
+import type { Outline } from "../../inspector/importing/openApi";
+import { useCreateFlow } from "./useCreateFlow";
+
+/** Makes a flow whose agent has the chosen operations of an API. */
+export default function OpenApiFlow({ onClose }: { onClose: () => void }) {
+  const types = useStepTypes().data;
+  const create = useCreateFlow();
+  if (!types) return null;
+
+  const createFlow = (functions: DrawnFunction[], { key, title }: Outline) => {
+    // Braces in the title would be read as a template.
+    const instructions = `You help the user work with ${title.replace(/[{}]/g, "")}. Ask before you change or delete anything.`;
+    const flow = flowWith({ key, name: title }, instructions, functions, byName(types));
+    return create.mutateAsync({ file: stringifyJson(flow) });
+  };
+  return <OpenApiDialog onAdd={createFlow} onClose={onClose} />;
+}

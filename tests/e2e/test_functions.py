@@ -1,0 +1,160 @@
+"""The ways to give an agent functions."""
+
+import json
+
+from playwright.sync_api import expect
+
+from tests.e2e.browsing import accessibility_faults
+from tests.e2e.editor import Editor
+from tests.support.documents import agent_flow, message
+from tests.support.mcp_servers import EVERYTHING
+
+
+def greeter():
+    return agent_flow({"greet": "hello"}, hello=message("Hello"))
+
+
+def shop_api(business, count):
+    def path(name):
+        parameters = [{"name": "id", "in": "path", "required": True, "schema": {"type": "integer"}}]
+        return {"get": {"operationId": name, "summary": "Finds one.", "parameters": parameters, "responses": {}}}
+
+    return {
+        "openapi": "3.0.3",
+        "info": {"title": "Corner Shop", "version": "1"},
+        "servers": [{"url": business.url}],
+        "security": [{"key": []}],
+        "components": {"securitySchemes": {"key": {"type": "http", "scheme": "bearer"}}},
+        "paths": {f"/shelf{n}/{{id}}": path(f"shelf{n}") for n in range(count)} | {"/greetings/{id}": path("greet")},
+    }
+
+
+def names_in(document, agent="host"):
+    return [function["name"] for function in document["steps"][agent]["functions"]]
+
+
+def test_ready_functions_arrive_drawn_and_run(edit, server):
+    editor = edit(greeter())
+    editor.open_functions("host")
+    editor.button("Add function").click()
+    expect(editor.page.get_by_role("menuitem", name="Search web")).to_be_visible()
+    assert accessibility_faults(editor.page) == []
+    editor.page.get_by_role("menuitem", name="Calculator").click()
+    editor.add_from("Query database")
+    editor.pick(editor.dialog.get_by_role("combobox", name="Database"), "sample-sales")
+    editor.dialog.get_by_role("button", name="Add function").click()
+    saved = editor.saved()
+    assert names_in(saved) == ["greet", "calculate", "query_database"]
+    assert saved["steps"][saved["start"]]["next"] == {"success": "host"}
+    assert "{{ database_schema }}" in saved["steps"]["host"]["instructions"]
+    assert server.json("POST", "/validate", saved)["problems"] == []
+    assert editor.overlapping() == []
+
+    result = editor.run_test("query", {"args.sql": "SELECT 6 * 7 AS answer, 'x' AS letter"})
+    expect(result.get_by_role("cell", name="42")).to_be_visible()
+    expect(editor.dialog).not_to_contain_text("stay changed")
+    assert accessibility_faults(editor.page) == []
+
+
+def test_operations_are_ticked_among_thousands_and_get_an_integration(edit, business):
+    business.routes["/openapi.json"] = (200, shop_api(business, 2000))
+    editor = edit(greeter())
+    page, dialog = editor.page, editor.dialog
+    editor.open_functions("host")
+    editor.add_from("From OpenAPI")
+    dialog.get_by_label("Address of the document").fill(f"{business.url}/openapi.json")
+    page.keyboard.press("Enter")
+    expect(dialog.get_by_role("checkbox", name="All 2,001")).to_be_visible()
+    for search in ["shelf1999", "greetings"]:
+        dialog.get_by_label("Search operations").fill(search)
+        dialog.get_by_role("checkbox", name="All 1 that match").check()
+    assert accessibility_faults(page) == []
+    editor.button("Make one for this API").click()
+    page.get_by_role("textbox", name="Token").fill("key-of-the-shop")
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(dialog.get_by_role("combobox", name="Integration")).to_have_value("corner-shop")
+    editor.button("Add 2 functions").click()
+    expect(dialog).to_have_count(0)
+    saved = editor.saved()
+    assert names_in(saved) == ["greet", "shelf1999", "greet_2"]
+    assert editor.overlapping() == []
+
+    result = editor.run_test(saved["steps"]["shelf1999"]["next"], {"args.id": "7"})
+    expect(result).to_contain_text("Exit: Success")
+    sent = business.requests[-1]
+    assert (sent.path, sent.headers["Authorization"]) == ("/shelf1999/7", "Bearer key-of-the-shop")
+    editor.button("Done").click()
+    editor.button("Undo add 2 functions").click()
+    assert editor.saved()["steps"] == greeter()["steps"]
+
+
+def test_a_new_flow_comes_from_an_openapi_file(page, server, business, console):
+    console.allow("status of 400")
+    page.goto("/")
+    page.get_by_role("button", name="New flow").click()
+    page.get_by_role("button", name="From OpenAPI").click()
+    dialog = page.get_by_role("dialog", name="Functions from")
+
+    def upload(text):
+        file = {"name": "shop.json", "mimeType": "application/json", "buffer": text.encode()}
+        dialog.locator("input[type=file]").set_input_files(file)
+
+    upload("{}")
+    expect(dialog.get_by_role("alert")).to_contain_text("OpenAPI")
+    upload(json.dumps(shop_api(business, 2)))
+    dialog.get_by_role("checkbox", name="All 3").check()
+    dialog.get_by_role("button", name="Add 3 functions").click()
+    expect(dialog.get_by_role("alert")).to_contain_text("asks for credentials")
+    dialog.get_by_role("button", name="Go on and add").click()
+    editor = Editor(page)
+    saved = editor.saved()
+    assert (saved["name"], names_in(saved, saved["start"])) == ("Corner Shop", ["shelf0", "shelf1", "greet"])
+    assert server.json("POST", "/validate", saved)["problems"] == []
+    assert editor.overlapping() == []
+
+
+def test_an_mcp_server_is_connected_and_its_tools_ticked(edit):
+    editor = edit(greeter())
+    page = editor.page
+    editor.open_functions("host")
+    editor.add_from("From an MCP server")
+    editor.button("Connect a server").click()
+    form = page.get_by_role("dialog", name="Connect MCP server")
+    form.get_by_role("textbox", name="Name", exact=True).fill("everything")
+    form.get_by_role("textbox", name="Command").fill(f"node '{EVERYTHING}'")
+    editor.button("Add secret").click()
+    form.get_by_label("Secret environment: name 1").fill("SHOP_KEY")
+    form.get_by_label("Secret environment: value 1").fill("key-in-the-environment")
+    assert accessibility_faults(page) == []
+    form.get_by_role("button", name="Save").click()
+    page.get_by_role("checkbox", name="get-env").check()
+    assert accessibility_faults(page) == []
+    editor.button("Add 1 function").click()
+
+    result = editor.run_test("call")
+    expect(result).to_contain_text("SHOP_KEY")
+    expect(result).not_to_contain_text("key-in-the-environment")
+    editor.button("Done").click()
+    editor.pick(editor.settings.get_by_role("combobox", name="Tool"), "echo")
+    expect(editor.settings).to_contain_text("echo(message)")
+
+
+def test_approval_terms_show_with_the_rule_and_mark_the_handler(edit):
+    editor = edit(greeter())
+    editor.open_functions("host")
+    editor.button("Edit greet").click()
+    assignee = editor.dialog.get_by_role("combobox", name="Assignee")
+    expect(editor.dialog.get_by_text("Never")).to_be_visible()
+    expect(assignee).to_have_count(0)
+    editor.dialog.get_by_text("When…").click()
+    editor.dialog.get_by_role("textbox", name="Requires Approval when").fill("args.amount > 100")
+    editor.pick(assignee, "ada")
+    assert accessibility_faults(editor.page) == []
+    editor.button("Save function").click()
+    expect(editor.card("on_greet").get_by_role("img", name="Needs approval when args.amount > 100")).to_be_visible()
+    assert editor.saved()["steps"]["host"]["functions"][0]["approval"] == {"assignee": "ada"}
+
+    editor.button("Edit greet").click()
+    editor.dialog.get_by_text("Never").click()
+    editor.button("Save function").click()
+    assert editor.saved()["steps"]["host"] == greeter()["steps"]["host"]
