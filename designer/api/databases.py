@@ -22,6 +22,7 @@ class DatabaseTable(BaseModel):
     model_config = ConfigDict(from_attributes=True)
 
     name: str = Field(validation_alias="label", description="As the integration's settings write it.")
+    spellings: list[str] = Field(description="Each name that means this table in the settings, in small letters.")
     is_view: bool
     description: str
     columns: list[DatabaseColumn]

@@ -37,6 +37,9 @@ def _check_column(name: str) -> str:
     return name.strip()
 
 
+_Column = Annotated[str, AfterValidator(_check_column), Field(examples=["staff.salary"])]
+
+
 class SqlConfig(Config):
     """A SQLite or PostgreSQL database that handlers query, and what of it they may see."""
 
@@ -55,11 +58,13 @@ class SqlConfig(Config):
     )
     password: Secret = NO_SECRET
     allow_writes: bool = Field(False, title="Allow writes", description="Lets queries add, change and delete rows.")
-    hidden_tables: list[str] = Field([], title="Hidden tables", description="No query can read or change these.")
-    hidden_columns: list[Annotated[str, AfterValidator(_check_column), Field(examples=["staff.salary"])]] = Field(
+    hidden_tables: Annotated[list[str], ADVANCED] = Field(
+        [], title="Hidden tables", description="No query can read or change these."
+    )
+    hidden_columns: Annotated[list[_Column], ADVANCED] = Field(
         [], title="Hidden columns", description="Each as table.column. To a query, they do not exist."
     )
-    descriptions: Annotated[dict[str, str], Hint(widget="key-value")] = Field(
+    descriptions: Annotated[dict[str, str], Hint(widget="key-value"), ADVANCED] = Field(
         {},
         description="What a table or a table.column means. The Describe database step passes these on.",
         examples=[{"orders.total": "In cents, with tax."}],

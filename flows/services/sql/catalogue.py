@@ -47,8 +47,12 @@ class Table:
     def is_restricted(self) -> bool:
         return self.hidden or bool(self.hidden_columns)
 
+    @property
+    def spellings(self) -> list[str]:
+        return [self.name.lower(), f"{self.schema}.{self.name}".lower()]
+
     def is_called(self, name: str) -> bool:
-        return _fold(name) in (self.name.lower(), f"{self.schema}.{self.name}".lower())
+        return _fold(name) in self.spellings
 
     def named(self, name: str) -> list["Table | Column"]:
         """What a `table` or `table.column` of the settings means here."""

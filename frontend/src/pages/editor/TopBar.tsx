@@ -112,7 +112,6 @@ export function TopBar({ previewOpen, onTogglePreview }: { previewOpen: boolean;
       <ThemeToggle />
       {!readOnly && (
         <>
-          {" "}
           <Divider orientation="vertical" my={12} />
           <Button
             size="xs"

@@ -1,4 +1,5 @@
 import { Alert, Button, Chip, Group, Input, Modal, Stack, TextInput } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { useEffect, useMemo, useRef, useState } from "react";
 import { ApiError, api } from "../../api/client";
@@ -8,6 +9,7 @@ import type { Integration, IntegrationKind, Preset } from "../../api/types";
 import { SchemaForm } from "../../forms/SchemaForm";
 import { DialogFooter } from "../../shell/DialogFooter";
 import { capitalize, withQuotes } from "../../shell/format";
+import { TablesButton } from "./tables/TablesButton";
 import { useIntegrationTest, Verdict } from "./Verdict";
 
 const DEFAULT_MODEL = "default";
@@ -28,7 +30,9 @@ export function IntegrationDialog({ kind, saved, suggested, takenNames, onSaved,
   );
   const [preset, setPreset] = useState(saved ? undefined : kind.presets[0]);
   const [config, setConfig] = useState<JsonObject>(saved?.config ?? suggested?.config ?? preset?.config ?? {});
-  const test = useIntegrationTest({ name: saved?.name, kind: kind.kind, config });
+  const [isPicking, picking] = useDisclosure();
+  const subject = { name: saved?.name, kind: kind.kind, config };
+  const test = useIntegrationTest(subject);
   const save = useMutation({
     mutationFn: () =>
       saved
@@ -74,6 +78,7 @@ export function IntegrationDialog({ kind, saved, suggested, takenNames, onSaved,
       opened
       onClose={onClose}
       closeOnClickOutside={false}
+      closeOnEscape={!isPicking}
       size={560}
       title={saved ? `Edit “${saved.name}”` : `Connect ${kind.label}`}
     >
@@ -98,6 +103,11 @@ export function IntegrationDialog({ kind, saved, suggested, takenNames, onSaved,
           problems={configProblems}
           reveal={reveal}
           secrets={saved?.secrets}
+          below={{
+            allow_writes: kind.kind === "sql" && (
+              <TablesButton subject={subject} opened={isPicking} onToggle={picking.toggle} onChange={edit} />
+            ),
+          }}
         />
       </Stack>
       <DialogFooter

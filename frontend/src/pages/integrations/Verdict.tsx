@@ -7,7 +7,7 @@ import type { IntegrationTest } from "../../api/types";
 import { Prose } from "../../forms/Frame";
 
 /** With `name`, the stored secrets of that integration fill in what `config` leaves out. */
-type Subject = { name?: string; kind: string; config: JsonObject };
+export type Subject = { name?: string; kind: string; config: JsonObject };
 
 export function useIntegrationTest(subject: Subject) {
   const test = useMutation({ mutationFn: (body: Subject) => api.post<IntegrationTest>("/integration-tests", body) });
