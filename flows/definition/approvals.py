@@ -35,7 +35,7 @@ class Terms(Item):
         "operator", title="Who decides", description="An operator in the inbox, or the user in the chat."
     )
     assignee: Annotated[Assignee, _FOR_OPERATORS] = ""
-    expires_in: Annotated[SecondsTemplate | None, Hint(widget="seconds")] = Field(
+    expires_in: Annotated[SecondsTemplate | None, Hint(widget="seconds", unit=3600)] = Field(
         None, title="Expires after", description="When empty, it waits for as long as it takes."
     )
     notice: Annotated[Text, ADVANCED, _FOR_OPERATORS] = Field(

@@ -34,7 +34,7 @@ class Handoff(Step):
         examples=["{{ args.summary }}"],
     )
     assignee: Assignee = ""
-    timeout: Annotated[SecondsTemplate | None, Hint(widget="seconds")] = Field(
+    timeout: Annotated[SecondsTemplate | None, Hint(widget="seconds", unit=60)] = Field(
         None, title="Give up after", description="How long it waits for an operator to take it."
     )
     notice: Annotated[Text, ADVANCED] = Field(

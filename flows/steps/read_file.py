@@ -2,7 +2,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from flows.definition.fields import ADVANCED, SaveAs, Value
+from flows.definition.fields import ADVANCED, Hint, SaveAs, Value
 from flows.definition.values import Json
 from flows.engine.step import Effect, Exit, Outcome, Step, StepError
 from flows.engine.visit import Visit
@@ -30,7 +30,7 @@ class ReadFile(Step):
     output_fields = ("name", "title", "text", "part", "parts")
     model_config = tried()
 
-    file: Value = Field(
+    file: Annotated[Value, Hint(widget="template")] = Field(
         None, description="A file, or its name. When empty, the latest one attached.", examples=["{{ args.name }}"]
     )
     part: Annotated[Value, ADVANCED] = Field(1, description="A long text comes in parts, counted from 1.")

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from pydantic import Field, field_validator
+from pydantic import ConfigDict, Field, field_validator
 
 from flows.definition.fields import ADVANCED, UNIQUE_NAMES, SaveAs, Settings, Template
 from flows.definition.flow import Flow
@@ -25,6 +25,8 @@ class MatchIntent(Effect):
 
 
 class ExampleIntent(Settings):
+    model_config = ConfigDict(title="Intent")
+
     name: str = Field(min_length=1, examples=["order_status"])
     examples: list[str] = Field(description="What users say when they want this. Five to ten varied ones do well.")
 

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from pydantic import Field, field_validator
 
-from flows.definition.fields import Hint, KeyValues, SaveAs, Template
+from flows.definition.fields import Hint, KeyValues, SaveAs, Text
 from flows.definition.templates import is_whole
 from flows.definition.values import Json, JsonObject
 from flows.engine.step import Effect, Exit, Outcome, Step, StepError
@@ -50,7 +50,7 @@ class SqlQuery(Step):
     )
 
     integration: Database = Field(min_length=1, title="Database")
-    query: Template = Field(
+    query: Text = Field(
         min_length=1,
         description="Fixed SQL with a :name for each value, or one expression, such as {{ args.sql }}.",
         examples=["SELECT status FROM orders WHERE id = :id"],

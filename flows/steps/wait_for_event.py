@@ -29,7 +29,7 @@ class WaitForEvent(Step):
     url_as: Variable = Field(
         "event_url", title="Save the URL as", description="The variable that holds the one-time URL."
     )
-    timeout: Annotated[SecondsTemplate | None, Hint(widget="seconds")] = Field(
+    timeout: Annotated[SecondsTemplate | None, Hint(widget="seconds", unit=3600)] = Field(
         None, description="When empty, it waits for as long as it takes."
     )
     save_as: SaveAs = Field(None, description="The variable that keeps the body that was posted.")

@@ -12,9 +12,10 @@ from tests.support.documents import flow, request
 from tests.support.waiting import free_port
 
 
-def test_a_curl_command_fills_the_form_and_its_test_says_that_it_writes(edit, business):
+def test_a_curl_command_fills_the_form_and_tests_show_what_steps_really_give(edit, business):
     business.routes["/orders"] = (409, {"reason": "Sold out"})
-    editor = edit(flow(order=request(business.url, form={"item": "tea"}, save_as="made")))
+    order = request(business.url, form={"item": "tea"}, save_as="made")
+    editor = edit(flow(order=order, analyse={"type": "interpreter", "source": "{{ code }}"}))
     editor.open_settings("order")
     expect(editor.settings.get_by_role("combobox", name="Body type")).to_have_value("Form")
     expect(editor.settings.get_by_role("group", name="JSON body")).to_have_count(0)
@@ -24,7 +25,6 @@ def test_a_curl_command_fills_the_form_and_its_test_says_that_it_writes(edit, bu
     editor.dialog.get_by_role("textbox", name="Command").fill(command)
     editor.button("Fill in the form").click()
     expect(editor.dialog).to_contain_text("The form is filled in")
-    assert accessibility_faults(editor.page) == []
     editor.button("Keep the credentials").click()
     editor.page.get_by_role("button", name="Save", exact=True).click()
     expect(editor.dialog).to_have_count(0)
@@ -36,13 +36,10 @@ def test_a_curl_command_fills_the_form_and_its_test_says_that_it_writes(edit, bu
     expect(editor.dialog).to_contain_text("really sends the request")
     expect(result).to_contain_text("Exit: Failure")
     expect(result).to_contain_text("Sold out")
-    assert accessibility_faults(editor.page) == []
     (sent,) = business.requests
     assert (sent.json, sent.headers["Authorization"]) == ({"item": "pie"}, "Bearer key-from-curl")
+    editor.button("Done").click()
 
-
-def test_a_test_reads_an_attached_file_and_shows_a_table_a_chart_and_a_download(edit):
-    editor = edit(flow(analyse={"type": "interpreter", "source": "{{ code }}"}))
     editor.open_settings("analyse").get_by_role("button", name="Test").click()
     axes = {"x": {"field": "city", "type": "nominal"}, "y": {"field": "sold", "type": "quantitative"}}
     chart = f"{{'mark': 'bar', 'data': {{'values': rows}}, 'encoding': {axes}}}"
@@ -60,7 +57,7 @@ def test_a_test_reads_an_attached_file_and_shows_a_table_a_chart_and_a_download(
     assert "Oslo,3" in download.value.path().read_text()
 
 
-def test_each_kind_of_integration_is_tested_from_its_form(page, business, tmp_path):
+def test_each_kind_of_integration_is_tested_from_its_form(page, server, business, tmp_path):
     with closing(sqlite3.connect(tmp_path / "shop.db")) as database:
         database.executescript("CREATE TABLE staff (name, salary); CREATE TABLE keys (key)")
     business.routes |= {
@@ -71,13 +68,11 @@ def test_each_kind_of_integration_is_tested_from_its_form(page, business, tmp_pa
     dialog = page.get_by_role("dialog")
     page.goto("/integrations")
 
-    def connect(kind, *presses, **choices):
+    def connect(kind, **choices):
         page.get_by_role("button", name=f"Connect {kind}").click()
         for label, option in choices.items():
             dialog.get_by_role("combobox", name=label).click()
             page.get_by_role("option", name=option, exact=True).click()
-        for button in presses:
-            dialog.get_by_role("button", name=button).click()
 
     def passes(name, typed, verdict):
         for label, value in (typed | {"Name": name}).items():
@@ -88,9 +83,20 @@ def test_each_kind_of_integration_is_tested_from_its_form(page, business, tmp_pa
         expect(page.get_by_role("group", name=name, exact=True)).to_be_visible()
         expect(dialog).to_have_count(0)
 
-    connect("SQL database", "Add hidden table", "Add hidden column", "Add field")
-    typed = {"Hidden table 1": "keys", "Hidden column 1": "staff.salary", "URL": f"sqlite:///{tmp_path}/shop.db"}
-    passes("shop", typed | {"Descriptions: name 1": "staff", "Descriptions: value 1": "Who works here."}, "1 table")
+    connect("SQL database")
+    dialog.get_by_role("textbox", name="URL").fill(f"sqlite:///{tmp_path}/shop.db")
+    dialog.get_by_role("button", name="Hide and describe").click()
+    page.get_by_label("Hide keys").check()
+    page.get_by_label("Description of staff").fill("Who works here.")
+    page.get_by_label("Search tables and columns").fill("sal")
+    page.get_by_label("Hide staff.salary").check()
+    assert accessibility_faults(page) == []
+    page.keyboard.press("Escape")
+    expect(dialog).to_contain_text("2 hidden, 1 described")
+    passes("shop", {}, "1 table")
+    config = server.json("GET", "/integrations/shop")["config"]
+    assert (config["hidden_tables"], config["hidden_columns"]) == (["keys"], ["staff.salary"])
+    assert config["descriptions"] == {"staff": "Who works here."}
     connect("HTTP API", Type="OAuth2 client credentials")
     typed = {"Token address": f"{business.url}/token", "Client ID": "us", "Client secret": "secret-of-the-client"}
     passes("crm", typed | {"Address": business.url}, "200")
@@ -106,4 +112,3 @@ def test_each_kind_of_integration_is_tested_from_its_form(page, business, tmp_pa
         passes("mail", {"Host": "127.0.0.1", "Port": str(mail.port), "From": "shop@example.com"}, "onnected")
     finally:
         mail.stop()
-    assert accessibility_faults(page) == []

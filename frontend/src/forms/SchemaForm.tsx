@@ -12,6 +12,8 @@ import { useReveal } from "./useReveal";
 
 const FIRST_TAB = "General";
 const tabOf = ({ schema }: Property) => schema["x-tab"] ?? FIRST_TAB;
+// A tab's value becomes part of an element's id, which may hold no space.
+const idOf = (tab: string) => tab.replaceAll(" ", "-");
 const namesOf = (properties: Property[]) => properties.map(({ name }) => name);
 
 type Props = FormOptions & {
@@ -27,6 +29,7 @@ export function SchemaForm({ schema, value: given, onChange, problems = [], ...o
   const value = withInferred(resolve(root, root), root, asObject(given));
   const { properties, change } = useProperties(resolve(root, root), root, value, onChange);
   const tabs = [...new Set(properties.map(tabOf))];
+  const ids = tabs.map(idOf);
   const onTab = (tab: string) => properties.filter((property) => tabOf(property) === tab);
   const [chosenTab, setTab] = useState<string | null>(null);
 
@@ -34,7 +37,7 @@ export function SchemaForm({ schema, value: given, onChange, problems = [], ...o
   const revealed = properties.find(({ name }) => isWithin(reveal?.field, name));
   const revealedTab = revealed && tabOf(revealed);
   useEffect(() => {
-    if (reveal && revealedTab) setTab(revealedTab);
+    if (reveal && revealedTab) setTab(idOf(revealedTab));
   }, [reveal, revealedTab]);
 
   return (
@@ -42,14 +45,14 @@ export function SchemaForm({ schema, value: given, onChange, problems = [], ...o
       <Stack gap="sm" ref={useReveal(reveal)}>
         <ProblemAlerts problems={ownProblems(problems, "", namesOf(properties))} />
         {tabs.length > 1 ? (
-          <Tabs value={tabs.find((tab) => tab === chosenTab) ?? tabs[0]} onChange={setTab} keepMounted={false}>
+          <Tabs value={ids.find((id) => id === chosenTab) ?? ids[0]} onChange={setTab} keepMounted={false}>
             <Tabs.List mb="md" style={{ flexWrap: "nowrap" }}>
               {tabs.map((tab) => {
                 const hidden = problemsWithin(problems, namesOf(onTab(tab)));
                 return (
                   <Tabs.Tab
                     key={tab}
-                    value={tab}
+                    value={idOf(tab)}
                     px="xs"
                     rightSection={hidden[0] && <ProblemCount problems={hidden} />}
                   >
@@ -59,7 +62,7 @@ export function SchemaForm({ schema, value: given, onChange, problems = [], ...o
               })}
             </Tabs.List>
             {tabs.map((tab) => (
-              <Tabs.Panel key={tab} value={tab}>
+              <Tabs.Panel key={tab} value={idOf(tab)}>
                 <Fields properties={onTab(tab)} path="" value={value} onChange={change} />
               </Tabs.Panel>
             ))}

@@ -24,6 +24,7 @@ export type Schema = {
   "x-kind"?: string;
   "x-labels"?: Record<string, string>;
   "x-tab"?: string;
+  "x-unit"?: number;
   "x-advanced"?: boolean;
   "x-shown-when"?: Condition;
   "x-hidden-when"?: Condition;

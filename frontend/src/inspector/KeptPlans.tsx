@@ -1,5 +1,4 @@
 import { Badge, Button, Group, List, Stack, Text } from "@mantine/core";
-import { modals } from "@mantine/modals";
 import { notifications } from "@mantine/notifications";
 import { IconPin, IconPinnedFilled, IconTrash } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
@@ -11,6 +10,7 @@ import { positionOf, stepOf } from "../document/read";
 import { useEditor } from "../document/store";
 import { RowButton } from "../forms/rows";
 import { asText } from "../forms/schema";
+import { confirmThen } from "../shell/confirm";
 import { timeAgo } from "../shell/format";
 import { notifyError } from "../shell/notify";
 import classes from "./inspector.module.css";
@@ -44,8 +44,8 @@ function PlanCard({ plan, onChanged }: { plan: KeptPlan; onChanged: () => void }
   const { document, types, readOnly } = useEditor();
   const { paste } = useActions();
   const path = `/plans/${plan.id}`;
-  const settle = (change: Promise<unknown>) =>
-    change.then(onChanged, (error) => notifyError("The plan was not changed", error));
+  const togglePin = () =>
+    api.put(path, { pinned: !plan.pinned }).then(onChanged, (error) => notifyError("The plan was not changed", error));
 
   async function turnIntoSteps() {
     const runner = new URLSearchParams({ run_agent: asText(stepOf(document, plan.step)?.run_agent) });
@@ -56,13 +56,9 @@ function PlanCard({ plan, onChanged }: { plan: KeptPlan; onChanged: () => void }
   }
 
   const askToRemove = () =>
-    modals.openConfirmModal({
-      title: `Remove “${plan.title}”?`,
-      children: <Text size="sm">The planner will no longer see it. This cannot be undone.</Text>,
-      labels: { confirm: "Remove", cancel: "Keep it" },
-      confirmProps: { color: "red" },
-      onConfirm: () => settle(api.delete(path)),
-    });
+    confirmThen("Remove", `“${plan.title}”`, "The planner will no longer see it. This cannot be undone.", () =>
+      api.delete(path).then(onChanged),
+    );
 
   return (
     <Stack className={classes.function} gap={6} role="group" aria-label={plan.title}>
@@ -76,7 +72,7 @@ function PlanCard({ plan, onChanged }: { plan: KeptPlan; onChanged: () => void }
             <RowButton
               label={plan.pinned ? "Unpin" : "Pin"}
               icon={plan.pinned ? IconPinnedFilled : IconPin}
-              onClick={() => settle(api.put(path, { pinned: !plan.pinned }))}
+              onClick={togglePin}
             />
             <RowButton label="Remove" icon={IconTrash} onClick={askToRemove} />
           </>

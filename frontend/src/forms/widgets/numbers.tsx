@@ -58,7 +58,7 @@ export function SecondsField(field: FieldProps) {
   const takesTemplate = use(FormContext).names !== undefined && schema.type !== "number" && schema.type !== "integer";
   const usual = inLargestUnit(schema.default ?? schema.examples?.[0]);
   const [{ text, unit }, setDraft] = useDraft(value, () =>
-    value === undefined ? { text: "", unit: usual.unit } : inLargestUnit(value),
+    value === undefined ? { text: "", unit: schema["x-unit"] ?? usual.unit } : inLargestUnit(value),
   );
   const change = (text: string, unit: number) => {
     const number = parseNumber(text);

@@ -89,10 +89,9 @@ export default function TestDialog({ id, onClose }: { id: string; onClose: () =>
               widgets={WIDGETS}
             />
             <FileInput
-              aria-label="Files that the user attached"
-              placeholder="Attach files, as the user would"
+              label="Files that the user attached"
+              placeholder="None"
               leftSection={<IconPaperclip size={15} />}
-              size="xs"
               multiple
               clearable
               clearButtonProps={{ "aria-label": "Remove the files" }}

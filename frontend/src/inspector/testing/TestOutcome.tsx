@@ -1,9 +1,13 @@
 import { Alert, Badge, Button, Group, Paper, Stack, Text, TextInput, Title } from "@mantine/core";
 import { useState } from "react";
 import type { Json, JsonObject } from "../../api/json";
+import { DataTable } from "../../chat/content/DataTable";
+import { Message } from "../../chat/Message";
+import type { ChatMessage } from "../../chat/protocol";
 import { useEditor } from "../../document/store";
 import type { Step } from "../../document/types";
 import { Prose } from "../../forms/Frame";
+import { asList, asObject, asText } from "../../forms/schema";
 import { Fold } from "../../preview/Fold";
 import { Value } from "../../preview/Value";
 import { formatDuration } from "../../shell/format";
@@ -15,7 +19,7 @@ export type Outcome = {
   error: { kind: string; message: string } | null;
   seconds: number;
   question: string | null;
-  messages: { id: string; text: string }[];
+  messages: ChatMessage[];
   events: JsonObject[];
 };
 
@@ -47,7 +51,7 @@ export function TestOutcome({ step, outcome, onAnswer }: Props) {
           </Alert>
         )}
         {messages.map((message) => (
-          <Text key={message.id}>{message.text}</Text>
+          <Message key={message.id} message={message} />
         ))}
         {question !== null && <Answer onAnswer={onAnswer} />}
         {output !== null && (
@@ -55,6 +59,7 @@ export function TestOutcome({ step, outcome, onAnswer }: Props) {
             <Title order={4} size="xs" c="dimmed">
               Output
             </Title>
+            <Rows output={asObject(output)} />
             <Value value={output} />
           </>
         )}
@@ -72,6 +77,13 @@ export function TestOutcome({ step, outcome, onAnswer }: Props) {
       </Stack>
     </Paper>
   );
+}
+
+/** An output with `columns` and `rows`, as a query's is. */
+function Rows({ output }: { output: JsonObject }) {
+  const columns = asList(output.columns).map(asText);
+  const rows = asList(output.rows).map(asList);
+  return columns.length > 0 && <DataTable table={{ title: "", columns, rows, total_rows: rows.length }} />;
 }
 
 function Answer({ onAnswer }: Pick<Props, "onAnswer">) {
