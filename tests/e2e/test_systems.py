@@ -94,7 +94,7 @@ def test_each_kind_of_integration_is_tested_from_its_form(page, server, business
     page.keyboard.press("Escape")
     expect(dialog).to_contain_text("2 hidden, 1 described")
     passes("shop", {}, "1 table")
-    config = server.json("GET", "/integrations/shop")["config"]
+    (config,) = [one["config"] for one in server.json("GET", "/integrations")["results"] if one["name"] == "shop"]
     assert (config["hidden_tables"], config["hidden_columns"]) == (["keys"], ["staff.salary"])
     assert config["descriptions"] == {"staff": "Who works here."}
     connect("HTTP API", Type="OAuth2 client credentials")

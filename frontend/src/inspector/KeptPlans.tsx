@@ -28,7 +28,7 @@ export default function KeptPlans({ id }: { id: string }) {
   return (
     <Stack gap="xs" mt="xs">
       {plans?.map((plan) => (
-        <PlanCard key={plan.id} plan={plan} onChanged={refetch} />
+        <PlanCard key={plan.id} plan={plan} onChanged={() => refetch()} />
       ))}
       <Text size="xs" c={error ? "red" : "dimmed"}>
         {error?.message ??
