@@ -1848,6 +1848,11 @@ export interface components {
              * @description As the integration's settings write it.
              */
             name: string;
+            /**
+             * Spellings
+             * @description Each name that means this table in the settings, in small letters.
+             */
+            spellings: string[];
             /** Is View */
             is_view: boolean;
             /** Description */
@@ -3942,7 +3947,7 @@ export interface operations {
                 /** @description A user's or a key's name. */
                 actor?: string | null;
                 after?: number | null;
-                area?: ("flow" | "task" | "plan" | "knowledge" | "integration" | "notification" | "user" | "key" | "backup") | null;
+                area?: ("flow" | "task" | "plan" | "evaluation" | "knowledge" | "integration" | "notification" | "user" | "key" | "backup") | null;
                 /** @description Part of a name, a title or a comment. */
                 search?: string | null;
                 since?: string | null;
