@@ -23,7 +23,7 @@ _MOCK = [{"name": "function", "required": True}, {"name": "result", "required": 
 _CASE = [
     {"name": "name", "required": True},
     {"name": "turns", "type": "list", "items": "string", "required": True, "description": "The user's messages."},
-    {"name": "mocks", "type": "list", "items": "object", "fields": _MOCK},
+    {"name": "mocks", "type": "list", "items": {"type": "object", "fields": _MOCK}},
     {
         "name": "approvals",
         "type": "list",
@@ -32,7 +32,7 @@ _CASE = [
     },
     {"name": "variables", "description": "A JSON object of variables to start with, if any are needed."},
 ]
-_CASES = answer_of({"name": "cases", "type": "list", "items": "object", "fields": _CASE})
+_CASES = answer_of({"name": "cases", "type": "list", "items": {"type": "object", "fields": _CASE}})
 
 
 def _json_or_text(text: str) -> Json:

@@ -71,7 +71,12 @@ class Player:
         state, user = rehearsal.state, self._case.user
         spent = self._tokens, state.busy_seconds, self._cost
         return Played(
-            rehearsal.origin.flow_key, rehearsal.events[:count], state.variables, *spent, user and user.goal, error
+            rehearsal.origin.flow_key,
+            rehearsal.events[:count],
+            state.variables,
+            *spent,
+            user.goal if user else None,
+            error,
         )
 
     async def _converse(self) -> None:

@@ -18,7 +18,7 @@ _VERDICT = answer_of(
 )
 _VERDICT.parameters["properties"]["score"] |= {"minimum": 0, "maximum": 1}
 _CLAIM = [{"name": "claim", "required": True}, {"name": "supported", "type": "boolean", "required": True}]
-_CLAIMS = answer_of({"name": "claims", "type": "list", "items": "object", "fields": _CLAIM})
+_CLAIMS = answer_of({"name": "claims", "type": "list", "items": {"type": "object", "fields": _CLAIM}})
 
 
 async def _verdict(assistant: Assistant, question: str, **evidence: Json) -> Score:

@@ -1,0 +1,105 @@
+import io
+import json
+from xml.etree import ElementTree
+
+import openpyxl
+import pytest
+
+from tests.support.documents import agent_flow, flow, message, request
+from tests.support.peers import calls, says
+from tests.support.servers import ROOT
+
+ROWS = [["Question", "Contains", "Variable n", "Notes"], ["Café, twice", 2, 2, "x"], ["Café, twice", "Café", 0, None]]
+
+
+def workbook(rows):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in [["Cases for March"], [], *rows]:
+        book.active.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        ("a.csv", 'question,contains,variable n,Notes\n"Café, twice",2,2,x\n"Café, twice",Café,0,\n'.encode()),
+        (
+            "a.csv",
+            "QUESTION;CONTAINS;VARIABLE n;Notes\r\n\r\nCafé, twice;2;2;x\r\nCafé, twice;Café;0\r\n".encode("cp1252"),
+        ),
+        ("a.xlsx", workbook(ROWS)),
+    ],
+    ids=["clean", "as Excel saves it", "workbook"],
+)
+def test_a_table_becomes_cases(evaluate, server, file):
+    evaluate.store(flow(say=message("{{ message }} {{ n + 0 }}")))
+    added = server.api.post(f"{evaluate.path}/table", files={"file": file}).json()
+    assert added == {"names": ["Café, twice", "Café, twice 2"], "left_out": ["the column “Notes”"]}
+    assert evaluate.run()["passed"]
+
+
+def test_what_cannot_be_stored_is_named_and_changes_nothing(evaluate, server):
+    evaluate.store(flow(say=message("Hi")), {"turns": "Hi"})
+    before = server.api.get(evaluate.path)
+    checks = [{"type": "contain"}, {"type": "regex", "expected": "("}, {"type": "call_count", "expected": {"a": "x"}}]
+    problems = server.api.put(evaluate.path, json={"cases": [{"name": "a", "checks": checks}]}).json()["problems"]
+    assert [problem["field"] for problem in problems] == [
+        f"cases.0.checks.{end}" for end in ("0", "1.expected", "2.expected.a")
+    ]
+    assert "did you mean `contains`" in problems[0]["message"]
+    for text, cause in [
+        (b"a,b\n1,2", "Its columns are “a”, “b”"),
+        (b"message,exact\nHi,x\n,y", "Row 3 has no message"),
+    ]:
+        assert cause in server.api.post(f"{evaluate.path}/table", files={"file": ("a.csv", text)}).json()["detail"]
+    assert server.api.put(evaluate.path, json={}, headers={"If-Match": '"old"'}).status_code == 412
+    assert server.api.get(evaluate.path).headers["ETag"] == before.headers["ETag"]
+    exported = server.api.get(f"{evaluate.path}/export").text
+    copy = server.json("POST", evaluate.path.removesuffix("/main"), {"name": "main.eval.yaml", "file": exported})
+    assert (copy["name"], server.json("GET", f"{evaluate.path}-2")) == ("main-2", before.json())
+
+
+def test_a_conversation_becomes_a_case_that_passes_and_changes_nothing(evaluate, server, model, business):
+    document = agent_flow(
+        {"look": "get", "book": "post"},
+        {"functions": [{"name": "book", "requires_approval": True}]},
+        get=request(f"{business.url}/look", "GET"),
+        post=request(f"{business.url}/book"),
+    )
+    evaluate.store(document)
+    model.script = [calls("look") + calls("book"), says("Booked.")] * 2
+    chat = server.chat(document, "A table")
+    server.json("POST", f"/tasks/{chat.task()['id']}/decision", {"approved": True})
+    assert server.json("POST", f"{evaluate.path}/cases", {"conversation": chat.id})["names"] == ["A table"]
+    (case,) = server.json("GET", evaluate.path)["cases"]
+    assert case["checks"] == [{"type": "call_order", "expected": ["look", "book"]}]
+    assert evaluate.run()["passed"]
+    assert [sent.method for sent in business.requests] == ["GET", "POST", "GET"]
+
+
+def test_every_example_brings_a_set_that_fits_it(evaluate, server, model):
+    for path in (ROOT / "examples").glob("*.yaml"):
+        key = server.json("POST", "/flows", {"example": path.stem})["key"]
+        evaluate.path = f"/flows/{key}/evaluation-sets/basics"
+        run = evaluate.start()
+        server.json("POST", f"/evaluations/{run['id']}/stop")
+        assert (run["total"] > 1, evaluate.read(run)["report"]["warnings"]) == (True, [])
+
+
+def test_the_command_runs_files_and_reports_failures_with_their_traces(server, tmp_path):
+    inner = flow(say=message("Hello <b>\x01"))
+    outer = flow(call={"type": "call_flow", "flow": inner["key"]})
+    cases = [{"name": text, "checks": [{"type": "contains", "expected": text}]} for text in ("Hello", "Bye\x01")]
+    files = {inner["key"]: inner, outer["key"]: outer, "ci.eval": {"flow": outer["key"], "cases": cases}}
+    for name, document in files.items():
+        (tmp_path / f"{name}.json").write_text(json.dumps(document))
+    server.json("PUT", f"/flows/{outer['key']}", outer)
+    options = ["--junit", tmp_path / "out/junit.xml", "--server", server.url, f"--key={server.key}"]
+    done = server.run("eval", tmp_path / "ci.eval.json", *options)
+    assert (done.returncode, "1 of 2 cases passed." in done.stdout) == (1, True), done.stderr
+    tests = ElementTree.parse(tmp_path / "out/junit.xml").iter("testcase")
+    assert [(test.get("name"), len(test)) for test in tests] == [("Hello", 0), ("Bye", 1)]
+    (run,) = server.json("GET", f"/flows/{outer['key']}/evaluation-sets/ci/runs")["results"]
+    (failure,) = server.json("GET", f"/evaluations/{run['id']}")["report"]["cases"][1]["attempts"]
+    assert server.json("GET", f"/conversations/{failure['conversation']}")["messages"][0]["text"] == "Hello <b>\x01"
