@@ -11,7 +11,7 @@ from tests.support.people import issue_key
 ROLES = ["anyone", "viewer", "operator", "author", "admin"]
 TABLES = {path.stem: YAML(typ="safe").load(path) for path in sorted(Path(__file__).with_name("roles").glob("*.yaml"))}
 # What fills a path's parameters. Nothing is stored under these, so a request that is let in changes nothing.
-ABSENT = defaultdict(lambda: "0", effect="e0")
+ABSENT = defaultdict(lambda: "0", effect="e0", before="0" * 32)
 
 
 @pytest.fixture(scope="module")
