@@ -109,6 +109,6 @@ def test_each_kind_of_integration_is_tested_from_its_form(page, server, business
     mail.start()
     try:
         connect("Email", Security="None")
-        passes("mail", {"Host": "127.0.0.1", "Port": str(mail.port), "From": "shop@example.com"}, "onnected")
+        passes("mail", {"Host": "127.0.0.1", "Port": str(mail.port), "From": "shop@example.com"}, "accepted")
     finally:
         mail.stop()
