@@ -32,5 +32,5 @@ class GuardChange(Step):
             value = visit.call.args = guard["value"] | value
         if value != guard["value"]:
             guard.update(value=value, changed=True)
-        visit.emit("changed", value=value)
+            visit.emit("changed", value=value)
         return Exit()

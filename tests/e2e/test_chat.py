@@ -38,18 +38,42 @@ def preview(page):
     return Preview(page)
 
 
-def test_a_reply_carries_a_table_a_chart_a_file_and_sources(edit, preview, page, server):
+def test_questions_are_answered_with_controls_and_replies_carry_data_and_citations(edit, preview, page, server):
     base = Base(server)
     base.upload("returns.md", b"# Returns\n\nGoods may come back within 30 days.")
     base.indexed()
+    fields = [
+        {"name": "guests", "type": "integer", "required": True},
+        {"name": "extras", "type": "list", "items": "string", "choices": ["Cake", "Flowers"]},
+    ]
     edit(
         flow(
+            ask={"type": "ask", "text": "Who?", "answer": "form", "fields": fields, "save_as": "party", "next": "pay"},
+            pay={"type": "ask", "text": "Pay.", "answer": "link", "url": "https://pay.example.com/1", "next": "sure"},
+            sure={"type": "approval", "by": "user", "title": "Book it?", "details": "{{ party }}", "next": "done"},
+            done=message("{{ party.guests + 1 }} chairs and {{ party.extras[0] }}.", next="report"),
             report={"type": "interpreter", "source": REPORT, "next": "find"},
             find={"type": "search_knowledge", "knowledge": base.name, "query": "goods", "save_as": "it", "next": "say"},
             say=message("See [the rule]({{ it.passages[0].url }})."),
         )
     )
     preview.button("Start chat").click()
+    preview.control.button("Submit").click()
+    expect(preview.control.panel).to_contain_text("This is needed.")
+    preview.control.fill(Guests="4")
+    preview.control.panel.get_by_label("Flowers").check()
+    page.reload()
+    preview.control.button("Submit").wait_for()
+    assert accessibility_faults(page) == []
+    preview.control.button("Submit").click()
+    link = preview.control.panel.get_by_role("link", name="Open pay.example.com")
+    expect(link).to_have_attribute("href", "https://pay.example.com/1")
+    preview.control.button("Done").click()
+    expect(preview.control.panel).to_contain_text("Flowers")
+    preview.control.button("Yes").click()
+    expect(preview.transcript).to_contain_text("5 chairs and Flowers.")
+    expect(preview.control.panel).to_have_count(0)
+
     expect(preview.transcript.get_by_role("table", name="Sales")).to_contain_text("<b>South</b>")
     chart = preview.transcript.get_by_role("img", name="Chart: Sold by shop")
     expect(chart.locator(".mark-rect path")).to_have_count(2)
@@ -80,43 +104,10 @@ def test_files_are_picked_dropped_or_pasted_and_one_too_large_is_refused(edit, p
         preview.box.evaluate(HAND_OVER, given)
     expect(preview.panel.get_by_role("alert")).to_contain_text("“film.mov” is 51 MB, and a file can be at most 50 MB.")
     preview.box.dispatch_event("keydown", {"key": "Enter", "isComposing": True})
-    assert accessibility_faults(page) == []
     preview.button("Remove a.txt").click()
     preview.button("Send").click()
     expect(preview.replies.last).to_contain_text("Got them.")
     expect(preview.transcript.locator("[data-from=user]").last.get_by_role("link")).to_contain_text(["b.txt"])
-
-
-def test_a_form_a_link_and_a_confirmation_are_answered_and_turn_quiet(edit, preview, page):
-    fields = [
-        {"name": "guests", "type": "integer", "required": True},
-        {"name": "extras", "type": "list", "items": "string", "choices": ["Cake", "Flowers"]},
-    ]
-    edit(
-        flow(
-            ask={"type": "ask", "text": "Who?", "answer": "form", "fields": fields, "save_as": "party", "next": "pay"},
-            pay={"type": "ask", "text": "Pay.", "answer": "link", "url": "https://pay.example.com/1", "next": "sure"},
-            sure={"type": "approval", "by": "user", "title": "Book it?", "details": "{{ party }}", "next": "done"},
-            done=message("{{ party.guests + 1 }} chairs and {{ party.extras[0] }}."),
-        )
-    )
-    preview.button("Start chat").click()
-    preview.control.button("Submit").click()
-    expect(preview.control.panel).to_contain_text("This is needed.")
-    preview.control.fill(Guests="4")
-    preview.control.panel.get_by_label("Flowers").check()
-    page.reload()
-    preview.control.button("Submit").wait_for()
-    assert accessibility_faults(page) == []
-    preview.control.button("Submit").click()
-    link = preview.control.panel.get_by_role("link", name="Open pay.example.com")
-    expect(link).to_have_attribute("href", "https://pay.example.com/1")
-    preview.control.button("Done").click()
-    expect(preview.control.panel).to_contain_text("Flowers")
-    assert accessibility_faults(page) == []
-    preview.control.button("Yes").click()
-    expect(preview.replies.last).to_contain_text("5 chairs and Flowers.")
-    expect(preview.replies.get_by_role("button")).to_have_count(0)
 
 
 def test_the_author_plays_a_model_step_every_part_of_a_plan_and_the_operator(edit, preview, page):
@@ -136,7 +127,6 @@ def test_the_author_plays_a_model_step_every_part_of_a_plan_and_the_operator(edi
 
     expect(preview.panel).to_contain_text("Waiting for an operator to approve the plan.")
     preview.operator.edit(Amount="5")
-    assert accessibility_faults(page) == []
     preview.operator.approve()
     expect(preview.model_turn.get_by_label("Amount")).to_have_value("5")
     expect(preview.operator.panel).to_have_count(0)

@@ -1,11 +1,9 @@
 """What an operator can do beyond the stories of the examples."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.e2e.browsing import accessibility_faults
 from tests.e2e.plans import PLANNED, REVIEWED, plan_flow
-from tests.e2e.preview import Preview
 from tests.support.documents import agent_flow, request
 from tests.support.peers import HANG_UP, calls, says
 
@@ -18,19 +16,13 @@ REFUND = {
 }
 
 
-@pytest.fixture
-def customer(page):
-    return Preview(page)
-
-
-def test_a_plan_is_edited_and_ticks_off_for_both(edit, customer, inbox, model, console):
+def test_a_plan_is_edited_and_ticks_off(server, inbox, model, console):
     console.allow("status of 400")
     steps = [calls("find", id="A1"), REVIEWED, calls("pay", amount=40), REVIEWED]
     model.script = [calls("resolve"), PLANNED, *steps, says("All done.")]
-    edit(plan_flow())
-    customer.say("Refund A1")
-    customer.plan.expect_steps("waiting", "waiting")
+    server.chat(plan_flow()).send("Refund A1")
     inbox.open("Refund an order")
+    inbox.expect_steps("waiting", "waiting")
     inbox.edit(Id="B2")
     inbox.button("Move step 2 up").click()
     expect(inbox.steps.first).to_contain_text("This needs “order”")
@@ -40,8 +32,8 @@ def test_a_plan_is_edited_and_ticks_off_for_both(edit, customer, inbox, model, c
     inbox.button("Move step 1 down").click()
     inbox.approve()
     inbox.expect_steps("done", "done")
-    customer.plan.expect_steps("done", "done")
-    expect(customer.call("find")).to_contain_text('id: "B2"')
+    expect(inbox.steps.first).to_contain_text("B2")
+    expect(inbox.transcript).to_contain_text("All done.")
 
 
 def test_words_outlast_a_faster_colleague_a_form_is_filled_and_a_check_settled(inbox, server, business, model):

@@ -4,7 +4,8 @@ import { lazy, memo, Suspense } from "react";
 import classes from "./Message.module.css";
 import type { Answering, ShownMessage } from "./messages";
 
-const Content = lazy(() => import("./content/Content"));
+export const loadContent = () => import("./content/Content");
+const Content = lazy(loadContent);
 
 type Props = {
   message: ShownMessage;

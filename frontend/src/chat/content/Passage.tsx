@@ -6,6 +6,10 @@ import classes from "./content.module.css";
 
 const bringIntoView = (element: HTMLElement | null) => element?.scrollIntoView({ block: "nearest" });
 
+/** Joins the lines that a file broke at its margin. A list, a table and a sheet's row keep theirs. */
+const unwrapped = ({ text, row }: { text: string; row?: number | null }) =>
+  row ? text : text.replace(/(.{60})\n(?=\p{L})/gu, "$1 ");
+
 /** A cited passage, marked among those around it. */
 export function Passage({ id }: { id: string }) {
   const { data, error } = useQuery({
@@ -22,7 +26,7 @@ export function Passage({ id }: { id: string }) {
       </Text>
       {[...before, passage, ...after].map((part) => (
         <p key={part.id} className={classes.passage} dir="auto">
-          {part === passage ? <mark ref={bringIntoView}>{part.text}</mark> : part.text}
+          {part === passage ? <mark ref={bringIntoView}>{unwrapped(part)}</mark> : unwrapped(part)}
         </p>
       ))}
     </Stack>

@@ -34,6 +34,7 @@ function configFor(element: HTMLElement): Config {
     range: { category: COLOURS },
     title: { color: style.color, subtitleColor: dimmed, anchor: "start", fontWeight: 600 },
     axis: { ...labels, domainColor: line, gridColor: line, tickColor: line },
+    axisXDiscrete: { labelAngle: -35 },
     legend: { ...labels, orient: "bottom", columns: 3 },
     header: labels,
   };

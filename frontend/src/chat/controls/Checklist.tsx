@@ -46,7 +46,7 @@ export function StepFacts({ step: { function: name, inputs, inputs_from, output,
     <div className={classes.facts}>
       <p>
         {humanize(name)}
-        {output && `, giving ${output}`}
+        {output && `, saved as “${output}”`}
         {when && `, only if ${when}`}
       </p>
       {!isBlank(given) && <Details value={given} />}

@@ -6,20 +6,26 @@ import classes from "./controls.module.css";
 import { Fields } from "./Fields";
 import { type EditedStep, ownParameters, unmetNeed } from "./planEdits";
 
-type Props = Partial<PlanTerms> & { steps: EditedStep[]; onChange: (steps: EditedStep[]) => void };
+type Props = Partial<PlanTerms> & {
+  steps: EditedStep[];
+  onChange: (steps: EditedStep[]) => void;
+  /** The engine lets only an operator change the order. */
+  movable?: boolean;
+};
 
-export function PlanEditor({ steps, functions = {}, outputs = [], onChange }: Props) {
+export function PlanEditor({ steps, functions = {}, outputs = [], onChange, movable }: Props) {
   return (
     <ol className={classes.steps} aria-label="Plan">
       {steps.map((step, index) => {
         const others = steps.toSpliced(index, 1);
         const number = index + 1;
         const need = unmetNeed(step, steps.slice(0, index), outputs);
-        const actions = [
+        const moves = [
           [`Move step ${number} up`, IconArrowUp, index > 0 && others.toSpliced(index - 1, 0, step)],
           [`Move step ${number} down`, IconArrowDown, number < steps.length && others.toSpliced(number, 0, step)],
-          [`Remove step ${number}`, IconTrash, others.length > 0 && others],
         ] as const;
+        const removal = [`Remove step ${number}`, IconTrash, others.length > 0 && others] as const;
+        const actions = movable ? [...moves, removal] : [removal];
         return (
           <li key={step.key} className={classes.edited}>
             <Group gap={0} wrap="nowrap" align="start">

@@ -46,12 +46,14 @@ export function Verdict({ comment, onComment, onApprove, onReject, edit, busy }:
       </Button>
       {edit && (
         <Button variant="default" disabled={busy} onClick={edit.toggle}>
-          {edit.isOn ? "Undo edits" : "Edit"}
+          {edit.isOn ? "Undo" : "Edit"}
         </Button>
       )}
-      <Button variant="default" disabled={busy} onClick={toggle}>
-        Reject…
-      </Button>
+      {!edit?.isOn && (
+        <Button variant="default" disabled={busy} onClick={toggle}>
+          Reject…
+        </Button>
+      )}
     </Group>
   );
 }

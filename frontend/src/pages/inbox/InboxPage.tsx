@@ -1,11 +1,15 @@
 import { Center, EmptyState } from "@mantine/core";
 import { IconHandClick } from "@tabler/icons-react";
 import { useParams } from "wouter";
+import { loadContent } from "../../chat/Message";
 import { Header } from "../../shell/Page";
 import classes from "./Inbox.module.css";
 import { TaskList } from "./TaskList";
 import { TaskView } from "./TaskView";
 import { useWaitingCount } from "./waiting";
+
+// Ahead of the first task, whose messages would show as raw Markdown meanwhile.
+void loadContent();
 
 export default function InboxPage() {
   const { id } = useParams();
