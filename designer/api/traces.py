@@ -21,6 +21,7 @@ from flows.models import Conversation
 class RanVersion(BaseModel):
     flow: str
     number: int | None = Field(description="None for a draft.")
+    since: int = Field(description="The `seq` of the event from which it stands for its flow.")
     document: JsonObject
 
 
@@ -37,6 +38,7 @@ class ModelExchange(BaseModel):
 class Pause(BaseModel):
     flow: str
     step: str
+    title: str
     function: str | None
     variables: JsonObject
     names: JsonObject = Field(description="What else the step can read, such as `args` and `message`.")
@@ -76,12 +78,13 @@ class Replayed(BaseModel):
     reason: str
     was: Json
     now: Json
+    titles: dict[str, str] = Field(description="Of the steps that are named here, by id.")
 
 
 class Versions(View):
     @extend_schema(responses=page_of(RanVersion))
     def get(self, request: Request, id: str) -> Response:
-        """The documents that the conversation ran, in the order of first use. A fork's drafts come last."""
+        """The documents that the conversation ran, in order. A fork's drafts come last."""
         return whole_list(traces.versions_of(id))
 
 

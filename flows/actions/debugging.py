@@ -54,20 +54,25 @@ async def debug(runtime: Runtime, conversation_id: str, command: DebugCommand) -
 
 async def debugger_view(conversation_id: str) -> JsonObject:
     state = State.load((await database.read(get_conversation, conversation_id)).state)
-    view = asdict(state.debugging or Debugging()) | {"paused": None}
-    if strand := state.paused:
-        flows = {scope.version: await flow_of(scope.version) for scope in state.scopes.values()}
-        visit = Visit(Walk(Journal(flows, state, time.time())), strand, strand.frames[-1])
-        variables = state.scopes[strand.frames[-1].scope].variables
-        view["paused"] = {
-            "flow": visit.flow.header.key,
-            "step": visit.step,
-            "function": strand.call and strand.call.name,
-            "variables": variables,
-            "names": {name: value for name, value in visit.code_names.items() if name not in variables},
-            "output": visit.output,
-        }
-    return view
+    return asdict(state.debugging or Debugging()) | {"paused": await pause_of(state)}
+
+
+async def pause_of(state: State) -> JsonObject | None:
+    """Where it is paused, and all that the step there can read."""
+    if not (strand := state.paused):
+        return None
+    flows = {scope.version: await flow_of(scope.version) for scope in state.scopes.values()}
+    visit = Visit(Walk(Journal(flows, state, state.active_at)), strand, strand.frames[-1])
+    variables = state.scopes[strand.frames[-1].scope].variables
+    return {
+        "flow": visit.flow.header.key,
+        "step": visit.step,
+        "title": visit.flow.steps[visit.step].label or visit.flow.steps[visit.step].title,
+        "function": strand.call and strand.call.name,
+        "variables": variables,
+        "names": {name: value for name, value in visit.code_names.items() if name not in variables},
+        "output": visit.output,
+    }
 
 
 async def replay_all(

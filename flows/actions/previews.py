@@ -4,6 +4,7 @@ import time
 from dataclasses import asdict
 
 from flows.actions.conversations import Turn, turn_for
+from flows.actions.debugging import pause_of
 from flows.actions.drafts import digest_of
 from flows.definition.fields import Settings
 from flows.definition.limits import LIMITS
@@ -68,7 +69,7 @@ def _model_requests(state: State) -> list[OpenEffect]:
     return [effect for effect in state.effects if effect.kind == CallModel.kind]
 
 
-def _stored_view(conversation_id: str, after: int) -> tuple[JsonObject, list[OpenEffect]]:
+def _stored_view(conversation_id: str, after: int) -> tuple[JsonObject, State, list[OpenEffect]]:
     conversation = get_conversation(conversation_id)
     state = State.load(conversation.state)
     queued = [entry.input for entry in inbox_of(conversation.id) if isinstance(entry.input, UserMessage)]
@@ -83,14 +84,16 @@ def _stored_view(conversation_id: str, after: int) -> tuple[JsonObject, list[Ope
         "listening": any(wait.on == "user" for wait in state.waits),
         "waiting_for": waiting_for(state),
         "question": state.question and {"answer": state.question.answer, "text": state.question.text},
+        "stepping": bool(state.debugging and state.debugging.stepping),
         "upload_bytes": LIMITS.upload_bytes,
     }
-    return view, _model_requests(state) if conversation.author_plays_model else []
+    return view, state, _model_requests(state) if conversation.author_plays_model else []
 
 
 async def view_of(conversation: str, after: int) -> JsonObject:
     """How the conversation stands, with the events after `after`. `seq` is its last event."""
-    view, requests = await database.read(_stored_view, conversation, after)
+    view, state, requests = await database.read(_stored_view, conversation, after)
+    view["paused"] = await pause_of(state)
     return view | {"model_request": await _describe(conversation, requests[0]) if requests else None}
 
 

@@ -73,10 +73,17 @@ def find_conversations(wanted: ConversationFilter) -> QuerySet[Conversation]:
 
 
 def versions_of(conversation: str) -> list[JsonObject]:
-    """The documents that it ran, in the order of first use."""
-    ids = versions_in(recordings([get_conversation(conversation).id])[conversation])
-    found = Version.objects.in_bulk(ids)
-    return [{"flow": found[id].key, "number": found[id].number, "document": load(found[id].document)} for id in ids]
+    """The documents that it ran, each with the event from which it stands for its flow."""
+    takes = recordings([get_conversation(conversation).id])[conversation]
+    versions = Version.objects.in_bulk(versions_in(takes))
+    current, ran = dict[str, Version](), []
+    for take in takes:
+        for version in map(versions.__getitem__, versions_in([take])):
+            if current.get(version.key) != version:
+                current[version.key] = version
+                about = {"flow": version.key, "number": version.number, "since": take.events[0]["seq"]}
+                ran.append(about | {"document": load(version.document)})
+    return ran
 
 
 def _events_of_effect(conversation: str, effect: str) -> dict[str, JsonObject]:

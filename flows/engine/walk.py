@@ -105,7 +105,8 @@ class Walk:
         scope = self.journal.new_id("s")
         self.state.scopes[scope] = Scope(version, plain(header.variables) | inputs, depth)
         strand.frames.append(Frame(scope, header.start or ""))
-        self._arrive(strand, via=None)
+        self.journal.emit("step_entered", strand.frames[-1], via=None, inputs=inputs)
+        self.wake(strand, None)
 
     def _take(self, strand: Strand, exit: str) -> None:
         frame = strand.frames[-1]
@@ -116,11 +117,8 @@ class Walk:
             via = {"step": frame.step, "exit": exit}
             tasks.close(self.journal, frame, "cancelled")
             frame.step, frame.memory, frame.lent = target, {}, None
-            self._arrive(strand, via)
-
-    def _arrive(self, strand: Strand, via: JsonObject | None) -> None:
-        self.journal.emit("step_entered", strand.frames[-1], via=via)
-        self.wake(strand, None)
+            self.journal.emit("step_entered", frame, via=via)
+            self.wake(strand, None)
 
     def _run_out(self, strand: Strand) -> None:
         frame = strand.frames.pop()

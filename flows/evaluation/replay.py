@@ -4,7 +4,7 @@ No model is called and nothing outside is reached. Code runs anew. Any other eff
 when its step and its rendered request are the same.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal, cast
 
 from flows.definition.flow import Flow
@@ -47,6 +47,8 @@ class Verdict:
     reason: str = ""
     was: Json = None
     now: Json = None
+    titles: dict[str, str] = field(default_factory=dict)
+    """Of the steps that it names, some of which the new version may lack."""
 
 
 class _DivergenceError(Exception):
@@ -88,6 +90,15 @@ class _Replay:
             self._check_open_effects(missing["seq"])
             self._differ(missing, None)
 
+    def titles_in(self, verdict: Verdict) -> dict[str, str]:
+        events = [side for side in (verdict.was, verdict.now) if isinstance(side, dict) and "type" in side]
+        return {
+            id: flow.steps[id].label or flow.steps[id].title
+            for key, id in [*((event.get("flow"), event.get("step")) for event in events), (verdict.flow, verdict.step)]
+            for flow in reversed(self._flows.values())
+            if flow.header.key == key and id and id in flow.steps
+        }
+
     async def _play(self, take: Take) -> None:
         input, first = take.input, take.events[0]
         if isinstance(input, inputs.Start):
@@ -126,7 +137,9 @@ class _Replay:
 
     def _differ(self, was: JsonObject | None, now: JsonObject | None) -> None:
         place, seq = (now if now and now["step"] else was) or {}, was["seq"] if was else self._last_seq
-        reason = "It goes on past the original." if not was else "It stops here." if not now else "It does otherwise."
+        reason = (
+            "It goes on past the original." if not was else "It stops here." if not now else "It takes another course."
+        )
         verdict = Verdict("differs", seq, place.get("flow"), place.get("step"), reason, _essence(was), _essence(now))
         raise _DivergenceError(verdict)
 
@@ -174,8 +187,9 @@ class _Replay:
 
 async def replay(services: Services, takes: list[Take], version: int, drafts: bool = True) -> Verdict:
     """With `drafts`, the flows that it calls are taken as drafts too."""
+    attempt = _Replay(services, takes, version, drafts)
     try:
-        await _Replay(services, takes, version, drafts).run()
+        await attempt.run()
     except _DivergenceError as divergence:
-        return divergence.verdict
+        return replace(divergence.verdict, titles=attempt.titles_in(divergence.verdict))
     return Verdict("same")

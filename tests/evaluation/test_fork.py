@@ -39,6 +39,13 @@ def test_a_reply_is_written_anew_on_the_draft_and_nothing_is_sent_again(site, mo
     assert (len(business.requests), original.events()) == (1, before)
 
 
+def test_a_forks_trace_says_from_where_it_runs_the_draft(site, model, document, original):
+    site.json("PUT", f"/flows/{document['key']}", document | {"name": "Changed"})
+    forked = fork(original, type="message", text="Thanks")
+    versions = site.json("GET", f"{forked.path}/versions")["results"]
+    assert [(ran["number"], ran["since"]) for ran in versions] == [(1, 1), (None, forked.events()[-1]["seq"])]
+
+
 def test_the_steps_after_the_point_are_the_drafts(site, model, business, document, original):
     document["steps"]["tell"]["text"] = "On its way."
     site.json("PUT", f"/flows/{document['key']}", document)

@@ -50,7 +50,8 @@ def test_the_first_difference_is_named(past):
     assert (*told(verdict), verdict["was"]["value"], verdict["now"]["value"]) == ("differs", "double", 4, 6)
     verdict = past("post", json={"people": "{{ seats }}"})
     assert (*told(verdict), verdict["now"]) == ("differs", "post", {"body": {"people": 4}})
-    assert told(past("post", next="thanks")) == ("differs", "thanks")
+    verdict = past("post", next="thanks")
+    assert (*told(verdict), verdict["titles"]) == ("differs", "thanks", {"nap": "Wait", "thanks": "Call flow"})
     assert told(past("nap", seconds=600)) == ("differs", "nap")
 
 

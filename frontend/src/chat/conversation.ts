@@ -13,6 +13,8 @@ export const NEW_CONVERSATION: Conversation = {
   waiting_for: null,
   upload_bytes: Number.POSITIVE_INFINITY,
   model_request: null,
+  paused: null,
+  stepping: false,
   streams: new Map(),
 };
 

@@ -43,7 +43,7 @@ export type ChatMessage = {
 };
 
 export type TraceEvent = { seq: number; at: string; step: string | null; flow: string | null } & (
-  | { type: "step_entered"; via: { step: string; exit: string } | null }
+  | { type: "step_entered"; via: { step: string; exit: string } | null; inputs?: JsonObject }
   | ({ type: "message" } & ChatMessage)
   | { type: "function_called"; call: string; name: string; arguments: Json }
   | { type: "function_returned"; call: string; name: string; result: Json; failed: boolean }
@@ -59,7 +59,9 @@ export type TraceEvent = { seq: number; at: string; step: string | null; flow: s
   | { type: "plan_reviewed"; decision: string; reason: string }
   | { type: "blocked"; reason: string }
   | { type: "changed"; value: Json }
-  | { type: "stopped" }
+  | { type: "mocked"; call: string; name: string }
+  | { type: "debugged"; action: string | null; arguments: JsonObject }
+  | { type: "stopped" | "paused" | "forked" | "time_up" }
   | { type: "ignored" | "ended"; reason?: string }
 );
 
@@ -80,6 +82,17 @@ export type ModelRequest = {
   in_chat: boolean;
 };
 
+/** A preview that has stopped before a step. `names` is what else that step can read, such as `args`. */
+export type Pause = {
+  flow: string;
+  step: string;
+  title: string;
+  function: string | null;
+  variables: JsonObject;
+  names: JsonObject;
+  output: Json;
+};
+
 export type Update = {
   /** Only those that are new. */
   events: TraceEvent[];
@@ -94,6 +107,9 @@ export type Update = {
   upload_bytes: number;
   /** Set while the author, playing the model, has to answer. */
   model_request: ModelRequest | null;
+  paused: Pause | null;
+  /** It will pause at the next step. */
+  stepping: boolean;
 };
 
 export type ServerFrame =

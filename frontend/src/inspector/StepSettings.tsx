@@ -10,6 +10,7 @@ import { Prose } from "../forms/Frame";
 import { SchemaForm } from "../forms/SchemaForm";
 import { asObject, type Schema } from "../forms/schema";
 import { DialogButton } from "./DialogButton";
+import { BreakpointSetting } from "../preview/debug/Breakpoint";
 import { BranchDetails, HandlerDetails } from "./functions/details";
 import { FunctionsField } from "./functions/FunctionList";
 import { PromptPreview } from "./PromptPreview";
@@ -58,6 +59,7 @@ export function StepSettings({ id, step }: { id: string; step: Step }) {
       />
       {step.type === "function_handler" && <HandlerDetails id={id} />}
       {step.type === "functions_call" && <BranchDetails id={id} />}
+      {!readOnly && <BreakpointSetting step={id} />}
     </>
   );
 }

@@ -1,5 +1,6 @@
 import { Button, Group, Text } from "@mantine/core";
 import { IconUser } from "@tabler/icons-react";
+import { lazy, Suspense } from "react";
 import { AttachButton, AttachedFiles } from "../chat/Attach";
 import { MessageBox } from "../chat/MessageBox";
 import { attachFiles, detachFile, remember, start, submit, useChat } from "./chat";
@@ -7,10 +8,19 @@ import classes from "./Footer.module.css";
 import { ModelTurn } from "./play/ModelTurn";
 import { StopButton } from "./StopButton";
 
+const Paused = lazy(() => import("./debug/Paused"));
+
 /** Whatever the author can do next: write as the customer, answer as the model, or begin again. */
 export function Footer({ playModel }: { playModel: boolean }) {
   const request = useChat((chat) => chat.conversation.model_request);
   const status = useChat((chat) => chat.conversation.status);
+  const pause = useChat((chat) => chat.conversation.paused);
+  if (pause)
+    return (
+      <Suspense>
+        <Paused pause={pause} />
+      </Suspense>
+    );
   if (request) return <ModelTurn key={request.id} request={request} />;
   if (status !== "ended" && status !== "failed") return <Composer playModel={playModel} />;
   return (

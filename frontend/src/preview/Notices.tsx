@@ -3,7 +3,7 @@ import { useDebouncedValue } from "@mantine/hooks";
 import { useEffect, useMemo } from "react";
 import { ApiError } from "../api/client";
 import { useEditor } from "../document/store";
-import { dismissRefusal, start, useChat } from "./chat";
+import { dismissRefusal, forkAgain, start, useChat } from "./chat";
 import { ErrorList } from "./StepLink";
 import { fingerprint, type Setup, staleReason, variablesOf } from "./setup";
 
@@ -60,13 +60,14 @@ function Stale({ setup, playModel }: { setup: Setup; playModel: boolean }) {
   );
   const flow = useMemo(() => fingerprint(document), [document]);
   const rows = useChat((chat) => chat.memory.startingVariables);
+  const point = useChat((chat) => chat.memory.started?.point);
   const reason = staleReason(setup, { flow, playModel, variables: variablesOf(rows) });
   if (!reason) return null;
   return (
     <Group {...BANNER} justify="space-between" bg="var(--mantine-color-indigo-light)">
       <Text size="xs">{reason}</Text>
-      <Button size="compact-xs" flex="none" onClick={() => start(playModel)}>
-        Restart
+      <Button size="compact-xs" flex="none" onClick={() => (point ? forkAgain(playModel, point) : start(playModel))}>
+        {point ? "Fork again" : "Restart"}
       </Button>
     </Group>
   );

@@ -1,6 +1,6 @@
 import { ActionIcon, Anchor, Group, Switch, Text, Title, Tooltip } from "@mantine/core";
-import { IconRefresh } from "@tabler/icons-react";
-import { useLayoutEffect } from "react";
+import { IconRefresh, IconTimeline } from "@tabler/icons-react";
+import { lazy, Suspense, useLayoutEffect } from "react";
 import { Link } from "wouter";
 import { useIntegrations } from "../api/queries";
 import { useFileDrop } from "../chat/useFileDrop";
@@ -15,6 +15,8 @@ import { modelState } from "./setup";
 import { Transcript } from "./Transcript";
 import { Variables } from "./Variables";
 import { Waiting } from "./Waiting";
+
+const Debugger = lazy(() => import("./debug/Debugger"));
 
 /** The chat preview of the open flow. It fills its parent, which sets the width and the height. */
 export function Preview() {
@@ -37,12 +39,20 @@ export function Preview() {
         <Title order={2} size="h3">
           Chat preview
         </Title>
-        {id && <RestartButton playModel={playModel} />}
+        {id && (
+          <Group gap={2}>
+            <TraceButton id={id} />
+            <RestartButton playModel={playModel} />
+          </Group>
+        )}
       </Group>
       {!integrations.isPending && (
         <ErrorBoundary>
           {model !== "unused" && <ModelSwitch playModel={playModel} isMissing={model === "missing"} />}
           <Variables />
+          <Suspense>
+            <Debugger />
+          </Suspense>
           {id ? <Transcript key={id} /> : <StartScreen playModel={playModel} />}
           <Notices playModel={playModel} />
           {id && <Waiting conversation={id} />}
@@ -50,6 +60,17 @@ export function Preview() {
         </ErrorBoundary>
       )}
     </section>
+  );
+}
+
+function TraceButton({ id }: { id: string }) {
+  const label = "Open the trace, to look closer or rewind";
+  return (
+    <Tooltip label={label}>
+      <ActionIcon component={Link} to={`/conversations/${id}`} variant="subtle" color="gray" aria-label={label}>
+        <IconTimeline size={16} />
+      </ActionIcon>
+    </Tooltip>
   );
 }
 

@@ -78,8 +78,8 @@ function TraceRow({ entry }: { entry: Exclude<Entry, { kind: "message" }> }) {
           </bdi>
         </div>
       );
-    case "stopped":
-      return <Divider label="Stopped" />;
+    case "divider":
+      return <Divider label={entry.label} />;
   }
 }
 

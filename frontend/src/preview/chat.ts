@@ -6,8 +6,10 @@ import { type Conversation, lastSeq, NEW_CONVERSATION, receive, unacknowledged }
 import type { ModelReply, ServerFrame, UserMessage } from "../chat/protocol";
 import { type Connection, connect } from "../chat/socket";
 import { flush, useEditor } from "../document/store";
-import { BLANK_MEMORY, type Memory, memorize, recall } from "./memory";
-import { fingerprint, variablesOf } from "./setup";
+import { forkAt } from "./debug/forking";
+import { debuggingOf } from "./debug/store";
+import { BLANK_MEMORY, type ForkPoint, type Memory, memorize, recall, type Started } from "./memory";
+import { fingerprint, type Setup, variablesOf } from "./setup";
 import { NO_TRAIL, trailOf, useTrail } from "./trail";
 
 type Chat = {
@@ -120,27 +122,41 @@ async function attempt<T>(pending: Chat["pending"], ask: () => Promise<T>, use: 
 /** Keeps whatever was typed while `text` was on its way. */
 const clearFromBox = (text: string) => remember({ text: getState().memory.text.replace(text, "").trimStart() });
 
-/** Starts a conversation on the saved draft, in place of the current one. With `text`, that is its opening message. */
-export async function start(playModel: boolean, text?: string): Promise<void> {
-  const { flowKey, memory, pending } = getState();
+/** Puts a new conversation on the saved draft in place of the current one. */
+async function begin(playModel: boolean, create: (setup: Setup) => Promise<Started>, then: () => void): Promise<void> {
+  const { memory, pending } = getState();
   if (pending === "start") return;
   const variables = variablesOf(memory.startingVariables);
   const setup = { flow: fingerprint(useEditor.getState().document), playModel, variables };
   await attempt(
     "start",
-    async () => {
-      await flush();
-      return api.post<{ id: string }>(`/flows/${flowKey}/previews`, { play_model: playModel, variables, text });
-    },
-    ({ id }) => {
+    () => flush().then(() => create(setup)),
+    (started) => {
       const { status, waiting_for } = getState().conversation;
       if (status === "running" || waiting_for) stop();
-      if (text) clearFromBox(text);
+      then();
       takeBack(() => true);
-      remember({ started: { id, setup }, answer: null, modelDraft: BLANK_MEMORY.modelDraft });
-      join(id);
+      remember({ started, answer: null, modelDraft: BLANK_MEMORY.modelDraft });
+      join(started.id);
     },
   );
+}
+
+/** With `text`, that is its opening message. */
+export function start(playModel: boolean, text?: string): Promise<void> {
+  const { flowKey } = getState();
+  async function create(setup: Setup) {
+    const body = { play_model: playModel, variables: setup.variables, text, debugging: debuggingOf(flowKey) };
+    return { id: (await api.post<{ id: string }>(`/flows/${flowKey}/previews`, body)).id, setup };
+  }
+  return begin(playModel, create, () => text && clearFromBox(text));
+}
+
+/** Tries the same moment on the draft as it is now. */
+export function forkAgain(playModel: boolean, point: ForkPoint): Promise<void> {
+  const { flowKey } = getState();
+  const offerText = () => remember({ text: getState().memory.text || (point.text ?? "") });
+  return begin(playModel, (setup) => forkAt(flowKey, point, setup), offerText);
 }
 
 export function send(text: string, more?: Pick<UserMessage, "files" | "values">): void {

@@ -64,7 +64,7 @@ describe("entries", () => {
     const effect = (kind) => ({ type: "effect_started", id: kind, kind, request: {} });
     expect(entriesOf(trace(effect("model"), effect("http"), { type: "stopped" }))).toMatchObject([
       { kind: "call", name: null, outcome: { failed: true } },
-      { kind: "stopped" },
+      { kind: "divider", label: "Stopped" },
     ]);
   });
 

@@ -12,7 +12,12 @@ type NoteEntry =
   | { kind: "note"; label: string; level?: string; text: string }
   | { kind: "change"; value: Json }
   | { kind: "failure"; text: string };
-export type Entry = { key: string; place: Place } & (MessageEntry | CallEntry | NoteEntry | { kind: "stopped" });
+export type Entry = { key: string; place: Place } & (
+  | MessageEntry
+  | CallEntry
+  | NoteEntry
+  | { kind: "divider"; label: string }
+);
 
 /** The events that an author wants to read, with each call and its result joined into one entry. */
 export function entriesOf(events: TraceEvent[]): Entry[] {
@@ -88,7 +93,13 @@ export function entriesOf(events: TraceEvent[]): Entry[] {
       }
       case "stopped":
         for (const id of open.keys()) if (id.startsWith("effect")) finish(id, "Stopped before it finished.", true);
-        entries.push({ ...common, kind: "stopped" });
+        entries.push({ ...common, kind: "divider", label: "Stopped" });
+        break;
+      case "forked":
+        entries.push({ ...common, kind: "divider", label: "Forked here, onto the draft" });
+        break;
+      case "mocked":
+        note("answered by a mock");
         break;
     }
   }

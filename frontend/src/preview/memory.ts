@@ -1,13 +1,20 @@
 import { type JsonObject, parseJson, stringifyJson } from "../api/json";
 import type { UserMessage } from "../chat/protocol";
+import type { Mocks } from "./debug/store";
 import type { Setup, VariableRow } from "./setup";
 
 /** What the author has put together so far as the model. */
 export type ModelDraft = { text: string; calling: string | null; arguments: JsonObject | null };
 
+/** Where a fork leaves its original. `text` is the user's message there, for the author to change or send again. */
+export type ForkPoint = { conversation: string; before: number; pause: boolean; text?: string };
+
+/** A fork also has its point, and the mocks that it took over. */
+export type Started = { id: string; setup: Setup; point?: ForkPoint; mocks?: Mocks };
+
 /** The part of a flow's preview that the server does not have. The browser keeps it, so a reload loses nothing. */
 export type Memory = {
-  started: { id: string; setup: Setup } | null;
+  started: Started | null;
   text: string;
   outbox: UserMessage[];
   /** What has been put in the form or plan of a message. */

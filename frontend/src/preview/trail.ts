@@ -39,5 +39,6 @@ export function trailOf(conversation: Conversation, flowKey: string): Trail {
     }
   }
   const latest = events.findLast((event) => event.flow === flowKey && event.step !== null);
-  return { steps, exits, failures, current: isOver(conversation) ? null : (latest?.step ?? null) };
+  const current = conversation.paused?.flow === flowKey ? conversation.paused.step : (latest?.step ?? null);
+  return { steps, exits, failures, current: isOver(conversation) ? null : current };
 }

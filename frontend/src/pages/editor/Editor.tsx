@@ -9,6 +9,7 @@ import classes from "./Editor.module.css";
 import { Palette } from "./Palette";
 import { SaveAlert } from "./SaveStatus";
 import { TopBar } from "./TopBar";
+import { useArrival } from "./useArrival";
 
 const AT_ONCE = { getInitialValueInEffect: false };
 
@@ -39,6 +40,7 @@ export function Editor({ flow }: { flow: OpenFlow }) {
   const palette = usePanel("palette", 1280);
   const preview = usePanel("preview", 1000);
   const readOnly = useEditor((state) => state.readOnly);
+  useArrival(() => preview.open || preview.toggle());
   return (
     <ReactFlowProvider>
       <div className={classes.editor}>

@@ -16,6 +16,7 @@ import { focusCanvas } from "../../canvas/gestures";
 import { ToolButton } from "../../canvas/ToolButton";
 import { editFlow } from "../../document/commands";
 import { closeInspector, flush, redo, reveal, run, undo, useEditor } from "../../document/store";
+import { FlowTabs } from "../../shell/FlowTabs";
 import { ThemeToggle } from "../../shell/ThemeToggle";
 import classes from "./Editor.module.css";
 import { ProblemList } from "./ProblemList";
@@ -81,6 +82,7 @@ function History() {
 export function TopBar({ previewOpen, onTogglePreview }: { previewOpen: boolean; onTogglePreview(): void }) {
   const settingsOpen = useEditor((state) => state.inspected?.step === null);
   const readOnly = useEditor((state) => state.readOnly);
+  const flowKey = useEditor((state) => state.document.key);
   const [problemsOpen, setProblemsOpen] = useState(false);
   return (
     <header className={classes.topBar}>
@@ -90,6 +92,7 @@ export function TopBar({ previewOpen, onTogglePreview }: { previewOpen: boolean;
         </ActionIcon>
       </Tooltip>
       <FlowName />
+      <FlowTabs flowKey={flowKey} />
       {readOnly ? (
         <Text size="xs" c="dimmed" mr="auto">
           Read-only: only authors and admins change flows.

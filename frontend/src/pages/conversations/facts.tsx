@@ -1,0 +1,35 @@
+import { Badge } from "@mantine/core";
+import type { Shape } from "../../api/types";
+import { capitalize } from "../../shell/format";
+
+export type Info = Shape<"ConversationInfo">;
+
+export const STATUSES = {
+  running: { label: "Running", color: "indigo" },
+  waiting: { label: "Waiting", color: "gray" },
+  ended: { label: "Ended", color: "green" },
+  failed: { label: "Failed", color: "red" },
+};
+
+export function StatusBadge({ status }: { status: Info["status"] }) {
+  return (
+    <Badge variant="light" color={STATUSES[status].color} flex="none">
+      {STATUSES[status].label}
+    </Badge>
+  );
+}
+
+const SOURCES = new Map(Object.entries({ api: "API", openai: "OpenAI API", mcp: "MCP" }));
+
+/** What ran, and who asked: "Version 3 · API · ada". */
+export function originOf({ version, source, environment, preview, forked_from, user }: Info): string {
+  const way = forked_from ? "Fork" : (SOURCES.get(source) ?? capitalize(source.replaceAll("_", " ")));
+  const place = !preview && environment !== "production" && environment;
+  return [version ? `Version ${version}` : "Draft", place, way, user].filter(Boolean).join(" · ");
+}
+
+export const titleOfConversation = ({ title }: { title: string }) => title.trim() || "No message from the user";
+
+/** Prices are set for each model, in a currency that Patchbay is not told. */
+export const formatCost = (cost: number) =>
+  cost.toLocaleString("en", cost < 1 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 2 });

@@ -1,0 +1,25 @@
+/** The API's `ConversationFilter`, as it stands in a query string. */
+export type Filter = Record<string, string>;
+
+export type FilterProps = {
+  flowKey: string;
+  filter: Filter;
+  /** Null takes a condition away. */
+  onChange: (changes: Record<string, string | null>) => void;
+};
+
+const SCOPES = { published: {}, previews: { preview: "true" }, evaluations: { source: "evaluation" } };
+export type Scope = keyof typeof SCOPES;
+
+export function scopeOf({ preview, source }: Filter): Scope {
+  if (source === "evaluation") return "evaluations";
+  return preview === "true" ? "previews" : "published";
+}
+
+export const toScope = (scope: Scope) => ({ preview: null, source: null, version: null, ...SCOPES[scope] });
+
+/** The conditions that narrow a scope down. */
+export const conditionsOf = (filter: Filter) =>
+  Object.keys(filter).filter((name) => name !== "preview" && (name !== "source" || filter.source !== "evaluation"));
+
+export const without = (names: string[]) => Object.fromEntries(names.map((name) => [name, null]));

@@ -1,0 +1,45 @@
+import { Anchor, Badge, Group, Text } from "@mantine/core";
+import { Link } from "wouter";
+import type { Conversation } from "../../../chat/conversation";
+import { counted, formatDuration } from "../../../shell/format";
+import { exactTime } from "../../../shell/Rows";
+import { AddCase } from "../../evaluations/AddCase";
+import { formatCost, type Info, originOf, StatusBadge, titleOfConversation } from "../facts";
+import classes from "./Trace.module.css";
+
+export function Heading({ info, conversation, isLost }: { info: Info; conversation: Conversation; isLost: boolean }) {
+  const facts = [
+    originOf(info),
+    exactTime(info.created_at),
+    counted(info.turns, "turn"),
+    counted(info.tokens, "token"),
+    info.cost > 0 && `cost ${formatCost(info.cost)}`,
+    `${formatDuration(info.seconds * 1000)} of work`,
+  ];
+  return (
+    <Group className={classes.heading} wrap="nowrap" justify="space-between">
+      <div style={{ minWidth: 0 }}>
+        <Group gap="xs" wrap="nowrap">
+          <Text fw={600} truncate>
+            <bdi>{titleOfConversation(info)}</bdi>
+          </Text>
+          <StatusBadge status={conversation.events.length > 0 ? conversation.status : info.status} />
+          {isLost && (
+            <Badge role="status" variant="light" color="yellow" flex="none">
+              Reconnecting
+            </Badge>
+          )}
+        </Group>
+        <Text size="xs" c="dimmed">
+          {facts.filter(Boolean).join(" · ")}{" "}
+          {info.forked_from && (
+            <Anchor component={Link} to={`/conversations/${info.forked_from}`} inherit underline="always" ml={6}>
+              Open the original
+            </Anchor>
+          )}
+        </Text>
+      </div>
+      <Group flex="none">{info.turns > 0 && <AddCase flowKey={info.flow} conversation={info.id} />}</Group>
+    </Group>
+  );
+}

@@ -1,0 +1,121 @@
+import { Stack, Text } from "@mantine/core";
+import type { Json, JsonObject } from "../../../api/json";
+import { settingsOf } from "../../../document/read";
+import { asObject, asText } from "../../../forms/schema";
+import { Value } from "../../../preview/Value";
+import { Chain } from "./Chain";
+import { useWording } from "./Label";
+import { Part } from "./Part";
+import type { Path } from "./path";
+import { type EventOf, isUserMessage, type Row } from "./rows";
+import classes from "./Trace.module.css";
+import { stepAt, type Version } from "./versions";
+import { errorOf, resultOf } from "./wording";
+
+type Props = { row: Row; versions: Version[]; path: Path; all: Row[]; onChoose: (row: Row) => void };
+
+/** They are on every call's way, so they tell a reader nothing. */
+const PLUMBING = ["functions_call", "function_handler"];
+const STAGES = ["step_entered", "effect_started", "function_called", "step_failed"];
+
+export function RowContent(props: Props) {
+  const { row, versions } = props;
+  const { event } = row;
+  const { step, note } = useWording(row, versions);
+  switch (event.type) {
+    case "message":
+      return <Stages {...props} title={isUserMessage(event) ? "What it set off" : "The path that made it"} />;
+    case "function_called":
+      return (
+        <Stack gap="sm">
+          <div className={classes.parts}>
+            <Named title="Arguments" value={event.arguments} />
+            <Outcome row={row} title="Result" />
+          </div>
+          <Stages {...props} path={{ lead: [], own: props.path.own }} title="Steps" />
+        </Stack>
+      );
+    case "effect_started":
+      return <Exchange row={row} event={event} />;
+    case "step_entered":
+      return <Named title="Its settings in this version" value={(step ? settingsOf(step) : {}) as JsonObject} />;
+    case "variable_set":
+    case "changed":
+      return <Named title="New value" value={event.value} />;
+    case "log":
+    case "step_failed":
+    case "failed":
+      return <Text className={classes.text}>{note}</Text>;
+    default: {
+      const { seq, at, type, step, flow, task, call, ...rest } = event as JsonObject;
+      return Object.keys(rest).length > 0 ? <Value value={rest} /> : <Text size="sm">{note}</Text>;
+    }
+  }
+}
+
+function Stages({ row, versions, path, all, onChoose, title }: Props & { title: string }) {
+  const seqs = new Set([...path.lead, ...path.own].map(({ seq }) => seq));
+  const isStage = ({ event }: Row) =>
+    seqs.has(event.seq) && STAGES.includes(event.type) && !PLUMBING.includes(stepAt(versions, event)?.type ?? "");
+  return (
+    <Part title={title}>
+      <Chain rows={all.filter((other) => other !== row && isStage(other))} versions={versions} onChoose={onChoose} />
+    </Part>
+  );
+}
+
+const isBlank = (value: Json) => value === null || (typeof value === "object" && Object.keys(value).length === 0);
+
+function Exchange({ row, event: { kind, request } }: { row: Row; event: EventOf<"effect_started"> }) {
+  const asked = asObject(request);
+  const given = Object.fromEntries(Object.entries(asked).filter(([, value]) => !isBlank(value)));
+  const { method, url, timeout, retries, safe_to_repeat, ...sent } = given;
+  const { status, body, value } = asObject(resultOf(row));
+  return (
+    <div className={classes.parts}>
+      {kind === "http" ? (
+        <Part title="Request">
+          <p className={classes.code}>{`${method} ${url}`}</p>
+          {!isBlank(sent) && <Value value={sent} />}
+        </Part>
+      ) : kind === "code" ? (
+        <Part title="Code">
+          <pre className={classes.code}>{asText(asked.source)}</pre>
+        </Part>
+      ) : (
+        <Named title="Sent" value={given} />
+      )}
+      {kind === "http" && status ? (
+        <Named title={`Response ${status}`} value={body ?? null} />
+      ) : (
+        <Outcome row={row} title="Result" value={kind === "code" ? value : undefined} />
+      )}
+    </div>
+  );
+}
+
+function Outcome({ row, title, value = resultOf(row) }: { row: Row; title: string; value?: Json }) {
+  if (value !== undefined) return <Named title={title} value={value} />;
+  return (
+    <Part title={title}>
+      <Text size="xs" c={row.failed ? "var(--mantine-color-error)" : "dimmed"}>
+        {errorOf(row) || "None has come."}
+      </Text>
+    </Part>
+  );
+}
+
+function Named({ title, value }: { title: string; value: Json }) {
+  const isEmpty = value !== null && !Array.isArray(value) && isBlank(value);
+  return (
+    <Part title={title}>
+      {isEmpty ? (
+        <Text size="xs" c="dimmed">
+          None.
+        </Text>
+      ) : (
+        <Value value={value} />
+      )}
+    </Part>
+  );
+}

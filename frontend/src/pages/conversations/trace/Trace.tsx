@@ -1,0 +1,82 @@
+import { Group, SegmentedControl, Text } from "@mantine/core";
+import { useDebouncedCallback } from "@mantine/hooks";
+import { useMemo, useState } from "react";
+import { useSearchParams } from "wouter";
+import type { Conversation } from "../../../chat/conversation";
+import { Writing } from "../../../chat/Log";
+import { WaitingBanner } from "../../../chat/WaitingBanner";
+import type { Info } from "../facts";
+import { Details } from "./Details";
+import { PathCanvas } from "./PathCanvas";
+import { pathOf } from "./path";
+import { Rewind } from "./Rewind";
+import { isListed, LEVELS, type Level, type Row, rowsOf } from "./rows";
+import { Timeline } from "./Timeline";
+import classes from "./Trace.module.css";
+import { type Version, versionAt } from "./versions";
+
+/** The chosen event. The address has it as `?at=SEQ`, so that a moment can be linked to. */
+function useMoment() {
+  const [search, setSearch] = useSearchParams();
+  const [seq, setSeq] = useState(Number(search.get("at")) || undefined);
+  const record = useDebouncedCallback((at?: number) => setSearch(at ? { at: String(at) } : {}, { replace: true }), 250);
+  function choose(row: Row | undefined) {
+    setSeq(row?.seq);
+    record(row?.seq);
+  }
+  return [seq, choose] as const;
+}
+
+export function Trace({
+  info,
+  conversation,
+  versions,
+}: {
+  info: Info;
+  conversation: Conversation;
+  versions: Version[];
+}) {
+  const { events } = conversation;
+  const [level, setLevel] = useState<Level>("Everything");
+  const [seq, choose] = useMoment();
+  const all = useMemo(() => rowsOf(events), [events]);
+  const row = seq ? (all.find(({ end }) => end?.seq === seq) ?? all.findLast((row) => row.seq <= seq)) : undefined;
+  const rows = useMemo(() => all.filter((other) => other === row || isListed(other, level)), [all, level, row]);
+  const chosen = row ? rows.indexOf(row) : -1;
+  const path = useMemo(() => (row ? pathOf(events, row) : { lead: events, own: [] }), [events, row]);
+
+  const moment = row?.event.seq ?? Number.POSITIVE_INFINITY;
+  const nearest = row && (path.own.find(({ flow }) => flow) ?? path.lead.findLast(({ flow }) => flow));
+  const version = versionAt(versions, nearest ?? { seq: moment, flow: info.flow });
+
+  /** Each press on a step goes to its next visit. */
+  function visit(step: string | null) {
+    const visits = all.filter(({ event }) => step && event.step === step && event.flow === version?.flow);
+    choose(visits.find((other) => other.seq > (row?.seq ?? 0)) ?? visits[0]);
+  }
+
+  return (
+    <>
+      <div className={classes.panes}>
+        <div className={classes.timeline}>
+          <Group className={classes.bar} justify="space-between">
+            <Text component="h2" size="sm" fw={600}>
+              Timeline
+            </Text>
+            <SegmentedControl size="xs" aria-label="Detail" data={[...LEVELS]} value={level} onChange={setLevel} />
+          </Group>
+          <Timeline rows={rows} versions={versions} chosen={chosen} onChoose={choose} />
+          <div className={classes.writing}>
+            <Writing conversation={conversation} />
+          </div>
+          <WaitingBanner conversation={conversation} />
+        </div>
+        <div className={classes.canvas}>
+          {version && <PathCanvas version={version} path={path} row={row} onStepClick={visit} />}
+        </div>
+        {version && <Details id={info.id} {...{ events, versions, version, path, all, row }} onChoose={choose} />}
+      </div>
+      <Rewind {...{ info, conversation, versions, rows, chosen }} onChoose={choose} />
+    </>
+  );
+}

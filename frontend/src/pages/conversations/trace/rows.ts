@@ -1,0 +1,67 @@
+import { messagesOf } from "../../../chat/messages";
+import type { TraceEvent } from "../../../chat/protocol";
+
+export type EventOf<Type extends TraceEvent["type"]> = TraceEvent & { type: Type };
+
+/** One line of the timeline: an event, joined with the one that ends it. */
+export type Row = {
+  /** Its first event, before which a fork begins. A step and the work that it starts share a row. */
+  seq: number;
+  event: TraceEvent;
+  end?: TraceEvent;
+  /** It happened while a function call was open. */
+  nested: boolean;
+  failed: boolean;
+};
+
+/** Each level adds to the one before it. */
+export const LEVELS = ["Messages", "Calls", "Everything"] as const;
+export type Level = (typeof LEVELS)[number];
+
+/** Bookkeeping, or what another row already says. */
+const UNLISTED = new Set(["acted", "plan_updated", "task_changed", "effect_finished", "function_returned"]);
+
+export const isUserMessage = (event: TraceEvent) => event.type === "message" && event.role === "user";
+
+export function rowsOf(events: TraceEvent[]): Row[] {
+  const rows: Row[] = [];
+  const messages = new Map(messagesOf(events).map((message) => [message.seq, message]));
+  const [effects, calls] = [new Map<string, Row>(), new Map<string, Row>()];
+
+  for (const event of events) {
+    const last = rows.at(-1);
+    const atSameStep = last?.event.step === event.step && last.event.flow === event.flow ? last : undefined;
+    if (event.type === "effect_finished") close(effects, event.id, event, Boolean(event.error));
+    if (event.type === "function_returned") close(calls, event.call, event, event.failed);
+    if (event.type === "step_failed" && atSameStep && atSameStep.event.type === "effect_started") {
+      atSameStep.failed = true;
+    }
+    if (UNLISTED.has(event.type) || (event.type === "debugged" && !isEdit(event))) continue;
+
+    const row: Row = {
+      seq: event.seq,
+      event: event.type === "message" ? { ...event, ...messages.get(event.seq) } : event,
+      nested: calls.size > 0 && event.type !== "function_called",
+      failed: event.type === "step_failed" || event.type === "failed",
+    };
+    if (event.type === "effect_started") {
+      effects.set(event.id, row);
+      if (atSameStep?.event.type === "step_entered") row.seq = rows.pop()?.seq ?? row.seq;
+    }
+    if (event.type === "function_called") calls.set(event.call, row);
+    rows.push(row);
+  }
+  return rows;
+}
+
+function close(open: Map<string, Row>, id: string, end: TraceEvent, failed: boolean): void {
+  Object.assign(open.get(id) ?? {}, { end, failed });
+  open.delete(id);
+}
+
+const isEdit = (event: EventOf<"debugged">) => event.action === "return" || Object.keys(event.arguments).length > 0;
+
+export function isListed({ event, failed }: Row, level: Level): boolean {
+  if (level === "Everything" || failed || ["message", "forked", "ended"].includes(event.type)) return true;
+  return level === "Calls" && event.type !== "step_entered" && event.type !== "variable_set";
+}

@@ -1,0 +1,36 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { api } from "../../../api/client";
+import type { JsonObject } from "../../../api/json";
+import type { TraceEvent } from "../../../chat/protocol";
+import { asDocument, stepOf } from "../../../document/read";
+import type { FlowDocument } from "../../../document/types";
+
+/** A document that the conversation ran. It stands for its flow from the event `since`. */
+export type Version = { flow: string; number: number | null; since: number; document: FlowDocument };
+type Stored = Omit<Version, "document"> & { document: JsonObject };
+type Moment = Pick<TraceEvent, "seq" | "flow" | "step">;
+
+/** A live conversation may go on into another flow. */
+export function useVersions(id: string, events: TraceEvent[]) {
+  const found = events.flatMap((event) =>
+    event.type === "effect_finished" && event.kind === "flow" ? [event.result] : [],
+  );
+  return useQuery({
+    queryKey: ["conversations", id, "versions", new Set(found).size],
+    queryFn: async (): Promise<Version[]> =>
+      (await api.list<Stored>(`/conversations/${id}/versions`)).map((version) => ({
+        ...version,
+        document: asDocument(version.document),
+      })),
+    placeholderData: keepPreviousData,
+    refetchOnWindowFocus: false,
+  });
+}
+
+export const versionAt = (versions: Version[], { seq, flow }: Omit<Moment, "step">) =>
+  versions.findLast((version) => version.flow === flow && version.since <= seq);
+
+export function stepAt(versions: Version[], moment: Moment) {
+  const version = versionAt(versions, moment);
+  return version && stepOf(version.document, moment.step);
+}

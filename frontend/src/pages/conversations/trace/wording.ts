@@ -1,0 +1,104 @@
+import {
+  type Icon,
+  IconAlertCircle,
+  IconBug,
+  IconClock,
+  IconEqual,
+  IconFlag,
+  IconGitFork,
+  IconInbox,
+  IconMathFunction,
+  IconMessage,
+  IconNotes,
+  IconPlayerStop,
+  IconShield,
+  IconSparkles,
+} from "@tabler/icons-react";
+import type { Json } from "../../../api/json";
+import { asList, asObject, asText } from "../../../forms/schema";
+import { summarize } from "../../../preview/Value";
+import { capitalize, counted, formatDuration, withQuotes } from "../../../shell/format";
+import type { EventOf, Row } from "./rows";
+
+/** With no `icon`, a row has that of its step. */
+type Wording = { title: string; note?: string; icon?: Icon };
+
+export const resultOf = ({ end }: Row): Json | undefined => (end && "result" in end ? end.result : undefined);
+export const errorOf = ({ end }: Row) => (end?.type === "effect_finished" ? asText(asObject(end.error).message) : "");
+export const isModelCall = ({ event }: Row) => event.type === "effect_started" && event.kind === "model";
+
+export function durationOf({ event, end }: Row): string | undefined {
+  return end && formatDuration(Date.parse(end.at) - Date.parse(event.at));
+}
+
+export function tokensOf(row: Row): string | undefined {
+  const counts = isModelCall(row) ? Object.values(asObject(asObject(resultOf(row)).usage)) : [];
+  const total = counts.reduce((sum: number, count) => sum + Number(count), 0);
+  return total ? counted(total, "token") : undefined;
+}
+
+function ofEffect(row: Row, { kind, request }: EventOf<"effect_started">, step: string): Wording {
+  const [asked, result] = [asObject(request), asObject(resultOf(row))];
+  if (kind === "model") {
+    const called = asList(result.calls).map((call) => asObject(call).name);
+    const note = errorOf(row) || (called.length > 0 ? `calls ${called.join(", ")}` : asText(result.text));
+    return { icon: IconSparkles, title: row.seq === row.event.seq ? "Model" : step, note };
+  }
+  if (kind === "http") return { title: step, note: `${asked.method} ${asked.url} ${result.status ?? errorOf(row)}` };
+  if (kind === "flow") return { title: step, note: errorOf(row) || asText(asked.key) };
+  const value = kind === "code" ? result.value : resultOf(row);
+  return { title: step, note: errorOf(row) || (value === undefined ? "" : summarize(value)) };
+}
+
+/** A row in one line. `step` is the title of its step. */
+export function wordingOf(row: Row, step: string): Wording {
+  const { event } = row;
+  switch (event.type) {
+    case "step_entered":
+      return { title: step };
+    case "effect_started":
+      return ofEffect(row, event, step);
+    case "message":
+      return { icon: IconMessage, title: event.role === "user" ? "The user’s message" : "Message", note: event.text };
+    case "function_called":
+      return { icon: IconMathFunction, title: event.name, note: summarize(event.arguments) };
+    case "variable_set":
+      return { icon: IconEqual, title: event.name, note: summarize(event.value) };
+    case "log":
+      return { icon: IconNotes, title: event.level === "info" ? "Log" : capitalize(event.level), note: event.text };
+    case "step_failed":
+      return { icon: IconAlertCircle, title: `${step} failed`, note: withQuotes(event.message) };
+    case "failed":
+      return { icon: IconAlertCircle, title: "The conversation failed", note: withQuotes(event.message) };
+    case "task_opened":
+      return { icon: IconInbox, title: `${capitalize(event.kind)} opened`, note: event.title };
+    case "task_closed":
+      return {
+        icon: IconInbox,
+        title: capitalize(event.status) + (event.by ? ` by ${event.by}` : ""),
+        note: event.comment,
+      };
+    case "blocked":
+      return { icon: IconShield, title: "Blocked by a guard", note: event.reason };
+    case "changed":
+      return { icon: IconShield, title: "Changed by a guard", note: summarize(event.value) };
+    case "plan_reviewed":
+      return { icon: IconNotes, title: `Plan reviewed: ${event.decision}`, note: event.reason };
+    case "mocked":
+      return { icon: IconBug, title: "Answered by a mock" };
+    case "debugged":
+      return { icon: IconBug, title: "Changed in the debugger", note: summarize(event.arguments) };
+    case "paused":
+      return { icon: IconBug, title: "Paused", note: `before ${step}` };
+    case "forked":
+      return { icon: IconGitFork, title: "Forked", note: "From here on, it runs on the draft." };
+    case "time_up":
+      return { icon: IconClock, title: "Time is up", note: step };
+    case "stopped":
+      return { icon: IconPlayerStop, title: "Stopped" };
+    case "ended":
+      return { icon: IconFlag, title: "The conversation ended", note: event.reason };
+    default:
+      return { icon: IconNotes, title: capitalize(event.type), note: "reason" in event ? event.reason : "" };
+  }
+}
