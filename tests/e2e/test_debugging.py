@@ -50,7 +50,7 @@ def test_a_conversation_is_found_read_replayed_and_forked(page, server, model, b
     expect(trace.details).to_contain_text(str(ORDER))
     expect(trace.details).to_contain_text("Response 200")
     expect(trace.variables).to_have_text('customer "Ada"')
-    trace.line("Model calls pay").click()
+    trace.line("calls pay").click()
     trace.details.get_by_text("Exact").click()
     expect(trace.details.locator("pre")).to_have_count(2)
     assert json.loads(trace.details.locator("pre").first.inner_text()) == asked
