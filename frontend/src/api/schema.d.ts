@@ -160,7 +160,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The documents that the conversation ran, in the order of first use. A fork's drafts come last. */
+        /** @description The documents that the conversation ran, in order. A fork's drafts come last. */
         get: operations["api_v1_conversations_versions_retrieve"];
         put?: never;
         post?: never;
@@ -3062,6 +3062,8 @@ export interface components {
             flow: string;
             /** Step */
             step: string;
+            /** Title */
+            title: string;
             /** Function */
             function: string | null;
             /** Variables */
@@ -3207,6 +3209,11 @@ export interface components {
              * @description None for a draft.
              */
             number: number | null;
+            /**
+             * Since
+             * @description The `seq` of the event from which it stands for its flow.
+             */
+            since: number;
             /** Document */
             document: {
                 [key: string]: unknown;
@@ -3298,6 +3305,13 @@ export interface components {
             was: unknown;
             /** Now */
             now: unknown;
+            /**
+             * Titles
+             * @description Of the steps that are named here, by id.
+             */
+            titles: {
+                [key: string]: string;
+            };
         };
         /** ReplayedPage */
         ReplayedPage: {
