@@ -99,7 +99,7 @@ class SetExport(View):
     @extend_schema(responses={(200, "application/yaml"): str})
     def get(self, request: Request, key: str, name: str) -> HttpResponse:
         headers = {"Content-Disposition": content_disposition_header(True, f"{name}.eval.yaml")}
-        return HttpResponse(sets.get_set(key, name).document, "application/yaml; charset=utf-8", headers=headers)
+        return HttpResponse(sets.yaml_of(sets.get_set(key, name)), "application/yaml; charset=utf-8", headers=headers)
 
 
 class SetCases(View):

@@ -1,7 +1,6 @@
-"""Evaluation sets as authors keep them: YAML documents, by flow key and name."""
+"""Evaluation sets as authors keep them: documents by flow key and name, which come and go as YAML."""
 
 import re
-from functools import lru_cache
 from itertools import count
 from pathlib import PurePath
 
@@ -12,7 +11,7 @@ from flows.actions.drafts import StaleError, digest_of, get_flow
 from flows.definition.files import check_size, read_yaml, write_document
 from flows.definition.flow import FORMAT, KEY_PATTERN
 from flows.definition.problems import InvalidError
-from flows.definition.values import Json, JsonObject
+from flows.definition.values import Json, JsonObject, dump, load
 from flows.evaluation.sets import EvaluationSet, as_document, read_set
 from flows.models import Flow
 from flows.models.audit import Actor, audit
@@ -21,13 +20,13 @@ from flows.runtime.errors import ConflictError, NotFoundError
 from flows.services.samples import EXAMPLES
 
 
-@lru_cache(16)
-def _read(text: str) -> EvaluationSet:
-    return read_set(read_yaml(text))
-
-
 def cases_of(stored: StoredSet) -> EvaluationSet:
-    return _read(stored.document)
+    return read_set(load(stored.document))
+
+
+def yaml_of(stored: StoredSet) -> str:
+    """For a large set this takes seconds, too long to hold the database for. So it is stored as JSON."""
+    return write_document(load(stored.document))
 
 
 def name_of(file: str) -> str:
@@ -52,7 +51,7 @@ def save_set(actor: Actor, key: str, name: str, document: Json, base_digests: li
     if not re.fullmatch(KEY_PATTERN, name):
         raise InvalidError("A set's name has at most 100 letters, digits, - or _.")
     cases, heading = read_set(document), {"format": FORMAT, "flow": key}
-    text = write_document(heading | document | heading)
+    text = dump(heading | document | heading)
     check_size(len(text.encode()))
     get_flow(key, lock=True)
     if base_digests is not None and not {get_set(key, name).digest, "*"} & {*base_digests, digest_of(text)}:
@@ -106,5 +105,5 @@ def with_example_sets(actor: Actor, flow: Flow, example: str) -> Flow:
 
 def with_sets_of(actor: Actor, flow: Flow, original: str) -> Flow:
     for stored in list_sets(original):
-        save_set(actor, flow.key, stored.name, read_yaml(stored.document))
+        save_set(actor, flow.key, stored.name, load(stored.document))
     return flow

@@ -28,6 +28,7 @@ _HEADERS = {
     "variable": r"(variable):? (\S+)",
     "mock": r"(mock):? (\S+)",
 }
+_SPOKEN = ("turn", "goal")
 _Column = tuple[str, str | None]
 
 
@@ -41,6 +42,8 @@ def _meaning(header: str) -> _Column | None:
 
 def _value(cell: Cell) -> Json:
     """A CSV has only text, so what spells a number, a truth or JSON is read as one."""
+    if isinstance(cell, str) and re.fullmatch(r"-?[\d.]+,\d[\d,.]*", cell):
+        raise ValueError(f"“{cell}” can be read in two ways: write a number as 1234.5, or put quotes around a text")
     try:
         return parse(cell.lower() if cell in ("TRUE", "FALSE") else cell) if isinstance(cell, str) else cell
     except ValueError:
@@ -83,14 +86,16 @@ def name_after(text: str) -> str:
 def _cases_in(table: Table, columns: list[_Column | None]) -> list[Case]:
     cases = []
     for number, cells in zip(table.row_numbers, table.rows, strict=True):
-        case = _case([(c, cell) for c, cell in zip(columns, cells, strict=True) if c and cell is not None])
         place = f"Row {number}" if table.separator else f"Row {number} of “{table.name}”"
-        if not ("turns" in case or "user" in case):
+        row = [(column, cell) for column, cell in zip(columns, cells, strict=True) if column and cell is not None]
+        if not any(kind in _SPOKEN for (kind, _), _ in row):
             raise InvalidError(f"{place} has no message and no goal. Fill it in, or remove it.")
         try:
-            cases.append(Case.model_validate(case))
+            cases.append(Case.model_validate(_case(row)))
         except ValidationError as error:
             raise InvalidError(f"{place} cannot be used: {next(problems_of(error)).message}.") from None
+        except ValueError as error:
+            raise InvalidError(f"{place} cannot be used: {error}.") from None
     return cases
 
 
@@ -103,7 +108,7 @@ def cases_from_table(name: str, data: bytes) -> tuple[list[Case], list[str]]:
     cases, ignored = list[Case](), list[str]()
     for table in tables:
         columns = [_meaning(header) for header in table.columns]
-        if not any(column and column[0] in ("turn", "goal") for column in columns):
+        if not any(column and column[0] in _SPOKEN for column in columns):
             ignored.append(f"the sheet “{table.name}”")
             continue
         if len(cases) + len(table.rows) > LIMITS.evaluation_cases:

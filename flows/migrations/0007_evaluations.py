@@ -77,7 +77,7 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("flow_key", models.CharField(max_length=100)),
                 ("name", models.CharField(max_length=100)),
-                ("document", models.TextField(help_text="As YAML.")),
+                ("document", models.TextField(help_text="As JSON.")),
                 ("digest", models.CharField(max_length=64)),
                 ("case_count", models.IntegerField()),
             ],

@@ -9,7 +9,7 @@ class StoredSet(models.Model):
 
     flow_key = models.CharField(max_length=100)
     name = models.CharField(max_length=100)
-    document = models.TextField(help_text="As YAML.")
+    document = models.TextField(help_text="As JSON.")
     digest = models.CharField(max_length=64)
     case_count = models.IntegerField()
 

@@ -13,9 +13,6 @@ def test_an_author_writes_cases_runs_them_compares_and_fills_the_gaps(page, serv
     def press(name, role="button"):
         page.get_by_role(role, name=name, exact=True).click()
 
-    def look(name):
-        assert accessibility_faults(page) == []
-
     page.goto(f"/flows/{document['key']}/evaluations")
     press("Start a set")
     press("New case")
@@ -30,8 +27,8 @@ def test_an_author_writes_cases_runs_them_compares_and_fills_the_gaps(page, serv
     console.allow("status of 400")
     press("Save case")
     expect(dialog.get_by_text("This is required")).to_be_visible()
-    look("case")
-    dialog.get_by_role("textbox", name="Name").fill("Quotes")
+    assert accessibility_faults(page) == []
+    dialog.get_by_role("textbox", name="Name").fill("Quotes a price")
     press("Save case")
     expect(dialog).to_be_hidden()
 
@@ -42,7 +39,7 @@ def test_an_author_writes_cases_runs_them_compares_and_fills_the_gaps(page, serv
     expect(page.get_by_role("listitem").filter(has_text="Model-judged")).to_contain_text("It says 90 euros.")
     trace = page.get_by_role("link", name="Open the trace").get_attribute("href")
     assert server.json("GET", trace)["messages"][-1]["text"] == "About 90 euros."
-    look("results")
+    assert accessibility_faults(page) == []
     press("Run on the draft")
     expect(page.get_by_text("1 of 1", exact=True)).to_be_visible()
     press("Compare", "tab")
@@ -50,7 +47,7 @@ def test_an_author_writes_cases_runs_them_compares_and_fills_the_gaps(page, serv
 
     press("Coverage", "tab")
     expect(page.get_by_text("Not reached")).to_have_count(2)
-    look("coverage")
+    assert accessibility_faults(page) == []
     model.script = [
         calls("answer", cases=[{"name": "Refunds", "turns": ["Money back"]}]),
         calls("refund"),

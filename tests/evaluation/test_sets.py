@@ -51,6 +51,7 @@ def test_what_cannot_be_stored_is_named_and_changes_nothing(evaluate, server):
     for text, cause in [
         (b"a,b\n1,2", "Its columns are “a”, “b”"),
         (b"message,exact\nHi,x\n,y", "Row 3 has no message"),
+        (b"message;variable n\nHi;3,5", "“3,5” can be read in two ways"),
     ]:
         assert cause in server.api.post(f"{evaluate.path}/table", files={"file": ("a.csv", text)}).json()["detail"]
     assert server.api.put(evaluate.path, json={}, headers={"If-Match": '"old"'}).status_code == 412

@@ -24,7 +24,7 @@ export function PassMark({ passed }: { passed: boolean }) {
 export function Rates({ result: { attempts, pass_rate, pass_k } }: { result: CaseResult }) {
   return (
     attempts.length > 1 &&
-    `${percent(pass_rate)} of ${attempts.length} · pass^${pass_k.length} ${percent(pass_k.at(-1))}`
+    `${percent(pass_rate)} of ${attempts.length} · pass^${pass_k.length}: ${percent(pass_k.at(-1))}`
   );
 }
 

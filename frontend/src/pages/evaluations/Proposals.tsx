@@ -40,8 +40,8 @@ export function Proposals({ of, id, flow, onClose }: Props) {
   const failure = error?.message || run?.error || add.error?.message;
 
   function reached({ new_steps, new_exits }: Shape<"Proposal">) {
-    const title = (step: string) => titleOf({ label: step, ...(stepOf(flow, step) ?? { type: "" }) }, types);
-    const exits = new_exits.map(([step, exit]) => `“${humanize(exit)}” of ${title(step)}`);
+    const title = (step: string) => `“${titleOf({ label: step, ...(stepOf(flow, step) ?? { type: "" }) }, types)}”`;
+    const exits = new_exits.map(([step, exit]) => `the exit “${humanize(exit)}” of ${title(step)}`);
     return (new_steps.length > 0 ? new_steps.map(title) : exits).join(", ");
   }
 

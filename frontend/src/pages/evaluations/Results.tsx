@@ -16,16 +16,17 @@ const idOf = ({ attempts }: CaseResult) => String(attempts[0]?.case);
 
 export function figuresOf({ report, repeats }: RunResult): [string, string][] {
   const attempts = report.cases.flatMap((result) => result.attempts);
-  const sum = (part: "tokens" | "seconds" | "cost") => attempts.reduce((total, attempt) => total + attempt[part], 0);
+  const mean = (part: "tokens" | "seconds" | "cost") =>
+    attempts.reduce((total, attempt) => total + attempt[part] / attempts.length, 0);
   const { steps, missed_steps } = report.coverage;
   const figures: ([string, string] | false)[] = [
     ["Cases passed", `${report.cases.filter(({ passed }) => passed).length} of ${report.cases.length}`],
     repeats > 1 && ["Pass rate", percent(report.pass_rate)],
     repeats > 1 && [`pass^${repeats}`, percent(report.pass_k[repeats - 1])],
     ["Steps reached", `${steps - missed_steps.length} of ${steps}`],
-    ["Tokens", sum("tokens").toLocaleString("en")],
-    sum("cost") > 0 && ["Cost", sum("cost").toPrecision(2)],
-    ["Time a conversation", formatDuration((1000 * sum("seconds")) / (attempts.length || 1))],
+    ["Mean tokens", Math.round(mean("tokens")).toLocaleString("en")],
+    mean("cost") > 0 && ["Mean cost", mean("cost").toPrecision(2)],
+    ["Mean time", formatDuration(1000 * mean("seconds"))],
   ];
   return figures.filter((figure) => figure !== false);
 }

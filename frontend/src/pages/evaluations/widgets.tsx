@@ -39,7 +39,7 @@ function ChecksField(field: FieldProps) {
     const label = `Check ${index + 1}: ${schema.title}`;
     return (
       <div key={`${index} ${schema.title}`} className={classes.card}>
-        <Group justify="space-between" wrap="nowrap" align="start">
+        <Group justify="space-between" wrap="nowrap" align="start" mb={6}>
           <div>
             <Text size="sm" fw={600}>
               {schema.title}
@@ -65,7 +65,7 @@ function ChecksField(field: FieldProps) {
   return (
     <GroupFrame field={field} drawn={[...checks.keys()]}>
       {checks.map(drawCheck)}
-      <Menu position="right" width={380}>
+      <Menu position="right" width={380} withInitialFocusPlaceholder={false}>
         <Menu.Target>
           <Button variant="subtle" size="compact-sm" className={classes.add} leftSection={<IconPlus size={14} />}>
             Add check
