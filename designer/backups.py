@@ -22,6 +22,8 @@ from django.db.migrations.loader import MigrationLoader
 
 from flows.definition.problems import InvalidError
 from flows.models import Integration
+from flows.models.channel import Channel
+from flows.models.integration import Sealed
 
 log = logging.getLogger(__name__)
 
@@ -110,13 +112,14 @@ def _upgrade() -> None:
 
 
 def _reseal(old_key: str | None) -> None:
-    for integration in Integration.objects.using(_COPY).exclude(sealed=""):
+    holders: list[Sealed] = [*Integration.objects.using(_COPY), *Channel.objects.using(_COPY)]
+    for holder in holders:
         try:
-            integration.seal(integration.unseal(old_key))
+            holder.seal(holder.unseal(old_key))
         except InvalidToken:
-            cause = f"The secrets of `{integration.name}` need the PATCHBAY_SECRET_KEY that the backup was made with."
+            cause = f"The secrets of `{holder}` need the PATCHBAY_SECRET_KEY that the backup was made with."
             raise InvalidError(cause) from None
-        integration.save()
+        holder.save()
 
 
 def _unpack_files(archive: zipfile.ZipFile) -> None:

@@ -10,7 +10,7 @@ from flows.definition.values import JsonObject, load
 from flows.models import AuditEntry
 
 Area = Literal[
-    "flow", "task", "plan", "evaluation", "knowledge", "integration", "notification", "user", "key", "backup"
+    "flow", "channel", "task", "plan", "evaluation", "knowledge", "integration", "notification", "user", "key", "backup"
 ]
 
 WORDS = {
@@ -19,6 +19,10 @@ WORDS = {
     "flow.published": "published version {version} of “{name}”",
     "flow.archived": "archived the flow “{name}”",
     "flow.restored": "restored the flow “{name}”",
+    "channel.opened": "switched on the channel “{channel}” of “{name}”",
+    "channel.closed": "switched off the channel “{channel}” of “{name}”",
+    "channel.changed": "changed the channel “{channel}” of “{name}”",
+    "channel.secret_made": "made a new secret for the channel “{channel}” of “{name}”",
     "task.approved": "approved “{title}”",
     "task.rejected": "rejected “{title}”",
     "task.taken": "took the chat “{title}”",

@@ -11,12 +11,12 @@ def _cipher(key: str | None = None) -> Fernet:
     return Fernet(base64.urlsafe_b64encode(salted_hmac("patchbay.secrets", "", key, algorithm="sha256").digest()))
 
 
-class Integration(models.Model):
-    name = models.CharField(max_length=100, unique=True)
-    kind = models.CharField(max_length=30)
-    config = models.TextField(help_text="Its settings but the secrets.")
+class Sealed(models.Model):
     secret_paths = models.JSONField(default=list)
     sealed = models.TextField(help_text="The secrets by dotted path, encrypted with the secret key.")
+
+    class Meta:
+        abstract = True
 
     def seal(self, secrets: dict[str, str]) -> None:
         self.secret_paths = list(secrets)
@@ -25,3 +25,12 @@ class Integration(models.Model):
     def unseal(self, key: str | None = None) -> dict[str, str]:
         """Raises InvalidToken when the secret key has changed."""
         return load(_cipher(key).decrypt(self.sealed)) if self.sealed else {}
+
+
+class Integration(Sealed):
+    name = models.CharField(max_length=100, unique=True)
+    kind = models.CharField(max_length=30)
+    config = models.TextField(help_text="Its settings but the secrets.")
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,23 @@
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from flows.definition.bindings import PRODUCTION, EnvironmentName
+from flows.definition.fields import ADVANCED, Settings
+from flows.models.channel import Channel
+
+
+class ChannelSettings(Settings):
+    """Its fields make the form on the Channels page."""
+
+    kind: ClassVar[str]
+    label: ClassVar[str]
+    signs: ClassVar[bool] = False
+    """Whether it has a signing secret."""
+
+    environment: Annotated[EnvironmentName, ADVANCED] = Field(
+        PRODUCTION, description="It runs the version that is live there."
+    )
+
+    def switch_on(self, channel: Channel) -> None:
+        """Runs in the transaction of each save that leaves it on. May change the row, or raise InvalidError."""

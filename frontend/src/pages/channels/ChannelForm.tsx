@@ -1,0 +1,101 @@
+import { Alert, Button, Group, Stack, Text } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { ApiError, api } from "../../api/client";
+import { stringifyJson } from "../../api/json";
+import { queryClient } from "../../api/queries";
+import { SchemaForm } from "../../forms/SchemaForm";
+import { confirmThen } from "../../shell/confirm";
+import { withQuotes } from "../../shell/format";
+import { notifyError } from "../../shell/notify";
+import { useMay } from "../../shell/roles";
+import { ShownOnce } from "../admin/ShownOnce";
+import type { Channel } from "./section";
+
+type Props = { flowKey: string; channel: Channel };
+
+const refresh = (flowKey: string) => queryClient.invalidateQueries({ queryKey: ["channels", flowKey] });
+
+/** A channel's settings, drawn from its schema, with the buttons that switch it on and off. */
+export function ChannelForm({ flowKey, channel }: Props) {
+  const mayChange = useMay("author");
+  const [edited, setEdited] = useState<Channel["config"]>();
+  const config = edited ?? channel.config;
+  const save = useMutation({
+    mutationFn: (enabled: boolean) =>
+      api.put(`/flows/${flowKey}/channels/${channel.kind}`, { enabled, config: enabled ? config : channel.config }),
+    async onSuccess(_, enabled) {
+      await refresh(flowKey);
+      if (enabled) setEdited(undefined);
+    },
+  });
+  const problems = (save.error instanceof ApiError ? save.error.problems : []).map((problem) => ({
+    ...problem,
+    field: problem.field?.replace(/^config\.?/, "") || null,
+  }));
+  const isChanged = stringifyJson(config) !== stringifyJson(channel.config);
+  const complaint = problems.length === 0 && (save.error?.message ?? withQuotes(channel.problem));
+  return (
+    <Stack maw={620}>
+      <SchemaForm schema={channel.form} value={config} onChange={setEdited} problems={problems} readOnly={!mayChange} />
+      {complaint && (
+        <Alert color="red" p="xs">
+          {complaint}
+        </Alert>
+      )}
+      {mayChange && (
+        <Group gap="xs">
+          <Button
+            disabled={channel.enabled && !isChanged}
+            loading={save.isPending && save.variables}
+            onClick={() => save.mutate(true)}
+          >
+            {channel.enabled ? "Save" : "Switch on"}
+          </Button>
+          {channel.enabled && (
+            <Button variant="default" loading={save.isPending && !save.variables} onClick={() => save.mutate(false)}>
+              Switch off
+            </Button>
+          )}
+        </Group>
+      )}
+    </Stack>
+  );
+}
+
+/** Makes the channel's signing secret. `without` says what happens while it has none. */
+export function SigningSecret({ flowKey, channel, without }: Props & { without: string }) {
+  const [secret, setSecret] = useState<string>();
+  async function make() {
+    setSecret((await api.post<{ secret: string }>(`/flows/${flowKey}/channels/${channel.kind}/secret`)).secret);
+    await refresh(flowKey);
+  }
+  const replace = () => confirmThen("Replace", "the signing secret", "The present one stops working at once.", make);
+  const create = () => make().catch((error) => notifyError("No secret was made", error));
+  return (
+    <Group justify="space-between" wrap="nowrap">
+      <div>
+        <Text size="sm" fw={500}>
+          Signing secret
+        </Text>
+        <Text size="xs" c="dimmed">
+          {channel.has_secret ? "It is set, and cannot be shown again." : without}
+        </Text>
+      </div>
+      {useMay("author") && (
+        <Button variant="default" size="xs" flex="none" onClick={channel.has_secret ? replace : create}>
+          {channel.has_secret ? "Replace the secret" : "Make a secret"}
+        </Button>
+      )}
+      {secret && (
+        <ShownOnce
+          title="The signing secret"
+          label="Secret"
+          value={secret}
+          advice="Give it to the other system, and keep it out of browsers."
+          onClose={() => setSecret(undefined)}
+        />
+      )}
+    </Group>
+  );
+}

@@ -1,0 +1,18 @@
+import { Anchor, Text } from "@mantine/core";
+import { Link } from "wouter";
+import { useMay } from "../../shell/roles";
+
+export function KeyNote() {
+  return (
+    <Text size="xs" c="dimmed">
+      KEY is an API key with the role operator.{" "}
+      {useMay("admin") ? (
+        <Anchor component={Link} href="/admin/keys" inherit underline="always">
+          Issue a key
+        </Anchor>
+      ) : (
+        "Ask an admin for one."
+      )}
+    </Text>
+  );
+}
