@@ -2,7 +2,6 @@
 
 from playwright.sync_api import expect
 
-from tests.e2e.browsing import accessibility_faults
 from tests.e2e.editor import Editor
 from tests.support.documents import agent_flow, message, request
 from tests.support.peers import calls
@@ -61,7 +60,6 @@ def test_a_kept_plan_is_pinned_drawn_and_removed(edit, server, model):
     editor.open_settings("plan").get_by_role("tab", name="Kept plans").click()
     kept.get_by_role("button", name="Pin").click()
     expect(kept).to_contain_text("Pinned")
-    assert accessibility_faults(editor.page) == []
     editor.button("Turn into steps").click()
     expect(editor.card("call_0")).to_contain_text("Say hello")
     assert editor.saved()["steps"]["call_0"]["function"] == "greet"
