@@ -384,6 +384,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/flows/{key}/channels": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description One of each kind, whether it is on or not. */
+        get: operations["api_v1_flows_channels_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/flows/{key}/channels/{kind}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** @description Set a channel up, and switch it on or off. */
+        put: operations["api_v1_flows_channels_update"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/flows/{key}/channels/{kind}/secret": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Make its signing secret, in the place of any other. It is not shown again. */
+        post: operations["api_v1_flows_channels_secret_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/flows/{key}/evaluation-reports": {
         parameters: {
             query?: never;
@@ -1534,6 +1585,63 @@ export interface components {
             checks: components["schemas"]["CheckResult"][];
             /** Attempts */
             attempts: components["schemas"]["Attempt"][];
+        };
+        /** Channel */
+        Channel: {
+            /** Kind */
+            kind: string;
+            /** Enabled */
+            enabled: boolean;
+            /** Config */
+            config: {
+                [key: string]: unknown;
+            };
+            /**
+             * Form
+             * @description The JSON Schema of `config`.
+             */
+            form: {
+                [key: string]: unknown;
+            };
+            /**
+             * Has Secret
+             * @description Null for a kind that signs nothing.
+             */
+            has_secret: boolean | null;
+            /**
+             * Problem
+             * @description Why its latest work in the background failed.
+             */
+            problem: string;
+            /** Last At */
+            last_at: string | null;
+            /** Next At */
+            next_at: string | null;
+        };
+        /** ChannelChange */
+        ChannelChange: {
+            /** Enabled */
+            enabled: boolean;
+            /**
+             * Config
+             * @description As the channel's `form` describes it.
+             * @default {}
+             */
+            config: {
+                [key: string]: unknown;
+            };
+        };
+        /** ChannelPage */
+        ChannelPage: {
+            /** Results */
+            results: components["schemas"]["Channel"][];
+            /** Next */
+            next: string | null;
+        };
+        /** ChannelSecret */
+        ChannelSecret: {
+            /** Secret */
+            secret: string;
         };
         /** CheckResult */
         CheckResult: {
@@ -3961,7 +4069,7 @@ export interface operations {
                 /** @description A user's or a key's name. */
                 actor?: string | null;
                 after?: number | null;
-                area?: ("flow" | "task" | "plan" | "evaluation" | "knowledge" | "integration" | "notification" | "user" | "key" | "backup") | null;
+                area?: ("flow" | "channel" | "task" | "plan" | "evaluation" | "knowledge" | "integration" | "notification" | "user" | "key" | "backup") | null;
                 /** @description Part of a name, a title or a comment. */
                 search?: string | null;
                 since?: string | null;
@@ -4558,6 +4666,77 @@ export interface operations {
                     "application/json": {
                         [key: string]: unknown;
                     };
+                };
+            };
+        };
+    };
+    api_v1_flows_channels_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChannelPage"];
+                };
+            };
+        };
+    };
+    api_v1_flows_channels_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+                kind: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChannelChange"];
+                "application/x-www-form-urlencoded": components["schemas"]["ChannelChange"];
+                "multipart/form-data": components["schemas"]["ChannelChange"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Channel"];
+                };
+            };
+        };
+    };
+    api_v1_flows_channels_secret_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+                kind: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChannelSecret"];
                 };
             };
         };
