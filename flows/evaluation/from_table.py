@@ -1,6 +1,7 @@
 """Cases from the rows of a CSV or XLSX file."""
 
 import re
+from collections.abc import Sequence
 
 from pydantic import ValidationError
 
@@ -50,7 +51,7 @@ def _value(cell: Cell) -> Json:
         return cell
 
 
-def _case(row: list[tuple[_Column, Cell]]) -> JsonObject:
+def _case(row: Sequence[tuple[_Column, Cell]]) -> JsonObject:
     case: JsonObject = {"name": "", "turns": [], "user": {}, "variables": {}, "mocks": {}, "checks": []}
     for (kind, name), cell in row:
         text = as_text(cell)
