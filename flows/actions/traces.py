@@ -12,6 +12,7 @@ from flows.definition.flow import KEY_PATTERN
 from flows.definition.values import JsonObject, dump, load
 from flows.evaluation.recording import recordings, versions_in
 from flows.models import Conversation, Message, Record, Version, database
+from flows.models.visitor import Feedback
 from flows.runtime.errors import NotFoundError
 from flows.runtime.history import History
 from flows.runtime.reading import get_conversation
@@ -40,11 +41,12 @@ class ConversationFilter(BaseModel):
     goal: bool | None = None
     handoff: bool | None = None
     error: bool | None = None
+    feedback: Literal["up", "down"] | None = Field(None, description="The user gave a reply this thumb.")
     since: datetime | None = None
     until: datetime | None = None
 
 
-def _has(model: type[Message] | type[Record], condition: Q) -> Exists:
+def _has(model: type[Message | Record | Feedback], condition: Q) -> Exists:
     return Exists(model.objects.filter(condition, conversation=OuterRef("id")))
 
 
@@ -61,6 +63,8 @@ def find_conversations(wanted: ConversationFilter) -> QuerySet[Conversation]:
         found = found.exclude(source__in=["evaluation", "step_test"])
     for column, has in (("goals", wanted.goal), ("handoffs", wanted.handoff), ("errors", wanted.error)):
         found = found if has is None else found.filter(**{f"{column}__gt" if has else column: 0})
+    if wanted.feedback:
+        found = found.filter(_has(Feedback, Q(rating=wanted.feedback)))
     if wanted.text:
         # A message is stored as JSON, and SQLite's LIKE knows letter case only in ASCII.
         words = re.escape(dump(wanted.text)[1:-1])

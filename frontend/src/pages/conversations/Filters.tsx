@@ -6,12 +6,19 @@ import { conditionsOf, type FilterProps, scopeOf, toScope, without } from "./fil
 import { MoreFilters } from "./MoreFilters";
 import { TypedFilter } from "./TypedFilter";
 
-const MARKS = { error: "With errors", goal: "Goal reached", handoff: "Handed off" };
+const MARKS = [
+  ["error", "true", "With errors"],
+  ["goal", "true", "Goal reached"],
+  ["handoff", "true", "Handed off"],
+  ["feedback", "up", "Thumbs up"],
+  ["feedback", "down", "Thumbs down"],
+] as const;
 
 export function Filters(props: FilterProps) {
   const { filter, onChange } = props;
   const conditions = conditionsOf(filter);
-  const isInView = (name: string) => ["text", "status"].includes(name) || (name in MARKS && filter[name] === "true");
+  const isInView = (name: string) =>
+    ["text", "status"].includes(name) || MARKS.some(([mark, value]) => mark === name && filter[name] === value);
   const hidden = conditions.filter((name) => !isInView(name)).length;
   return (
     <>
@@ -56,13 +63,13 @@ export function Filters(props: FilterProps) {
         </Popover>
       </Group>
       <Group gap={6} mb="sm" mih={26}>
-        {Object.entries(MARKS).map(([name, label]) => (
+        {MARKS.map(([name, value, label]) => (
           <Chip
-            key={name}
+            key={label}
             size="xs"
             variant="outline"
-            checked={filter[name] === "true"}
-            onChange={(checked) => onChange({ [name]: checked ? "true" : null })}
+            checked={filter[name] === value}
+            onChange={(checked) => onChange({ [name]: checked ? value : null })}
           >
             {label}
           </Chip>

@@ -5,6 +5,7 @@ import { counted, formatDuration } from "../../../shell/format";
 import { exactTime } from "../../../shell/Rows";
 import { AddCase } from "../../evaluations/AddCase";
 import { formatCost, type Info, originOf, StatusBadge, titleOfConversation } from "../facts";
+import { Thumbs } from "./Thumbs";
 import classes from "./Trace.module.css";
 
 export function Heading({ info, conversation, isLost }: { info: Info; conversation: Conversation; isLost: boolean }) {
@@ -39,7 +40,10 @@ export function Heading({ info, conversation, isLost }: { info: Info; conversati
           )}
         </Text>
       </div>
-      <Group flex="none">{info.turns > 0 && <AddCase flowKey={info.flow} conversation={info.id} />}</Group>
+      <Group flex="none" gap="xs">
+        <Thumbs conversation={info.id} events={conversation.events} />
+        {info.turns > 0 && <AddCase flowKey={info.flow} conversation={info.id} />}
+      </Group>
     </Group>
   );
 }
