@@ -20,7 +20,10 @@ def advance_in_place(flows: Flows, state: State, input: inputs.Input) -> Progres
     """For a caller that has no more use for the old state, nor for earlier events, which may share its values."""
     journal = Journal(flows, state, input.at)
     walk = Walk(journal)
-    if state.effects:
+    if isinstance(input, inputs.Fork):  # the time since the original counts for nothing
+        for wait in state.waits:
+            wait.until = wait.until and wait.until + input.at - state.active_at
+    elif state.effects:
         state.busy_seconds += max(input.at - state.active_at, 0)
     state.active_at = input.at
     if isinstance(input, inputs.UserMessage):

@@ -17,6 +17,8 @@ from flows.services.versions import snapshot
 from flows.steps.effects import CallModel, FindFlow
 from flows.steps.run_agent import RunAgent
 
+_REPLY = ("effect_finished", "message", "function_called")
+
 
 def drafts_for(versions: list[int]) -> dict[int, int]:
     """The version that holds the present draft of each one's flow. A flow that has no draft stays as it was."""
@@ -34,8 +36,9 @@ def _take_with(takes: list[Take], seq: int) -> int:
 def _point(takes: list[Take], before: int) -> int:
     """Going back to a model's words or to its first call is going back to where it was asked."""
     events = [event for take in takes[_take_with(takes, before) :][:1] for event in take.events]
-    has_gone_on = any(e["type"] in ("step_entered", "function_called") and e["seq"] < before for e in events)
-    if not events or events[0].get("kind") != CallModel.kind or has_gone_on:
+    is_its_reply = all(event["type"] in _REPLY for event in events if event["seq"] <= before)
+    is_later_call = any(event["type"] == "function_called" and event["seq"] < before for event in events)
+    if not events or events[0].get("kind") != CallModel.kind or not is_its_reply or is_later_call:
         return before
     started = (event for take in takes for event in take.events if event["type"] == "effect_started")
     return next(int(event["seq"]) for event in started if event["id"] == events[0]["id"])

@@ -67,6 +67,13 @@ def _is_same(was: JsonObject, now: JsonObject) -> bool:
     return all(dump(was.get(name)) == dump(now.get(name)) for name in _COMPARED[was["type"]])
 
 
+def _reason(was: JsonObject | None, now: JsonObject | None) -> str:
+    if not (was and now):
+        return "It stops here." if was else "It goes on past the original."
+    is_same_act = (was["type"], was["step"]) == (now["type"], now["step"])
+    return "It comes out differently." if is_same_act else "It takes another course."
+
+
 class _Replay:
     def __init__(self, services: Services, takes: list[Take], version: int, drafts: bool) -> None:
         self._services, self._takes, self._version, self._drafts = services, takes, version, drafts
@@ -104,8 +111,10 @@ class _Replay:
         if isinstance(input, inputs.Start):
             return self._feed(replace(input, version=self._version))
         await self._run_anew(input.at)
-        if first["type"] == "ignored" or first.get("kind") in _RUN_ANEW or isinstance(input, inputs.Fork):
+        if first["type"] == "ignored" or first.get("kind") in _RUN_ANEW:
             return None
+        if isinstance(input, inputs.Fork):
+            return self._feed(replace(input, versions={}))
         if isinstance(input, inputs.EffectResult):
             return self._feed(replace(input, effect=self._twin_of(self._started[input.effect]).id))
         timer = self._state.next_timer
@@ -137,9 +146,7 @@ class _Replay:
 
     def _differ(self, was: JsonObject | None, now: JsonObject | None) -> None:
         place, seq = (now if now and now["step"] else was) or {}, was["seq"] if was else self._last_seq
-        reason = (
-            "It goes on past the original." if not was else "It stops here." if not now else "It takes another course."
-        )
+        reason = _reason(was, now)
         verdict = Verdict("differs", seq, place.get("flow"), place.get("step"), reason, _essence(was), _essence(now))
         raise _DivergenceError(verdict)
 

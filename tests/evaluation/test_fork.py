@@ -1,6 +1,11 @@
 import pytest
 
-from tests.support.documents import agent_flow, message, request
+from flows.definition.validation import read_flow
+from flows.engine import inputs
+from flows.engine.advance import advance
+from flows.engine.state import State
+from flows.steps import step_types
+from tests.support.documents import agent_flow, flow, message, request
 from tests.support.peers import calls, says
 from tests.support.servers import Chat, said
 from tests.support.waiting import until
@@ -44,6 +49,22 @@ def test_a_forks_trace_says_from_where_it_runs_the_draft(site, model, document, 
     forked = fork(original, type="message", text="Thanks")
     versions = site.json("GET", f"{forked.path}/versions")["results"]
     assert [(ran["number"], ran["since"]) for ran in versions] == [(1, 1), (None, forked.events()[-1]["seq"])]
+    replayed = site.json("POST", f"/flows/{document['key']}/replays", {"conversations": [forked.id]})["results"]
+    assert [verdict["outcome"] for verdict in replayed] == ["same"]
+
+
+def test_before_a_model_call_the_one_before_it_keeps_its_reply(site, model):
+    model.script = [calls("unknown"), says("First."), says("Second.")]
+    chat = site.chat(agent_flow(), "Go")
+    asked = [event["seq"] for event in chat.events() if event["type"] == "effect_started"]
+    assert (said(fork(chat, seq=asked[1]).stored()), len(model.told("tool"))) == (["Second."], 1)
+
+
+def test_a_timer_has_as_long_left_as_it_had_at_the_point():
+    document = flow(nap={"type": "wait", "seconds": 60})
+    flows = {1: read_flow(document, step_types())}
+    waiting = advance(flows, State(), inputs.Start(at=1000, version=1)).state
+    assert advance(flows, waiting, inputs.Fork(at=5000, versions={})).state.next_timer[0] == 5060
 
 
 def test_the_steps_after_the_point_are_the_drafts(site, model, business, document, original):

@@ -10,7 +10,7 @@ import { memo, useEffect, useRef } from "react";
 import type { Problem } from "../api/types";
 import { isPlain } from "../document/exits";
 import { reveal } from "../document/store";
-import { BreakpointDot } from "../preview/debug/Breakpoint";
+import { BreakpointDot, PausedRing } from "../preview/debug/Breakpoint";
 import { useTrail } from "../preview/trail";
 import { withQuotes } from "../shell/format";
 import type { Card } from "./cards";
@@ -67,6 +67,7 @@ function Step({ id, data: card }: NodeProps<StepNode>) {
           <IconPlayerPlayFilled size={9} aria-hidden /> Start
         </span>
       )}
+      <PausedRing step={id} />
       <BreakpointDot step={id} title={card.title} />
       <div className={classes.head}>
         <Handle type="target" position={Position.Left} isConnectableStart={false} className={classes.entry} />

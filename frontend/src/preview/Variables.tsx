@@ -18,6 +18,8 @@ export function Variables() {
   const [editing, dialog] = useDisclosure();
   const variables = current ?? { ...asObject(declared), ...variablesOf(rows) };
   const count = Object.keys(variables).length;
+  // The pause's own panel shows them.
+  if (useChat((chat) => chat.conversation.paused)) return null;
   const Chevron = shown ? IconChevronDown : IconChevronRight;
   return (
     <section aria-label="Variables" className={classes.bar}>

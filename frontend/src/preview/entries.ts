@@ -24,7 +24,7 @@ export function entriesOf(events: TraceEvent[]): Entry[] {
   const entries: Entry[] = [];
   const messages = new Map(messagesOf(events).map((message) => [message.seq, message]));
   // Models reuse call ids from turn to turn, so a result belongs to the call that is still open.
-  const open = new Map<string, { entry: CallEntry; at: string }>();
+  const open = new Map<string, { entry: CallEntry; at: number }>();
 
   function requestJustMadeBy({ step, flow }: Place): CallEntry | undefined {
     const last = entries.at(-1);
@@ -32,16 +32,16 @@ export function entriesOf(events: TraceEvent[]): Entry[] {
     return isRequest && last.place.step === step && last.place.flow === flow ? last : undefined;
   }
 
-  for (const event of events) {
+  for (const [index, event] of events.entries()) {
     const common = { key: String(event.seq), place: { step: event.step, flow: event.flow } };
     const begin = (id: string, name: string | null, input: Json) => {
       const entry = { ...common, kind: "call" as const, name, input };
       entries.push(entry);
-      open.set(id, { entry, at: event.at });
+      open.set(id, { entry, at: Date.parse(event.at) });
     };
     const finish = (id: string, value: Json, failed: boolean) => {
       const call = open.get(id);
-      if (call) call.entry.outcome = { value, failed, milliseconds: Date.parse(event.at) - Date.parse(call.at) };
+      if (call) call.entry.outcome = { value, failed, milliseconds: Date.parse(event.at) - call.at };
       open.delete(id);
     };
     const note = (label: string, text = "", level?: string) =>
@@ -96,6 +96,9 @@ export function entriesOf(events: TraceEvent[]): Entry[] {
         entries.push({ ...common, kind: "divider", label: "Stopped" });
         break;
       case "forked":
+        // The time since the original is no part of a call that was open.
+        for (const call of open.values())
+          call.at += Date.parse(event.at) - Date.parse(events[index - 1]?.at ?? event.at);
         entries.push({ ...common, kind: "divider", label: "Forked here, onto the draft" });
         break;
       case "mocked":

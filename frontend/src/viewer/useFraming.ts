@@ -6,8 +6,9 @@ import type { FlowDocument, StepTypes } from "../document/types";
 
 const SMALLEST_OVERVIEW = 0.3;
 const READABLE_ZOOM = 0.7;
+const CLOSE_ENOUGH = 0.75;
 
-/** Moves a FlowView's viewport: to the whole flow, or to the steps in focus when they are out of sight. */
+/** Moves a FlowView's viewport: to the whole flow, or to the steps in focus when they are out of sight or tiny. */
 export function useFraming(
   frame: RefObject<HTMLElement | null>,
   document: FlowDocument,
@@ -36,7 +37,7 @@ export function useFraming(
 
   const follow = useEffectEvent((ids: string) => {
     const wanted = framed(ids.split("\n"), Math.max(flow.getZoom(), READABLE_ZOOM));
-    if (opened.current && wanted && !wanted.inSight)
+    if (opened.current && wanted && (!wanted.inSight || flow.getZoom() < wanted.viewport.zoom * CLOSE_ENOUGH))
       flow.setViewport(wanted.viewport, { duration, interpolate: "linear" });
   });
   const ids = focus.join("\n");

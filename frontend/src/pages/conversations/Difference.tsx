@@ -2,7 +2,7 @@ import { isJsonObject, type Json, stringifyJson } from "../../api/json";
 import { asList, asObject } from "../../forms/schema";
 import classes from "./ReplayReport.module.css";
 
-const CONTEXT_WORDS = 24;
+const CONTEXT_WORDS = 40;
 const FIELDS = new Map(Object.entries({ system: "prompt", integration: "connection", version: "settings" }));
 
 const written = (value: Json | undefined) => (typeof value === "string" ? value : stringifyJson(value, 1));

@@ -4,6 +4,7 @@ import { api } from "../../api/client";
 import type { JsonObject } from "../../api/json";
 import { asDocument, namesOf, titleOf } from "../../document/read";
 import { useTypes } from "../../viewer/useTypes";
+import { SOURCES } from "./facts";
 import type { FilterProps } from "./filter";
 import { TypedFilter } from "./TypedFilter";
 
@@ -81,7 +82,11 @@ export function MoreFilters(props: FilterProps) {
       <TypedFilter {...props} name="user" label="User" placeholder="Any" />
       <TypedFilter {...props} name="version" label="Version" placeholder="Any" type="number" min={1} />
       <TypedFilter {...props} name="environment" label="Environment" placeholder="Any" />
-      <TypedFilter {...props} name="source" label="Came in by" placeholder="Any, or such as api" />
+      {choice(
+        "source",
+        "Came in by",
+        [...SOURCES].map(([value, label]) => ({ value, label })),
+      )}
     </SimpleGrid>
   );
 }

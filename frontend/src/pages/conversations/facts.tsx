@@ -19,7 +19,7 @@ export function StatusBadge({ status }: { status: Info["status"] }) {
   );
 }
 
-const SOURCES = new Map(Object.entries({ api: "API", openai: "OpenAI API", mcp: "MCP" }));
+export const SOURCES = new Map(Object.entries({ api: "API", openai: "OpenAI API", mcp: "MCP", email: "Email" }));
 
 /** What ran, and who asked: "Version 3 · API · ada". */
 export function originOf({ version, source, environment, preview, forked_from, user }: Info): string {

@@ -1,5 +1,6 @@
 import { Switch, TextInput } from "@mantine/core";
 import { useEditor } from "../../document/store";
+import { useChat } from "../chat";
 import classes from "./debug.module.css";
 import { setBreakpoint, useBreakpoint } from "./store";
 
@@ -25,6 +26,12 @@ export function BreakpointDot({ step, title }: { step: string; title: string }) 
       {point?.when && "?"}
     </button>
   );
+}
+
+/** Around the card before which the preview stands. */
+export function PausedRing({ step }: { step: string }) {
+  const isHere = useChat(({ flowKey, conversation: { paused } }) => paused?.flow === flowKey && paused.step === step);
+  return isHere && <span className={classes.ring} />;
 }
 
 export function BreakpointSetting({ step }: { step: string }) {

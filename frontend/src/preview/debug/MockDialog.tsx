@@ -2,7 +2,7 @@ import { Text } from "@mantine/core";
 import { asList, asObject, asText } from "../../forms/schema";
 import { useChat } from "../chat";
 import type { Mock } from "./store";
-import { ValueDialog } from "./ValueDialog";
+import { isLarge, ValueDialog } from "./ValueDialog";
 
 const RESULT = { title: "Result", "x-widget": "value" };
 const FIELDS = {
@@ -32,12 +32,13 @@ type Props = { name: string; mock?: Mock; onSave: (mock: Mock) => void; onClose:
 /** A new mock begins as the function's latest result, which is easier to change than to type. */
 export function MockDialog({ name, mock, onSave, onClose }: Props) {
   const returned = useChat.getState().conversation.events.filter((event) => event.type === "function_returned");
+  const initial = mock ?? { result: returned.findLast((event) => event.name === name)?.result ?? null };
   return (
     <ValueDialog
       title={`Mock ${name}`}
       submit="Mock it"
-      fields={FIELDS}
-      initial={mock ?? { result: returned.findLast((event) => event.name === name)?.result ?? null }}
+      fields={isLarge(initial.result) ? { ...FIELDS, result: { ...RESULT, "x-widget": "json" } } : FIELDS}
+      initial={initial}
       onSubmit={async ({ result = null, cases, simulation }) =>
         onSave({
           result,

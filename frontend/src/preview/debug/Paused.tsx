@@ -2,7 +2,7 @@ import { Anchor, Button, Group, Stack, Text } from "@mantine/core";
 import { useHotkeys } from "@mantine/hooks";
 import { IconPlayerPauseFilled, IconPlayerPlayFilled, IconPlayerSkipForwardFilled } from "@tabler/icons-react";
 import { useEffect, useState } from "react";
-import { type JsonObject, stringifyJson } from "../../api/json";
+import type { JsonObject } from "../../api/json";
 import { useView } from "../../canvas/useView";
 import { lastSeq } from "../../chat/conversation";
 import type { Pause } from "../../chat/protocol";
@@ -14,17 +14,8 @@ import { StopButton } from "../StopButton";
 import { Value } from "../Value";
 import { command, order } from "./commands";
 import classes from "./debug.module.css";
+import { EditValues } from "./EditValues";
 import { ValueDialog } from "./ValueDialog";
-
-const rows = (title: string) => ({ title, type: "object", "x-widget": "key-value" });
-
-/** A name that was taken away becomes nothing. */
-function changesTo(before: JsonObject, after: JsonObject): JsonObject {
-  const names = Object.keys({ ...before, ...after }).filter(
-    (name) => !Object.hasOwn(before, name) || stringifyJson(before[name]) !== stringifyJson(after[name]),
-  );
-  return Object.fromEntries(names.map((name) => [name, after[name] ?? null]));
-}
 
 /** What the author can read and do while the preview stands before a step. */
 export default function Paused({ pause }: { pause: Pause }) {
@@ -96,21 +87,7 @@ export default function Paused({ pause }: { pause: Pause }) {
         </Button>
         <StopButton />
       </Group>
-      {dialog === "values" && (
-        <ValueDialog
-          title={`Values before ${pause.title}`}
-          submit="Apply"
-          fields={{ ...(pause.function && { args: rows("Arguments") }), variables: rows("Variables") }}
-          initial={{ args: asObject(args), variables }}
-          onSubmit={(edited) =>
-            command({
-              variables: changesTo(variables, asObject(edited.variables)),
-              arguments: changesTo(asObject(args), asObject(edited.args)),
-            })
-          }
-          onClose={() => setDialog(undefined)}
-        />
-      )}
+      {dialog === "values" && <EditValues pause={pause} onClose={() => setDialog(undefined)} />}
       {dialog === "result" && (
         <ValueDialog
           title={`Return from ${pause.function}`}

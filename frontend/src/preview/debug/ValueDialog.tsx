@@ -1,9 +1,16 @@
 import { Modal } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import type { JsonObject } from "../../api/json";
+import { type Json, type JsonObject, stringifyJson } from "../../api/json";
 import { SchemaForm } from "../../forms/SchemaForm";
 import { Form } from "../../shell/Form";
+import classes from "./debug.module.css";
+
+const MOST_IN_ROWS = 2000;
+
+/** Rows for a whole query result would be too many to draw, or to read. */
+export const isLarge = (value: Json | undefined) =>
+  typeof value === "object" && stringifyJson(value).length > MOST_IN_ROWS;
 
 type Props = {
   title: string;
@@ -25,7 +32,9 @@ export function ValueDialog({ title, submit, fields, initial, onSubmit, onClose,
         {() => (
           <>
             {children}
-            <SchemaForm schema={{ type: "object", properties: fields }} value={values} onChange={setValues} />
+            <div className={classes.fields}>
+              <SchemaForm schema={{ type: "object", properties: fields }} value={values} onChange={setValues} />
+            </div>
           </>
         )}
       </Form>

@@ -3,19 +3,18 @@ import type { Json, JsonObject } from "../../../api/json";
 import { settingsOf } from "../../../document/read";
 import { asObject, asText } from "../../../forms/schema";
 import { Value } from "../../../preview/Value";
+import { withQuotes } from "../../../shell/format";
 import { Chain } from "./Chain";
 import { useWording } from "./Label";
 import { Part } from "./Part";
 import type { Path } from "./path";
-import { type EventOf, isUserMessage, type Row } from "./rows";
+import { type EventOf, isPlumbing, isUserMessage, type Row } from "./rows";
 import classes from "./Trace.module.css";
-import { stepAt, type Version } from "./versions";
+import type { Version } from "./versions";
 import { errorOf, resultOf } from "./wording";
 
 type Props = { row: Row; versions: Version[]; path: Path; all: Row[]; onChoose: (row: Row) => void };
 
-/** They are on every call's way, so they tell a reader nothing. */
-const PLUMBING = ["functions_call", "function_handler"];
 const STAGES = ["step_entered", "effect_started", "function_called", "step_failed"];
 
 export function RowContent(props: Props) {
@@ -55,8 +54,8 @@ export function RowContent(props: Props) {
 
 function Stages({ row, versions, path, all, onChoose, title }: Props & { title: string }) {
   const seqs = new Set([...path.lead, ...path.own].map(({ seq }) => seq));
-  const isStage = ({ event }: Row) =>
-    seqs.has(event.seq) && STAGES.includes(event.type) && !PLUMBING.includes(stepAt(versions, event)?.type ?? "");
+  const isStage = (other: Row) =>
+    seqs.has(other.event.seq) && STAGES.includes(other.event.type) && !isPlumbing(other, versions);
   return (
     <Part title={title}>
       <Chain rows={all.filter((other) => other !== row && isStage(other))} versions={versions} onChoose={onChoose} />
@@ -73,6 +72,7 @@ function Exchange({ row, event: { kind, request } }: { row: Row; event: EventOf<
   const { status, body, value } = asObject(resultOf(row));
   return (
     <div className={classes.parts}>
+      {errorOf(row) && <Outcome row={row} title="Failure" />}
       {kind === "http" ? (
         <Part title="Request">
           <p className={classes.code}>{`${method} ${url}`}</p>
@@ -88,7 +88,7 @@ function Exchange({ row, event: { kind, request } }: { row: Row; event: EventOf<
       {kind === "http" && status ? (
         <Named title={`Response ${status}`} value={body ?? null} />
       ) : (
-        <Outcome row={row} title="Result" value={kind === "code" ? value : undefined} />
+        !errorOf(row) && <Outcome row={row} title="Result" value={kind === "code" ? value : undefined} />
       )}
     </div>
   );
@@ -99,7 +99,7 @@ function Outcome({ row, title, value = resultOf(row) }: { row: Row; title: strin
   return (
     <Part title={title}>
       <Text size="xs" c={row.failed ? "var(--mantine-color-error)" : "dimmed"}>
-        {errorOf(row) || "None has come."}
+        {withQuotes(errorOf(row)) || "None has come."}
       </Text>
     </Part>
   );

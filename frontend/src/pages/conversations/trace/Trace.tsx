@@ -10,7 +10,7 @@ import { Details } from "./Details";
 import { PathCanvas } from "./PathCanvas";
 import { pathOf } from "./path";
 import { Rewind } from "./Rewind";
-import { isListed, LEVELS, type Level, type Row, rowsOf } from "./rows";
+import { isListed, isPlumbing, LEVELS, type Level, type Row, rowsOf } from "./rows";
 import { Timeline } from "./Timeline";
 import classes from "./Trace.module.css";
 import { type Version, versionAt } from "./versions";
@@ -41,7 +41,10 @@ export function Trace({
   const [seq, choose] = useMoment();
   const all = useMemo(() => rowsOf(events), [events]);
   const row = seq ? (all.find(({ end }) => end?.seq === seq) ?? all.findLast((row) => row.seq <= seq)) : undefined;
-  const rows = useMemo(() => all.filter((other) => other === row || isListed(other, level)), [all, level, row]);
+  const rows = useMemo(
+    () => all.filter((other) => other === row || (isListed(other, level) && !isPlumbing(other, versions))),
+    [all, level, row, versions],
+  );
   const chosen = row ? rows.indexOf(row) : -1;
   const path = useMemo(() => (row ? pathOf(events, row) : { lead: events, own: [] }), [events, row]);
 

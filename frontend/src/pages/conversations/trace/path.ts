@@ -8,6 +8,8 @@ import { type Version, versionAt } from "./versions";
 /** `lead` is the turn up to a row, and `own` is what the row itself did or set off. */
 export type Path = { lead: TraceEvent[]; own: TraceEvent[] };
 
+const TINT = 0.35;
+
 const between = (events: TraceEvent[], first: number, last = Number.POSITIVE_INFINITY) =>
   events.filter(({ seq }) => seq >= first && seq <= last);
 
@@ -18,7 +20,9 @@ export function pathOf(events: TraceEvent[], { seq, event, end }: Row): Path {
   }
   const turn = events.findLast((earlier) => earlier.seq < seq && isUserMessage(earlier))?.seq ?? 0;
   const last = event.type === "function_called" ? end?.seq : event.seq;
-  return { lead: between(events, turn, seq - 1), own: between(events, seq, last) };
+  const after = end && events.find((later) => later.seq > end.seq);
+  const failure = after?.type === "step_failed" && after.step === event.step ? [after] : [];
+  return { lead: between(events, turn, seq - 1), own: [...between(events, seq, last), ...failure] };
 }
 
 /** How a path shows on one flow's canvas. With `numbered`, each step carries its places in the order of the walk. */
@@ -29,12 +33,15 @@ export function marksOf({ lead, own }: Path, flow: string, numbered: boolean) {
     if (event.flow !== flow || event.step === null) continue;
     const tone = index < lead.length ? "green" : "indigo";
     const failure = event.type === "step_failed" ? event.message : steps.get(event.step)?.note;
-    steps.set(event.step, failure ? { tone: "red", note: failure } : { tone, strong: tone === "indigo" });
+    steps.set(
+      event.step,
+      failure ? { tone: "red", note: failure, heat: TINT } : { tone, heat: TINT, strong: tone === "indigo" },
+    );
     if (event.type !== "step_entered") continue;
     visits.set(event.step, [...(visits.get(event.step) ?? []), ++place]);
     if (!event.via) continue;
     exits.set(exitKey(event.via.step, event.via.exit), { tone });
-    if (!steps.has(event.via.step)) steps.set(event.via.step, { tone: "green" });
+    if (!steps.has(event.via.step)) steps.set(event.via.step, { tone: "green", heat: TINT });
   }
   for (const [step, places] of visits) {
     const times = places.length > 1 ? `${places.length}×` : undefined;

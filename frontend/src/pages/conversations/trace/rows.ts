@@ -1,5 +1,6 @@
 import { messagesOf } from "../../../chat/messages";
 import type { TraceEvent } from "../../../chat/protocol";
+import { stepAt, type Version } from "./versions";
 
 export type EventOf<Type extends TraceEvent["type"]> = TraceEvent & { type: Type };
 
@@ -9,6 +10,8 @@ export type Row = {
   seq: number;
   event: TraceEvent;
   end?: TraceEvent;
+  /** When it began. In a fork, that is moved by the time which had passed since the original. */
+  began: number;
   /** It happened while a function call was open. */
   nested: boolean;
   failed: boolean;
@@ -28,7 +31,11 @@ export function rowsOf(events: TraceEvent[]): Row[] {
   const messages = new Map(messagesOf(events).map((message) => [message.seq, message]));
   const [effects, calls] = [new Map<string, Row>(), new Map<string, Row>()];
 
-  for (const event of events) {
+  for (const [index, event] of events.entries()) {
+    if (event.type === "forked") {
+      const gap = Date.parse(event.at) - Date.parse(events[index - 1]?.at ?? event.at);
+      for (const open of [...effects.values(), ...calls.values()]) open.began += gap;
+    }
     const last = rows.at(-1);
     const atSameStep = last?.event.step === event.step && last.event.flow === event.flow ? last : undefined;
     if (event.type === "effect_finished") close(effects, event.id, event, Boolean(event.error));
@@ -41,6 +48,7 @@ export function rowsOf(events: TraceEvent[]): Row[] {
     const row: Row = {
       seq: event.seq,
       event: event.type === "message" ? { ...event, ...messages.get(event.seq) } : event,
+      began: Date.parse(event.at),
       nested: calls.size > 0 && event.type !== "function_called",
       failed: event.type === "step_failed" || event.type === "failed",
     };
@@ -60,6 +68,10 @@ function close(open: Map<string, Row>, id: string, end: TraceEvent, failed: bool
 }
 
 const isEdit = (event: EventOf<"debugged">) => event.action === "return" || Object.keys(event.arguments).length > 0;
+
+/** Every call passes these two steps, so they tell a reader nothing. */
+export const isPlumbing = ({ event }: Row, versions: Version[]) =>
+  event.type === "step_entered" && ["functions_call", "function_handler"].includes(stepAt(versions, event)?.type ?? "");
 
 export function isListed({ event, failed }: Row, level: Level): boolean {
   if (level === "Everything" || failed || ["message", "forked", "ended"].includes(event.type)) return true;

@@ -27,8 +27,8 @@ export const resultOf = ({ end }: Row): Json | undefined => (end && "result" in 
 export const errorOf = ({ end }: Row) => (end?.type === "effect_finished" ? asText(asObject(end.error).message) : "");
 export const isModelCall = ({ event }: Row) => event.type === "effect_started" && event.kind === "model";
 
-export function durationOf({ event, end }: Row): string | undefined {
-  return end && formatDuration(Date.parse(end.at) - Date.parse(event.at));
+export function durationOf({ began, end }: Row): string | undefined {
+  return end && formatDuration(Date.parse(end.at) - began);
 }
 
 export function tokensOf(row: Row): string | undefined {
