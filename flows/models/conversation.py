@@ -42,6 +42,7 @@ class Conversation(models.Model):
         indexes = (
             models.Index(fields=["wake_at"], name="conversation_due", condition=models.Q(wake_at__isnull=False)),
             models.Index(fields=["flow_key", "preview", "id"], name="conversation_by_flow"),
+            models.Index(fields=["updated_at"], name="conversation_at_rest", condition=models.Q(owner="")),
             models.Index(fields=["user"], name="conversation_by_user", condition=~models.Q(user="")),
         )
 
