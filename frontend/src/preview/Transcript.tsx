@@ -25,7 +25,9 @@ export function Transcript() {
       {unread.map(({ id, text }) => (
         <Message key={id} message={{ id, role: "user", text: text || "Sending…" }} unfinished />
       ))}
-      {status === "waiting" && unread.length === 0 && <QuickReplies replies={quickRepliesOf(events)} />}
+      {status === "waiting" && !conversation.paused && unread.length === 0 && (
+        <QuickReplies replies={quickRepliesOf(events)} />
+      )}
     </Log>
   );
 }

@@ -1,3 +1,5 @@
+import { Box, Button, Menu } from "@mantine/core";
+import { IconChevronDown } from "@tabler/icons-react";
 import { Link, useLocation } from "wouter";
 import classes from "./Page.module.css";
 import { covers, useRole } from "./roles";
@@ -5,8 +7,15 @@ import { routes } from "./routes";
 
 const TABS = ["Conversations", "Evaluations", "Versions", "Channels", "Monitoring"];
 
+type Props = {
+  flowKey: string;
+  current?: string;
+  /** It shares a crowded bar, so in a narrow window it becomes a menu. */
+  folds?: boolean;
+};
+
 /** A flow's pages: those that are registered as `/flows/:key/<tab>`, and that this role may open. */
-export function FlowTabs({ flowKey, current }: { flowKey: string; current?: string }) {
+export function FlowTabs({ flowKey, current, folds }: Props) {
   const role = useRole();
   const [location] = useLocation();
   const here = current ?? location.split("/")[3] ?? "";
@@ -15,18 +24,32 @@ export function FlowTabs({ flowKey, current }: { flowKey: string; current?: stri
       (route) => route.path.startsWith(`/flows/:key/${part}`) && (route.role === "anyone" || covers(role, route.role)),
     );
   const tabs = TABS.map((label) => ({ label, part: label.toLowerCase() })).filter(({ part }) => mayOpen(part));
+  const links = [{ label: "Editor", part: "" }, ...tabs].map(({ label, part }) => ({
+    children: label,
+    to: `/flows/${flowKey}${part && `/${part}`}`,
+    "aria-current": part === here ? ("page" as const) : undefined,
+  }));
   return (
-    <nav className={classes.navigation} aria-label="This flow">
-      {[{ label: "Editor", part: "" }, ...tabs].map(({ label, part }) => (
-        <Link
-          key={part}
-          to={`/flows/${flowKey}${part && `/${part}`}`}
-          className={classes.tab}
-          aria-current={part === here ? "page" : undefined}
-        >
-          {label}
-        </Link>
-      ))}
-    </nav>
+    <>
+      <Box component="nav" className={classes.navigation} aria-label="This flow" visibleFrom={folds ? "xl" : undefined}>
+        {links.map((link) => (
+          <Link key={link.to} className={classes.tab} {...link} />
+        ))}
+      </Box>
+      {folds && (
+        <Menu position="bottom-start">
+          <Menu.Target>
+            <Button size="xs" variant="light" hiddenFrom="xl" rightSection={<IconChevronDown size={14} />}>
+              {links.find((link) => link["aria-current"])?.children}
+            </Button>
+          </Menu.Target>
+          <Menu.Dropdown>
+            {links.map((link) => (
+              <Menu.Item key={link.to} component={Link} {...link} />
+            ))}
+          </Menu.Dropdown>
+        </Menu>
+      )}
+    </>
   );
 }

@@ -92,7 +92,7 @@ export function TopBar({ previewOpen, onTogglePreview }: { previewOpen: boolean;
         </ActionIcon>
       </Tooltip>
       <FlowName />
-      <FlowTabs flowKey={flowKey} />
+      <FlowTabs flowKey={flowKey} folds />
       {readOnly ? (
         <Text size="xs" c="dimmed" mr="auto">
           Read-only: only authors and admins change flows.

@@ -37,7 +37,7 @@ export function Rewind({ info, conversation, versions, rows, chosen, onChoose }:
       return forkForEditor(info.flow, { conversation: info.id, before, pause, text });
     },
     onSuccess: () => navigate(`/flows/${info.flow}?preview`),
-    onError: (error) => notifyError("It cannot be forked here", error),
+    onError: (error) => notifyError("It cannot be forked", error),
   });
   const turns = rows.flatMap(({ event }, value) => (isUserMessage(event) ? { value } : []));
   return (

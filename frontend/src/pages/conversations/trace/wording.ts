@@ -63,7 +63,7 @@ export function wordingOf(row: Row, step: string): Wording {
     case "function_called":
       return { icon: IconMathFunction, title: event.name, note: summarize(event.arguments) };
     case "variable_set":
-      return { icon: IconEqual, title: event.name, note: summarize(event.value) };
+      return { icon: IconEqual, title: event.name, note: `→ ${summarize(event.value)}` };
     case "log":
       return { icon: IconNotes, title: event.level === "info" ? "Log" : capitalize(event.level), note: event.text };
     case "step_failed":
