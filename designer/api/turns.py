@@ -37,7 +37,7 @@ async def _start(scope: Any, body: bytes, key: str) -> Turn:
     def prepare() -> Turn:
         caller_in(scope, Role.OPERATOR)
         opening = validated(LiveOpening, read_json(body))
-        return conversations.start(runtime, live_origin(key, opening.environment), opening)
+        return conversations.start(runtime, live_origin(key, opening.environment, user=opening.user), opening)
 
     return await database.read(prepare)
 

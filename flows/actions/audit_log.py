@@ -10,7 +10,18 @@ from flows.definition.values import JsonObject, load
 from flows.models import AuditEntry
 
 Area = Literal[
-    "flow", "channel", "task", "plan", "evaluation", "knowledge", "integration", "notification", "user", "key", "backup"
+    "flow",
+    "channel",
+    "task",
+    "plan",
+    "evaluation",
+    "knowledge",
+    "integration",
+    "notification",
+    "user",
+    "key",
+    "data",
+    "backup",
 ]
 
 WORDS = {
@@ -58,6 +69,9 @@ WORDS = {
     "user.recovered": "made {subject} an admin, with a new password link",
     "key.issued": "issued the {role} key “{subject}”",
     "key.revoked": "revoked the {role} key “{subject}”",
+    "data.retention_set": "chose to keep conversations for {conversations}, and previews for {previews}",
+    "data.exported": "exported a user’s data (conversations: {conversations})",
+    "data.erased": "erased a user’s data (conversations: {conversations})",
     "backup.restored": "restored the backup “{subject}”",
 }
 

@@ -43,6 +43,7 @@ class Opening(_WithText):
 
 class LiveOpening(Opening):
     environment: EnvironmentName = PRODUCTION
+    user: str = Field("", max_length=200, pattern="^[^\\x00]*$", description="Whose it is, for export and erasure.")
 
 
 class NewMessage(_WithText):

@@ -104,6 +104,7 @@ def _store(row: Integration, config: Config) -> JsonObject:
     row.config = dump(config.public())
     row.seal(config.secrets())
     row.save()
+    config.stored(row)
     return _describe(row)
 
 

@@ -5,13 +5,15 @@ from dataclasses import asdict
 from datetime import datetime
 from typing import Literal
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models.functions import Greatest
 from pydantic import BaseModel, Field
 
 from flows.definition.flow import KEY_PATTERN
 from flows.definition.values import JsonObject, dump, load
 from flows.evaluation.recording import recordings, versions_in
 from flows.models import Conversation, Message, Record, Version, database
+from flows.models.ids import id_at
 from flows.models.visitor import Feedback
 from flows.runtime.errors import NotFoundError
 from flows.runtime.history import History
@@ -24,6 +26,8 @@ from flows.services.versions import flow_of
 from flows.steps.effects import CallModel
 
 _TEXT = "^[^\\x00]*$"
+LATENCY = F("seconds") / Greatest("turns", 1)
+_LONGEST_QUEUE_SECONDS = 86_400
 
 
 class ConversationFilter(BaseModel):
@@ -42,6 +46,7 @@ class ConversationFilter(BaseModel):
     handoff: bool | None = None
     error: bool | None = None
     feedback: Literal["up", "down"] | None = Field(None, description="The user gave a reply this thumb.")
+    latency: float | None = Field(None, ge=0, le=1e9, description="At least these seconds of work for each message.")
     since: datetime | None = None
     until: datetime | None = None
 
@@ -56,6 +61,8 @@ def find_conversations(wanted: ConversationFilter) -> QuerySet[Conversation]:
         "preview__in": None if wanted.source else [wanted.preview],
         "version__number": wanted.version,
         "created_at__gte": wanted.since and wanted.since.timestamp(),
+        # Ids are indexed and begin with the time, though a run has its id while it is still queued.
+        "id__gte": wanted.since and id_at(wanted.since.timestamp() - _LONGEST_QUEUE_SECONDS),
         "created_at__lt": wanted.until and wanted.until.timestamp(),
     } | wanted.model_dump(include={"source", "environment", "status", "user", "last_step"})
     found = Conversation.objects.filter(**{name: value for name, value in given.items() if value is not None})
@@ -63,6 +70,8 @@ def find_conversations(wanted: ConversationFilter) -> QuerySet[Conversation]:
         found = found.exclude(source__in=["evaluation", "step_test"])
     for column, has in (("goals", wanted.goal), ("handoffs", wanted.handoff), ("errors", wanted.error)):
         found = found if has is None else found.filter(**{f"{column}__gt" if has else column: 0})
+    if wanted.latency:
+        found = found.alias(latency=LATENCY).filter(latency__gte=wanted.latency)
     if wanted.feedback:
         found = found.filter(_has(Feedback, Q(rating=wanted.feedback)))
     if wanted.text:

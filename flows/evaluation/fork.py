@@ -92,7 +92,7 @@ async def fork(runtime: Runtime, conversation: str, before: int, play_model: boo
     versions = versions_in(takes[: index + 1])
     drafts = await database.write(drafts_for, versions)
     origin = await database.read(draft_origin, original.flow_key, drafts[versions[0]], play_model=play_model)
-    rehearsal = Rehearsal(replace(origin, forked_from=conversation))
+    rehearsal = Rehearsal(replace(origin, forked_from=conversation, user=original.user))
     await rehearsal.load(*versions, *drafts.values())
     for take in takes[:index]:
         rehearsal.feed(take.input)

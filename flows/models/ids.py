@@ -7,6 +7,11 @@ def new_id() -> str:
     return f"{time.time_ns() // 1_000_000:012x}{secrets.token_hex(10)}"
 
 
+def id_at(seconds: float) -> str:
+    """Sorts before every id that was made from then on."""
+    return f"{max(int(seconds * 1000), 0):012x}"
+
+
 def new_number() -> int:
     """An id that no restored backup can give another meaning, so that processes may cache by it."""
     return secrets.randbits(53)

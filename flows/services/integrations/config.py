@@ -11,6 +11,7 @@ from flows.definition.fields import ADVANCED, Hint, Seconds, Settings
 from flows.definition.values import JsonObject
 
 if TYPE_CHECKING:
+    from flows.models import Integration
     from flows.services.registry import Services
 
 Secret = Annotated[SecretStr, Hint(widget="secret")]
@@ -61,6 +62,9 @@ class Config(Settings):
     def masked(self) -> list[str]:
         """Every text that would give a secret away."""
         return list(self.secrets().values())
+
+    def stored(self, row: "Integration") -> None:
+        """Is called in the transaction that adds or changes it."""
 
     async def test(self, services: "Services") -> str:
         """Try the connection and say what was seen. Raises StepError."""

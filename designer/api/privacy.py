@@ -1,0 +1,53 @@
+"""How long conversations are kept, and what is kept of one user."""
+
+from django.http import FileResponse
+from drf_spectacular.utils import extend_schema
+from pydantic import BaseModel
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from designer.api.base import AdminOnlyView, page_of, query_of, whole_list
+from flows.actions.retention import RetentionPeriod, get_retention, set_retention
+from flows.actions.user_data import Holding, Whose, erase_user, export_user, holdings
+
+_WHOSE = query_of(Whose)
+_WHOSE[0].required = True
+
+
+class Erased(BaseModel):
+    conversations: int
+
+
+class RetentionView(AdminOnlyView):
+    @extend_schema(responses=RetentionPeriod)
+    def get(self, request: Request) -> Response:
+        return Response(get_retention())
+
+    @extend_schema(request=RetentionPeriod, responses=RetentionPeriod)
+    def put(self, request: Request) -> Response:
+        """What is older is deleted in the background, starting now."""
+        set_retention(self.actor, period := self.body(RetentionPeriod))
+        return Response(period)
+
+
+class UserData(AdminOnlyView):
+    @extend_schema(parameters=_WHOSE, responses=page_of(Holding))
+    def get(self, request: Request) -> Response:
+        """What is stored of this user, by flow."""
+        return whole_list(holdings(self.query(Whose)))
+
+    @extend_schema(parameters=_WHOSE, responses={200: Erased})
+    def delete(self, request: Request) -> Response:
+        """Erase the user's conversations and files for good, also those that still run or wait."""
+        return Response(Erased(conversations=erase_user(self.actor, self.query(Whose))))
+
+
+class UserArchive(AdminOnlyView):
+    @extend_schema(parameters=_WHOSE, responses={(200, "application/zip"): bytes})
+    def get(self, request: Request) -> FileResponse:
+        """The user's conversations, traces and files."""
+        archive = export_user(self.actor, self.query(Whose))
+        return FileResponse(archive, as_attachment=True, filename="user-data.zip", content_type="application/zip")
+
+
+ROUTES = {"retention": RetentionView, "user-data": UserData, "user-data/archive": UserArchive}

@@ -1,0 +1,30 @@
+"""Deletes conversations for good, in writes so small that no turn waits long for one."""
+
+from collections.abc import Iterator
+
+from flows.models import Conversation, StoredFile
+from flows.models.job import enqueue
+
+PAUSE_SECONDS = 0.02
+"""Between two writes, for other processes to get SQLite's lock."""
+_MOST_CONVERSATIONS, _MOST_EVENTS = 50, 5000
+
+
+def in_batches(sized: list[tuple[str, int]]) -> Iterator[list[str]]:
+    """Takes each conversation's id with its number of events."""
+    batch, events = list[str](), 0
+    for conversation, size in sized:
+        if batch and (len(batch) == _MOST_CONVERSATIONS or events + size > _MOST_EVENTS):
+            yield batch
+            batch, events = [], 0
+        batch.append(conversation)
+        events += size
+    if batch:
+        yield batch
+
+
+def forget(conversations: list[str]) -> None:
+    """Call it in a transaction that has locked them. Their files' bytes follow, even after a crash."""
+    for name in StoredFile.objects.filter(conversation__in=conversations).values_list("content", flat=True):
+        enqueue("discard_file", name)
+    Conversation.objects.filter(id__in=conversations).only("id").delete()

@@ -1,0 +1,1 @@
+"""What a flow's conversations add up to."""

@@ -1,0 +1,1 @@
+"""Traces as OpenTelemetry spans, by the semantic conventions for generative AI."""

@@ -1,0 +1,83 @@
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from tests.support.documents import agent_flow, flow, message
+from tests.support.peers import calls, says
+from tests.support.servers import Chat
+
+
+def start(site, key, text=None, **variables):
+    return Chat(site, site.json("POST", f"/flows/{key}/conversations", {"text": text, "variables": variables}))
+
+
+def test_each_figure_agrees_with_the_list_behind_it(site, model, age):
+    priced = site.integration("model", base_url=model.url, model="m", input_price=2, output_price=10)
+    usage = {"choices": [], "usage": {"prompt_tokens": 1000, "completion_tokens": 100}}
+    steps = {"broken": message("{{ x }}"), "person": {"type": "handoff"}, "done": {"type": "end"}}
+    document = agent_flow(
+        {"f": "broken", "help": "person"}, {"integration": priced}, {"goal_achieved": "done"}, **steps
+    )
+    replies = [calls("goal_achieved", summary=""), calls("f"), says("Sorry."), calls("help"), says("Hi."), says("Hi.")]
+    model.script = [[*reply, usage] for reply in replies]
+    key = site.publish(document)
+    reaching, failing = start(site, key, "Done"), start(site, key, "Break")
+    handed = site.chat(document | {"name": "Second"}, "A person")
+    ancient = start(site, key, "Hello")
+    site.json("POST", f"/flows/{key}/previews", {"text": "Not counted"})
+    site.json("PUT", f"{failing.path}/feedback/{failing.reply['messages'][-1]['id']}", {"rating": "down"})
+    age(2, reaching)
+    age(40, ancient)
+
+    shown = site.json("GET", f"/flows/{key}/monitoring?days=7&timezone=Asia/Kathmandu")
+    counts = {"conversations": 3, "goals": 1, "errors": 1, "handoffs": 1, "thumbs_up": 0, "thumbs_down": 1}
+    assert shown["total"].items() >= (counts | {"tokens": 4400}).items()
+    assert round(shown["total"]["cost"], 6) == 0.012
+    assert [(each["version"], each["conversations"]) for each in shown["versions"]] == [(2, 1), (1, 2)]
+    began = datetime.fromisoformat(shown["total"]["since"]).astimezone(ZoneInfo("Asia/Kathmandu"))
+    assert (len(shown["periods"]), began.hour, began.minute) == (7, 0, 0)
+
+    def listed(period, **filters):
+        wanted = {"flow": key, "since": period["since"], "until": period["until"]} | filters
+        return [each["id"] for each in site.api.get("/conversations", params=wanted).json()["results"]]
+
+    assert [len(listed(day)) for day in shown["periods"]] == [day["conversations"] for day in shown["periods"]]
+    assert listed(shown["total"], feedback="down") == [failing.id]
+    assert listed(shown["total"], handoff=True) == [handed.id]
+    slowest = max((reaching, failing, handed), key=lambda chat: chat.stored()["seconds"])
+    assert listed(shown["total"], latency=shown["latency_p95"]) == [slowest.id]
+    hourly = site.json("GET", f"/flows/{key}/monitoring?days=1&version=1")
+    assert (len(hourly["periods"]), hourly["total"]["conversations"], hourly["total"]["errors"]) == (24, 1, 1)
+
+
+def test_the_heat_map_counts_a_conversation_once_at_each_step_and_exit(site):
+    document = flow(
+        fork={
+            "type": "condition",
+            "cases": [{"name": "stays", "when": "stay"}],
+            "next": {"stays": "loop", "else": "bye"},
+        },
+        loop={"type": "for_each", "items": [1, 2, 3], "next": "say"},
+        say=message("{{ item }}"),
+        bye=message("Bye."),
+    )
+    key = site.publish(document)
+    for stay in (True, True, False):
+        start(site, key, stay=stay)
+    heat = site.json("GET", f"/flows/{key}/heat-map")
+    assert (heat["version"], heat["document"], heat["conversations"], heat["is_sample"]) == (1, document, 3, False)
+    assert heat["steps"]["fork"] == {"reached": 3, "left": 0, "exits": {"stays": 2, "else": 1}}
+    assert [(heat["steps"][step]["reached"], heat["steps"][step]["left"]) for step in ("say", "bye")] == [
+        (2, 2),
+        (1, 1),
+    ]
+
+
+def test_a_flow_without_conversations_has_noughts_and_bad_requests_are_named(server):
+    document = flow(say=message("Hi."))
+    path = f"/flows/{document['key']}"
+    server.json("PUT", path, document)
+    empty = server.json("GET", f"{path}/monitoring")
+    assert (empty["total"]["conversations"], empty["latency_p95"], empty["versions"]) == (0, None, [])
+    assert "no published version" in server.api.get(f"{path}/heat-map").text
+    for query in ("days=0", "days=1000", "timezone=Mars", "version=x"):
+        assert server.api.get(f"{path}/monitoring?{query}").json()["problems"][0]["field"] == query.split("=")[0]
