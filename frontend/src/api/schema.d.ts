@@ -104,6 +104,39 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/conversations/{id}/feedback": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["api_v1_conversations_feedback_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/conversations/{id}/feedback/{message}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** @description Pass on the user's thumb on a reply. */
+        put: operations["api_v1_conversations_feedback_update"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/conversations/{id}/files": {
         parameters: {
             query?: never;
@@ -568,6 +601,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/flows/{key}/heat-map": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Where people go and where they leave. Without `version`, in the one that is in production. */
+        get: operations["api_v1_flows_heat_map_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/flows/{key}/info": {
         parameters: {
             query?: never;
@@ -582,6 +632,23 @@ export interface paths {
         options?: never;
         head?: never;
         patch: operations["api_v1_flows_info_partial_update"];
+        trace?: never;
+    };
+    "/api/v1/flows/{key}/monitoring": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The figures of the published versions' conversations: in all, over time and by version. */
+        get: operations["api_v1_flows_monitoring_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/flows/{key}/plans": {
@@ -1054,6 +1121,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/retention": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["api_v1_retention_retrieve"];
+        /** @description What is older is deleted in the background, starting now. */
+        put: operations["api_v1_retention_update"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/schema": {
         parameters: {
             query?: never;
@@ -1200,6 +1284,58 @@ export interface paths {
             cookie?: never;
         };
         get: operations["api_v1_tasks_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/trace-exporters": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description How each OpenTelemetry integration is getting on. */
+        get: operations["api_v1_trace_exporters_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/user-data": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What is stored of this user, by flow. */
+        get: operations["api_v1_user_data_retrieve"];
+        put?: never;
+        post?: never;
+        /** @description Erase the user's conversations and files for good, also those that still run or wait. */
+        delete: operations["api_v1_user_data_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/user-data/archive": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The user's conversations, traces and files. */
+        get: operations["api_v1_user_data_archive_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1811,6 +1947,18 @@ export interface components {
              */
             error: boolean | null;
             /**
+             * Feedback
+             * @description The user gave a reply this thumb.
+             * @default null
+             */
+            feedback: ("up" | "down") | null;
+            /**
+             * Latency
+             * @description At least these seconds of work for each message.
+             * @default null
+             */
+            latency: number | null;
+            /**
              * Since
              * @default null
              */
@@ -1939,6 +2087,25 @@ export interface components {
              * @description What was left out or changed. Show them all.
              */
             notes: string[];
+        };
+        /** Dashboard */
+        Dashboard: {
+            total: components["schemas"]["PeriodFigures"];
+            /**
+             * Latency P95
+             * @description The latency that 95% of the conversations do not exceed.
+             */
+            latency_p95: number | null;
+            /**
+             * Periods
+             * @description Each conversation counts where it began.
+             */
+            periods: components["schemas"]["PeriodFigures"][];
+            /**
+             * Versions
+             * @description Those that had conversations, the newest first.
+             */
+            versions: components["schemas"]["VersionFigures"][];
         };
         /** DatabaseColumn */
         DatabaseColumn: {
@@ -2085,6 +2252,11 @@ export interface components {
                     [key: string]: unknown;
                 };
             };
+        };
+        /** Erased */
+        Erased: {
+            /** Conversations */
+            conversations: number;
         };
         /** Error */
         Error: {
@@ -2295,6 +2467,60 @@ export interface components {
              */
             optional: string | null;
         };
+        /** Exporter */
+        Exporter: {
+            /**
+             * Name
+             * @description Of the integration.
+             */
+            name: string;
+            /**
+             * Spans
+             * @description How many its collector has taken.
+             */
+            spans: number;
+            /** Sent At */
+            sent_at: string | null;
+            /**
+             * Problem
+             * @description Why its latest try failed, if it did.
+             */
+            problem: string;
+        };
+        /** ExporterPage */
+        ExporterPage: {
+            /** Results */
+            results: components["schemas"]["Exporter"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Feedback */
+        Feedback: {
+            /**
+             * Message
+             * @description The id of the message that it is about.
+             */
+            message: string;
+            /**
+             * Rating
+             * @enum {string}
+             */
+            rating: "up" | "down";
+            /** Comment */
+            comment: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+        };
+        /** FeedbackPage */
+        FeedbackPage: {
+            /** Results */
+            results: components["schemas"]["Feedback"][];
+            /** Next */
+            next: string | null;
+        };
         /** File */
         File: {
             /** Id */
@@ -2355,6 +2581,35 @@ export interface components {
             /** Id */
             id: string;
         };
+        /** HeatMap */
+        HeatMap: {
+            /** Version */
+            version: number;
+            /** Document */
+            document: {
+                [key: string]: unknown;
+            };
+            /**
+             * Conversations
+             * @description The latest of the selection, at most 1,000.
+             */
+            conversations: number;
+            /**
+             * Since
+             * Format: date-time
+             * @description From when on they began.
+             */
+            since: string;
+            /**
+             * Is Sample
+             * @description Whether the selection has earlier ones too.
+             */
+            is_sample: boolean;
+            /** Steps */
+            steps: {
+                [key: string]: components["schemas"]["StepHeat"];
+            };
+        };
         /** Hit */
         Hit: {
             /** Id */
@@ -2385,6 +2640,27 @@ export interface components {
         HitPage: {
             /** Results */
             results: components["schemas"]["Hit"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Holding */
+        Holding: {
+            /** Flow */
+            flow: string;
+            /** Conversations */
+            conversations: number;
+            /**
+             * Unfinished
+             * @description Those that are running or waiting.
+             */
+            unfinished: number;
+            /** Files */
+            files: number;
+        };
+        /** HoldingPage */
+        HoldingPage: {
+            /** Results */
+            results: components["schemas"]["Holding"][];
             /** Next */
             next: string | null;
         };
@@ -3014,6 +3290,8 @@ export interface components {
              *       "goal": null,
              *       "handoff": null,
              *       "error": null,
+             *       "feedback": null,
+             *       "latency": null,
              *       "since": null,
              *       "until": null
              *     }
@@ -3187,6 +3465,52 @@ export interface components {
             };
             /** Output */
             output: unknown;
+        };
+        /** PeriodFigures */
+        PeriodFigures: {
+            /** Conversations */
+            conversations: number;
+            /**
+             * Goals
+             * @description Conversations that reached a goal.
+             */
+            goals: number;
+            /**
+             * Handoffs
+             * @description Conversations that were handed to a person.
+             */
+            handoffs: number;
+            /**
+             * Errors
+             * @description Conversations in which a step failed.
+             */
+            errors: number;
+            /**
+             * Latency
+             * @description The mean seconds of work for each message of a user.
+             */
+            latency: number | null;
+            /** Tokens */
+            tokens: number;
+            /** Cost */
+            cost: number;
+            /**
+             * Thumbs Up
+             * @description Conversations with such a thumb.
+             */
+            thumbs_up: number;
+            /** Thumbs Down */
+            thumbs_down: number;
+            /**
+             * Since
+             * Format: date-time
+             */
+            since: string;
+            /**
+             * Until
+             * Format: date-time
+             */
+            until: string;
         };
         /** Person */
         Person: {
@@ -3485,6 +3809,20 @@ export interface components {
                 }[];
             };
         };
+        /** RetentionPeriod */
+        RetentionPeriod: {
+            /**
+             * Days
+             * @description After the last thing that happened in a conversation. Null keeps it.
+             */
+            days: number | null;
+            /**
+             * Preview Days
+             * @description A shorter period for previews and evaluations.
+             * @default null
+             */
+            preview_days: number | null;
+        };
         /**
          * Role
          * @description Each may do all that the ones before it may.
@@ -3593,6 +3931,26 @@ export interface components {
              * @default
              */
             excerpt: string;
+        };
+        /** StepHeat */
+        StepHeat: {
+            /**
+             * Reached
+             * @description Conversations that entered it.
+             */
+            reached: number;
+            /**
+             * Left
+             * @description Those that got no further, and reached no goal.
+             */
+            left: number;
+            /**
+             * Exits
+             * @description Conversations that took each exit.
+             */
+            exits: {
+                [key: string]: number;
+            };
         };
         /** StepInputs */
         StepInputs: {
@@ -3822,6 +4180,19 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Thumb */
+        Thumb: {
+            /**
+             * Rating
+             * @description Null takes it back.
+             */
+            rating: ("up" | "down") | null;
+            /**
+             * Comment
+             * @default
+             */
+            comment: string;
+        };
         /** Validation */
         Validation: {
             /** Problems */
@@ -3832,6 +4203,44 @@ export interface components {
             step_names: {
                 [key: string]: string[];
             };
+        };
+        /** VersionFigures */
+        VersionFigures: {
+            /** Conversations */
+            conversations: number;
+            /**
+             * Goals
+             * @description Conversations that reached a goal.
+             */
+            goals: number;
+            /**
+             * Handoffs
+             * @description Conversations that were handed to a person.
+             */
+            handoffs: number;
+            /**
+             * Errors
+             * @description Conversations in which a step failed.
+             */
+            errors: number;
+            /**
+             * Latency
+             * @description The mean seconds of work for each message of a user.
+             */
+            latency: number | null;
+            /** Tokens */
+            tokens: number;
+            /** Cost */
+            cost: number;
+            /**
+             * Thumbs Up
+             * @description Conversations with such a thumb.
+             */
+            thumbs_up: number;
+            /** Thumbs Down */
+            thumbs_down: number;
+            /** Version */
+            version: number;
         };
         /** WholeConversation */
         WholeConversation: {
@@ -3951,6 +4360,12 @@ export interface components {
              * @default production
              */
             environment: string;
+            /**
+             * User
+             * @description Whose it is, for export and erasure.
+             * @default
+             */
+            user: string;
         };
         /** NewMessage */
         NewMessage: {
@@ -4069,7 +4484,7 @@ export interface operations {
                 /** @description A user's or a key's name. */
                 actor?: string | null;
                 after?: number | null;
-                area?: ("flow" | "channel" | "task" | "plan" | "evaluation" | "knowledge" | "integration" | "notification" | "user" | "key" | "backup") | null;
+                area?: ("flow" | "channel" | "task" | "plan" | "evaluation" | "knowledge" | "integration" | "notification" | "user" | "key" | "data" | "backup") | null;
                 /** @description Part of a name, a title or a comment. */
                 search?: string | null;
                 since?: string | null;
@@ -4097,12 +4512,16 @@ export interface operations {
                 after?: string | null;
                 environment?: string | null;
                 error?: boolean | null;
+                /** @description The user gave a reply this thumb. */
+                feedback?: ("up" | "down") | null;
                 flow?: string | null;
                 /** @description It called this function. */
                 function?: string | null;
                 goal?: boolean | null;
                 handoff?: boolean | null;
                 last_step?: string | null;
+                /** @description At least these seconds of work for each message. */
+                latency?: number | null;
                 /** @description Those of drafts, in place of those of published versions. */
                 preview?: boolean;
                 since?: string | null;
@@ -4221,6 +4640,54 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["EventPage"];
                 };
+            };
+        };
+    };
+    api_v1_conversations_feedback_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FeedbackPage"];
+                };
+            };
+        };
+    };
+    api_v1_conversations_feedback_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                message: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Thumb"];
+                "application/x-www-form-urlencoded": components["schemas"]["Thumb"];
+                "multipart/form-data": components["schemas"]["Thumb"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
         };
     };
@@ -5051,6 +5518,36 @@ export interface operations {
             };
         };
     };
+    api_v1_flows_heat_map_retrieve: {
+        parameters: {
+            query?: {
+                /** @description Up to and including today. One day is shown by the hour. */
+                days?: number;
+                environment?: string | null;
+                /** @description The way in, such as `api`. */
+                source?: string | null;
+                /** @description Where the days begin and end. */
+                timezone?: string;
+                version?: number | null;
+            };
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HeatMap"];
+                };
+            };
+        };
+    };
     api_v1_flows_info_retrieve: {
         parameters: {
             query?: never;
@@ -5095,6 +5592,36 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["FlowInfo"];
+                };
+            };
+        };
+    };
+    api_v1_flows_monitoring_retrieve: {
+        parameters: {
+            query?: {
+                /** @description Up to and including today. One day is shown by the hour. */
+                days?: number;
+                environment?: string | null;
+                /** @description The way in, such as `api`. */
+                source?: string | null;
+                /** @description Where the days begin and end. */
+                timezone?: string;
+                version?: number | null;
+            };
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Dashboard"];
                 };
             };
         };
@@ -5985,6 +6512,50 @@ export interface operations {
             };
         };
     };
+    api_v1_retention_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RetentionPeriod"];
+                };
+            };
+        };
+    };
+    api_v1_retention_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RetentionPeriod"];
+                "application/x-www-form-urlencoded": components["schemas"]["RetentionPeriod"];
+                "multipart/form-data": components["schemas"]["RetentionPeriod"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RetentionPeriod"];
+                };
+            };
+        };
+    };
     api_v1_schema_retrieve: {
         parameters: {
             query?: never;
@@ -6235,6 +6806,97 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Task"];
+                };
+            };
+        };
+    };
+    api_v1_trace_exporters_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExporterPage"];
+                };
+            };
+        };
+    };
+    api_v1_user_data_retrieve: {
+        parameters: {
+            query: {
+                /** @description By default, every flow. */
+                flow?: string | null;
+                /** @description Exactly as it is stored. */
+                user: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HoldingPage"];
+                };
+            };
+        };
+    };
+    api_v1_user_data_destroy: {
+        parameters: {
+            query: {
+                /** @description By default, every flow. */
+                flow?: string | null;
+                /** @description Exactly as it is stored. */
+                user: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Erased"];
+                };
+            };
+        };
+    };
+    api_v1_user_data_archive_retrieve: {
+        parameters: {
+            query: {
+                /** @description By default, every flow. */
+                flow?: string | null;
+                /** @description Exactly as it is stored. */
+                user: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": string;
                 };
             };
         };
