@@ -47,7 +47,7 @@ class Verdict:
     reason: str = ""
     was: Json = None
     now: Json = None
-    titles: dict[str, str] = field(default_factory=dict)
+    titles: dict[str, str] = field(default_factory=dict, kw_only=True)
     """Of the steps that it names, some of which the new version may lack."""
 
 

@@ -19,7 +19,17 @@ export function StatusBadge({ status }: { status: Info["status"] }) {
   );
 }
 
-export const SOURCES = new Map(Object.entries({ api: "API", openai: "OpenAI API", mcp: "MCP", email: "Email" }));
+export const SOURCES = new Map(
+  Object.entries({
+    api: "API",
+    openai: "OpenAI API",
+    mcp: "MCP",
+    email: "Email",
+    run: "Run",
+    schedule: "Schedule",
+    webhook: "Webhook",
+  }),
+);
 
 /** What ran, and who asked: "Version 3 · API · ada". */
 export function originOf({ version, source, environment, preview, forked_from, user }: Info): string {
