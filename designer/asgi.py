@@ -7,14 +7,15 @@ from django.conf import settings
 from django.core.handlers.asgi import ASGIHandler
 from django.urls import re_path
 
+from designer import sockets, visitor_socket
 from designer.api import turns
 from designer.gate import refuse_oversized
 from designer.runtime import runtime
 from designer.socket_access import with_caller
-from designer.sockets import SOCKETS
 
 _django = ASGIHandler()
-socket_patterns: Any = [re_path(f"^{route}$", cast(Any, consumer.as_asgi())) for route, consumer in SOCKETS.items()]
+_consumers = sockets.SOCKETS | visitor_socket.SOCKETS
+socket_patterns: Any = [re_path(f"^{route}$", cast(Any, consumer.as_asgi())) for route, consumer in _consumers.items()]
 _sockets = URLRouter(socket_patterns)
 
 

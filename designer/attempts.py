@@ -37,7 +37,7 @@ def _account(username: str) -> str:
     return digest_of(assignee_key(User.normalize_username(username)))
 
 
-def _address(request: HttpRequest) -> str:
+def address_of(request: HttpRequest) -> str:
     try:
         address = ipaddress.ip_address(request.META.get("REMOTE_ADDR", ""))
     except ValueError:
@@ -48,7 +48,7 @@ def _address(request: HttpRequest) -> str:
 
 
 def _limits(request: HttpRequest, username: str) -> dict[str, int]:
-    account, address = _account(username), _address(request)
+    account, address = _account(username), address_of(request)
     if browser := request.get_signed_cookie(_COOKIE, "", salt=account, max_age=_KNOWN_FOR):
         return {f"{account} {browser}": PER_PLACE}
     return {f"{account} {address}": PER_PLACE, account: PER_ACCOUNT, address: PER_ADDRESS}

@@ -13,17 +13,19 @@ from django.views.decorators.http import require_safe
 
 from flows.models.database import rows
 
-# Mantine and CodeMirror write style elements. Scripts have no such leave.
-_POLICY = (
-    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
-    "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
-)
+
+def policy(framed_by: str = "'none'") -> str:
+    # Mantine and CodeMirror write style elements. Scripts have no such leave.
+    return (
+        "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
+        f"object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors {framed_by}"
+    )
 
 
 def content_security_policy(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
     def with_policy(request: HttpRequest) -> HttpResponse:
         response = respond(request)
-        response.setdefault("Content-Security-Policy", _POLICY)
+        response.setdefault("Content-Security-Policy", policy())
         return response
 
     return with_policy
@@ -46,13 +48,17 @@ def stream_files(respond: Callable[[HttpRequest], Any]) -> Callable[[HttpRequest
     return streaming
 
 
-@require_safe
-@never_cache
-def app(request: HttpRequest) -> HttpResponse:
-    index = Path(settings.STATIC_ROOT) / "index.html"
+def built_page(name: str) -> HttpResponse:
+    index = Path(settings.STATIC_ROOT) / name
     if not index.exists():
         return HttpResponse("The pages have not been built. Run `make setup`.", "text/plain", status=503)
     return HttpResponse(index.read_bytes())
+
+
+@require_safe
+@never_cache
+def app(request: HttpRequest) -> HttpResponse:
+    return built_page("index.html")
 
 
 def health(request: HttpRequest) -> HttpResponse:

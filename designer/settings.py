@@ -82,7 +82,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = LIMITS.flow_bytes
 
 STATIC_URL = "/static/"
 STATIC_ROOT = Path(__file__).parent / "static"
-WHITENOISE_IMMUTABLE_FILE_TEST = r"^/static/assets/"
+WHITENOISE_IMMUTABLE_FILE_TEST = r"^/static/(widget/)?assets/"
 
 AUTH_USER_MODEL = "designer.User"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.ScryptPasswordHasher"]

@@ -17,7 +17,7 @@ from flows.actions import conversations, previews
 from flows.definition.problems import InvalidError
 from flows.definition.values import JsonObject, dump
 from flows.runtime.errors import NotFoundError
-from flows.runtime.live import Watch
+from flows.runtime.live import QUIET_SECONDS, Watch
 
 UNKNOWN = 4404
 
@@ -26,6 +26,7 @@ class ConversationSocket(AsyncWebsocketConsumer):
     # `Live` holds one channel for the whole process.
     channel_layer_alias = "none"
 
+    quiet_seconds = QUIET_SECONDS
     _following: asyncio.Task[None] | None = None
 
     async def connect(self) -> None:
@@ -36,9 +37,16 @@ class ConversationSocket(AsyncWebsocketConsumer):
         self._caller = scope["caller"]
         await self.accept()
         if self._caller:
-            self._following = asyncio.create_task(self._follow())
+            self.follow()
         else:
             await self.close(SIGNED_OUT)
+
+    def follow(self) -> None:
+        self._following = asyncio.create_task(self._follow())
+
+    async def shown(self, view: JsonObject) -> JsonObject:
+        """What this watcher may see of an update. Raises NotFoundError if nothing."""
+        return view
 
     async def disconnect(self, code: int) -> None:
         if self._following:
@@ -84,7 +92,7 @@ class ConversationSocket(AsyncWebsocketConsumer):
         for message, text in begun.items():
             await self._forward({"type": "delta", "message": message, "text": text})
         while True:
-            update = await watch.next()
+            update = await watch.next(self.quiet_seconds)
             await (self._catch_up() if update is None or update["type"] == "stored" else self._forward(update))
 
     async def _forward(self, update: JsonObject) -> None:
@@ -95,10 +103,10 @@ class ConversationSocket(AsyncWebsocketConsumer):
     async def _catch_up(self) -> None:
         while True:
             view = await previews.view_of(self._conversation, self._seen)
-            events = view.pop("events")
-            if events or view != self._last:
-                await self.send(dump({"type": "update", "events": events} | view))
-            self._last = view
+            events, shown = view["events"], await self.shown(view)
+            if shown != self._last:
+                await self.send(dump({"type": "update"} | shown))
+            self._last = shown | {"events": []}
             self._finished.update(event["id"] for event in events if event["type"] == "message")
             self._seen = events[-1]["seq"] if events else self._seen
             if self._seen >= view["seq"]:

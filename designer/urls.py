@@ -1,7 +1,8 @@
 from django.urls import URLPattern, re_path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from designer import pages
+from designer import chat_pages, pages
+from designer.api.base import KEY
 from designer.api.errors import no_such_route, server_error
 from designer.api.metrics import Metrics
 from flows.definition.plugins import modules_of
@@ -11,6 +12,8 @@ _API["schema"] = SpectacularJSONAPIView
 
 urlpatterns: list[URLPattern] = [
     *(re_path(f"^api/v1/{route}$", view.as_view()) for route, view in _API.items()),
+    re_path(f"^chat/{KEY}(?P<frame>/frame)?$", chat_pages.page),
+    re_path(f"^chat/{KEY}/widget\\.js$", chat_pages.script),
     re_path("^healthz$", pages.health),
     re_path("^readyz$", pages.readiness),
     re_path("^metrics$", Metrics.as_view()),

@@ -40,15 +40,16 @@ def _with_session(scope: Any) -> Any:
     return request
 
 
+def is_own_origin(origin: str, host: str | None) -> bool:
+    return bool(origin) and (origin == settings.PUBLIC_URL or origin.partition("://")[2] == host)
+
+
 def caller_of_socket(scope: Any) -> Caller | None:
     request = _with_session(scope)
     if header := request.headers.get("Authorization"):
         return ApiKey.caller(header)
     # Browsers send the cookie from any site's page, and WebSockets have no CSRF token.
-    origin = request.headers.get("Origin", "")
-    is_ours = bool(origin) and (
-        origin == settings.PUBLIC_URL or origin.partition("://")[2] == request.headers.get("Host")
-    )
+    is_ours = is_own_origin(request.headers.get("Origin", ""), request.headers.get("Host"))
     return Caller.of(auth.get_user(request)) if is_ours else None
 
 

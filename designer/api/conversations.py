@@ -15,6 +15,7 @@ from flows.actions import files, traces
 from flows.definition.problems import InvalidError
 from flows.definition.values import Json, JsonObject
 from flows.engine.state import Error, State
+from flows.models import StoredFile
 from flows.runtime.reading import events_after, get_conversation, messages_of, reply_of
 
 Status = Literal["running", "waiting", "ended", "failed"]
@@ -146,30 +147,35 @@ class Events(View):
         return page(request, events, lambda event: event["seq"])
 
 
+UPLOAD = {"multipart/form-data": {"type": "object", "properties": {"file": {"type": "string", "format": "binary"}}}}
+
+
+def uploaded_file(request: Request) -> "UploadedFile[bytes]":
+    if not isinstance(file := request.FILES.get("file"), UploadedFile):
+        raise InvalidError("Send the file as the multipart field `file`.")
+    return file
+
+
+def as_download(file: StoredFile) -> FileResponse:
+    # Never the type that its sender claimed, or it could be loaded as one of our own scripts.
+    return FileResponse(
+        file.content.open(), as_attachment=True, filename=file.name, content_type="application/octet-stream"
+    )
+
+
 class Uploads(View):
     role_to_change = Role.OPERATOR
     parser_classes = (MultiPartParser,)
 
-    @extend_schema(
-        request={
-            "multipart/form-data": {"type": "object", "properties": {"file": {"type": "string", "format": "binary"}}}
-        },
-        responses={201: File},
-    )
+    @extend_schema(request=UPLOAD, responses={201: File})
     def post(self, request: Request, id: str) -> Response:
-        if not isinstance(file := request.FILES.get("file"), UploadedFile):
-            raise InvalidError("Send the file as the multipart field `file`.")
-        return Response(files.upload(id, file).describe(), status=201)
+        return Response(files.upload(id, uploaded_file(request)).describe(), status=201)
 
 
 class Download(View):
     @extend_schema(responses={(200, "application/octet-stream"): bytes})
     def get(self, request: Request, id: str) -> FileResponse:
-        file = files.get_file(id)
-        # Never the type that its sender claimed, or it could be loaded as one of our own scripts.
-        return FileResponse(
-            file.content.open(), as_attachment=True, filename=file.name, content_type="application/octet-stream"
-        )
+        return as_download(files.get_file(id))
 
 
 ROUTES = {

@@ -16,5 +16,3 @@ async def list_tools(services: Services, integration: str) -> list[McpTool]:
     except StepError as error:
         raise InvalidError(mask(error.message, job.secrets)) from None
     return describe(mask(tools, job.secrets), integration)
-
-

@@ -29,6 +29,8 @@ class Limits(BaseModel):
     result_characters: int = Field(20_000, description="A result sent to the model; the rest is cut, with a note.")
     evaluation_cases: int = Field(1_000, description="Cases in an evaluation set.")
     evaluation_seconds: float = Field(600, description="One conversation of an evaluation.")
+    visitor_messages: int = Field(30, description="Messages a minute from one visitor of a flow's public chat.")
+    visitor_bytes: int = Field(200 * MB, description="What one visitor of a flow's public chat uploads in a day.")
     idle_days: float = Field(30, description="A conversation with no message and no timer ends after this long.")
 
 

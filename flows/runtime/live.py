@@ -12,17 +12,17 @@ from channels.layers import get_channel_layer
 from flows.definition.values import JsonObject
 from flows.runtime.relay import Relay
 
-_QUIET_SECONDS = 0.5
+QUIET_SECONDS = 0.5
 
 
 class Watch:
     def __init__(self) -> None:
         self.updates: asyncio.Queue[JsonObject] = asyncio.Queue()
 
-    async def next(self) -> JsonObject | None:
+    async def next(self, seconds: float = QUIET_SECONDS) -> JsonObject | None:
         """The next update, or None after a quiet while."""
         try:
-            async with asyncio.timeout(_QUIET_SECONDS):
+            async with asyncio.timeout(seconds):
                 return await self.updates.get()
         except TimeoutError:
             return None

@@ -1,9 +1,7 @@
 import { ActionIcon, Group, Textarea } from "@mantine/core";
 import { IconArrowUp } from "@tabler/icons-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
-
-// Safari ends an IME composition before it reports the Enter that confirmed it, and marks that key with this code.
-const IME_KEY_CODE = 229;
+import { isSendKey } from "./keys";
 
 type Props = {
   label: string;
@@ -34,8 +32,7 @@ export function MessageBox({ label, placeholder, value, onChange, onSubmit, take
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    const isComposing = event.nativeEvent.isComposing || event.keyCode === IME_KEY_CODE;
-    if (event.key !== "Enter" || event.shiftKey || isComposing) return;
+    if (!isSendKey(event)) return;
     event.preventDefault();
     submit();
   }

@@ -1,7 +1,10 @@
-import type { ServerFrame, Update, UserMessage } from "./protocol";
+import type { StreamFrame, Update, UserMessage } from "./protocol";
 
 /** What the server has told us of a conversation: all its events, and the messages that a model is still writing. */
 export type Conversation = Update & { streams: ReadonlyMap<string, string> };
+
+/** The part of it that a visitor of the public chat is told too. */
+export type Followed = Pick<Conversation, "events" | "status" | "queued" | "question" | "streams">;
 
 export const NEW_CONVERSATION: Conversation = {
   events: [],
@@ -18,11 +21,14 @@ export const NEW_CONVERSATION: Conversation = {
   streams: new Map(),
 };
 
-export const lastSeq = ({ events }: Conversation) => events.at(-1)?.seq ?? 0;
+export const lastSeq = ({ events }: Followed) => events.at(-1)?.seq ?? 0;
 
-export const isOver = ({ status }: Conversation) => status === "ended" || status === "failed";
+export const isOver = ({ status }: Followed) => status === "ended" || status === "failed";
 
-export function receive(conversation: Conversation, frame: Exclude<ServerFrame, { type: "refused" }>): Conversation {
+export function receive<Known extends Followed>(
+  conversation: Known,
+  frame: StreamFrame | ({ type: "update" } & Omit<Followed, "streams">),
+): Known {
   const streams = new Map(conversation.streams);
   switch (frame.type) {
     case "delta":
@@ -38,13 +44,13 @@ export function receive(conversation: Conversation, frame: Exclude<ServerFrame, 
       const fresh = events.filter(({ seq }) => seq > lastSeq(conversation));
       for (const event of fresh) if (event.type === "message") streams.delete(event.id);
       if (state.status !== "running") streams.clear();
-      return { ...state, events: [...conversation.events, ...fresh], streams };
+      return { ...conversation, ...state, events: [...conversation.events, ...fresh], streams };
     }
   }
 }
 
 /** The messages that the server has not confirmed, which must be sent again after a reconnection. */
-export function unacknowledged(outbox: UserMessage[], { events, queued }: Conversation): UserMessage[] {
+export function unacknowledged(outbox: UserMessage[], { events, queued }: Followed): UserMessage[] {
   return outbox.filter(
     ({ id }) =>
       !queued.some((message) => message.id === id) &&

@@ -1,5 +1,5 @@
 import type { JsonObject } from "../api/json";
-import type { Conversation } from "./conversation";
+import type { Followed } from "./conversation";
 import type { ChatMessage, Plan, TraceEvent } from "./protocol";
 
 /** `replaced` marks a plan that a later message shows again. */
@@ -33,7 +33,7 @@ export function messagesOf(events: TraceEvent[]): (ShownMessage & { seq: number 
 }
 
 /** The message that the flow wants an answer to. */
-export function openQuestion({ events, question }: Conversation): ChatMessage | undefined {
+export function openQuestion({ events, question }: Followed): ChatMessage | undefined {
   const last = onlyMessages(events).findLast(({ role, text }) => role === "user" || text === question?.text);
   return last?.role === "assistant" ? last : undefined;
 }

@@ -112,11 +112,10 @@ export type Update = {
   stepping: boolean;
 };
 
+export type StreamFrame = { type: "delta"; message: string; text: string } | { type: "reset"; message: string };
+
 export type ServerFrame =
-  | ({ type: "update" } & Update)
-  | { type: "delta"; message: string; text: string }
-  | { type: "reset"; message: string }
-  | { type: "refused"; detail: string; id?: string };
+  ({ type: "update" } & Update) | StreamFrame | { type: "refused"; detail: string; id?: string };
 
 export type UserMessage = { id: string; text: string; files?: string[]; values?: JsonObject };
 export type ModelReply = { text?: string; calls?: { name: string; arguments: JsonObject }[] };

@@ -1,2 +1,11 @@
 GET /api/v1/conversations/{id}/feedback: viewer
 PUT /api/v1/conversations/{id}/feedback/{message}: operator
+GET /api/v1/flows/{key}/chat-usage: viewer
+GET /api/v1/public/{key}: anyone
+POST /api/v1/public/{key}/conversations: anyone
+POST /api/v1/public/{key}/conversations/{id}/messages: anyone
+POST /api/v1/public/{key}/conversations/{id}/stop: anyone
+POST /api/v1/public/{key}/conversations/{id}/files: anyone
+PUT /api/v1/public/{key}/conversations/{id}/feedback/{message}: anyone
+GET /api/v1/public/{key}/conversations/{id}/passages/{passage}: anyone
+GET /api/v1/public/{key}/files/{id}: anyone

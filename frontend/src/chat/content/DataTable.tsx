@@ -1,5 +1,6 @@
 import { type Json, stringifyJson } from "../../api/json";
 import type { Table } from "../protocol";
+import { fill, sharedWords } from "../words";
 import classes from "./content.module.css";
 
 const isNumber = (value: Json | undefined) => typeof value === "number" || typeof value === "bigint";
@@ -43,11 +44,9 @@ export function DataTable({ table: { title, columns, rows, total_rows } }: { tab
           </tbody>
         </table>
       </div>
-      {rows.length === 0 && <small>No rows.</small>}
+      {rows.length === 0 && <small>{sharedWords.no_rows}</small>}
       {total_rows > rows.length && (
-        <small>
-          The first {rows.length} of {total_rows.toLocaleString("en")} rows.
-        </small>
+        <small>{fill(sharedWords.first_rows, { shown: rows.length, total: total_rows })}</small>
       )}
     </figure>
   );

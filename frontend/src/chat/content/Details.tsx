@@ -1,10 +1,11 @@
 import { isJsonObject, type Json } from "../../api/json";
 import { humanize } from "../../forms/schema";
+import { sharedWords } from "../words";
 import classes from "./content.module.css";
 
 /** Any value, for someone who does not read JSON. Text stays text. */
 export function Details({ value }: { value: Json | undefined }) {
-  if (typeof value === "boolean") return value ? "Yes" : "No";
+  if (typeof value === "boolean") return value ? sharedWords.yes : sharedWords.no;
   if (value === null || value === undefined || value === "") return "—";
   if (typeof value !== "object") return <bdi className={classes.words}>{String(value)}</bdi>;
   if (Object.keys(value).length === 0) return "—";

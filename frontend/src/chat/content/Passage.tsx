@@ -3,12 +3,9 @@ import { useQuery } from "@tanstack/react-query";
 import { api } from "../../api/client";
 import type { components } from "../../api/schema";
 import classes from "./content.module.css";
+import { unwrapped } from "./links";
 
 const bringIntoView = (element: HTMLElement | null) => element?.scrollIntoView({ block: "nearest" });
-
-/** Joins the lines that a file broke at its margin. A list, a table and a sheet's row keep theirs. */
-const unwrapped = ({ text, row }: { text: string; row?: number | null }) =>
-  row ? text : text.replace(/(.{60})\n(?=\p{L})/gu, "$1 ");
 
 /** A cited passage, marked among those around it. */
 export function Passage({ id }: { id: string }) {

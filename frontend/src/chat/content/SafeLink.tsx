@@ -1,8 +1,8 @@
 import { modals } from "@mantine/modals";
 import type { ReactNode } from "react";
+import { OUTSIDE } from "./links";
 import { Passage } from "./Passage";
 
-const OUTSIDE = /^(https?:\/\/|mailto:|tel:)/i;
 const PASSAGE = /^\/passages\/([\w-]+)$/;
 
 /** A link that never takes the chat's place. Any address but the web's, mail's, a phone's or a passage's stays text. */

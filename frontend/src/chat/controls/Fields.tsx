@@ -1,20 +1,12 @@
 import { Checkbox, Select, Stack } from "@mantine/core";
-import type { Json, JsonObject } from "../../api/json";
+import type { JsonObject } from "../../api/json";
 import type { FieldProps } from "../../forms/context";
 import { useFrame } from "../../forms/Frame";
 import type { FieldProblem } from "../../forms/problems";
 import { SchemaForm } from "../../forms/SchemaForm";
-import { asList, asObject, asText, propertiesOf } from "../../forms/schema";
+import { asObject, propertiesOf } from "../../forms/schema";
 import classes from "./controls.module.css";
-
-/** The choices of a field, or of its items, each with its label. */
-function optionsOf(schema: object): { label: string; choice: Json }[] {
-  const holder = asObject(asObject(schema).items ?? schema);
-  const labels = asList(holder["x-labels"]);
-  return asList(holder.enum).flatMap((choice, index) =>
-    choice === null ? [] : { label: asText(labels[index] ?? choice), choice },
-  );
-}
+import { labelsOf, optionsOf } from "./formValues";
 
 function Choices(field: FieldProps) {
   const { schema, label, required, value, onChange } = field;
@@ -47,11 +39,6 @@ function Choices(field: FieldProps) {
   );
 }
 
-function labelsOf(schema: object, value: Json | undefined): string[] {
-  const values: unknown[] = Array.isArray(value) ? value : [value];
-  return optionsOf(schema).flatMap(({ label, choice }) => (values.includes(choice) ? label : []));
-}
-
 const WIDGETS = { choices: Choices };
 
 type Props = {
@@ -79,16 +66,4 @@ export function missingFields(schema: JsonObject, values: JsonObject): FieldProb
   return propertiesOf(schema, schema, values)
     .filter(({ name, required }) => required && (values[name] ?? null) === null)
     .map(({ name }) => ({ field: name, message: "This is needed.", severity: "error" }));
-}
-
-/** A filled form as the words of a message, a line for each field. */
-export function inWords(schema: JsonObject, values: JsonObject): string {
-  return propertiesOf(schema, schema, values)
-    .filter(({ name }) => values[name] !== undefined)
-    .map(({ name, label, schema: field }) => {
-      const value = values[name];
-      const plain = typeof value === "boolean" ? (value ? "Yes" : "No") : asText(value);
-      return `${label}: ${labelsOf(field, value).join(", ") || plain}`;
-    })
-    .join("\n");
 }

@@ -2,7 +2,8 @@ import { Button, Group } from "@mantine/core";
 import { type SubmitEvent, useState } from "react";
 import type { JsonObject } from "../../api/json";
 import type { Answering } from "../messages";
-import { Fields, inWords, missingFields } from "./Fields";
+import { Fields, missingFields } from "./Fields";
+import { inWords } from "./formValues";
 
 export function FormControl({
   schema,

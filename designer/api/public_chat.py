@@ -1,0 +1,146 @@
+"""The routes of a flow's public chat. They know no accounts: a visitor has only the token of their conversation."""
+
+from typing import Any
+
+from django.http import FileResponse, JsonResponse
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from pydantic import BaseModel, Field
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from designer.api.access import is_own_origin
+from designer.api.base import ID, KEY, View
+from designer.api.conversations import UPLOAD, File, as_download, uploaded_file
+from designer.api.feedback import MESSAGE
+from designer.attempts import address_of
+from designer.runtime import runtime
+from flows.actions.conversations import NewMessage
+from flows.actions.drafts import get_flow
+from flows.actions.feedback import Thumb
+from flows.actions.widget import allowances, showing, visits
+from flows.actions.widget.look import ChatLook, look_of
+from flows.definition.fields import Settings
+from flows.runtime.errors import ForbiddenError
+
+_TOKEN = OpenApiParameter("X-Visitor-Token", str, "header", True, "As given when the conversation started.")
+
+
+class Arrival(Settings):
+    identity: str | None = Field(None, max_length=8000, description="A JSON Web Token, signed with the secret.")
+
+
+class VisitorPass(BaseModel):
+    id: str
+    token: str
+
+
+class CitedPassage(BaseModel):
+    text: str
+
+
+class ChatUsage(BaseModel):
+    tokens: int = Field(description="Since midnight UTC.")
+
+
+class PublicView(View):
+    authentication_classes = permission_classes = ()
+
+    def initial(self, request: Request, *args: object, **kwargs: object) -> None:
+        super().initial(request, *args, **kwargs)
+        # The widget asks from its frame, whose own policy says which sites may show it.
+        if (origin := request.headers.get("Origin")) and not is_own_origin(origin, request.headers.get("Host")):
+            raise ForbiddenError("Other sites reach this chat through its widget.")
+
+    def handle_exception(self, exc: Exception) -> Any:
+        if isinstance(exc, allowances.UsedUpError):
+            refusal = {"detail": str(exc), "limit": exc.limit}
+            return JsonResponse(refusal, status=429, headers={"Retry-After": str(exc.seconds)})
+        return super().handle_exception(exc)
+
+    def visit(self, key: str, id: str) -> visits.Visit:
+        return visits.resume(key, id, self.request.headers.get(_TOKEN.name, ""), address_of(self.request))
+
+
+class Look(PublicView):
+    @extend_schema(
+        parameters=[OpenApiParameter("languages", description="Such as `pt-BR,en`, the most wanted first.")],
+        responses=ChatLook,
+    )
+    def get(self, request: Request, key: str) -> Response:
+        channel, widget = visits.public_chat(key)
+        return Response(look_of(widget, channel.flow.name, request.query_params.get("languages", "").split(",")))
+
+
+class Start(PublicView):
+    @extend_schema(request=Arrival, responses={201: VisitorPass})
+    def post(self, request: Request, key: str) -> Response:
+        """Its messages come over the WebSocket `/ws/public/KEY/conversations/ID`, with the token as subprotocol."""
+        conversation = visits.start(runtime, key, address_of(request), self.body(Arrival).identity)
+        return Response(VisitorPass(id=conversation, token=visits.token_of(conversation)), status=201)
+
+
+class Messages(PublicView):
+    @extend_schema(parameters=[_TOKEN], request=NewMessage, responses={202: None})
+    def post(self, request: Request, key: str, id: str) -> Response:
+        """Answers once the message is stored."""
+        self.visit(key, id).send(runtime, self.body(NewMessage))
+        return Response(status=202)
+
+
+class Stop(PublicView):
+    @extend_schema(parameters=[_TOKEN], request=None, responses={202: None})
+    def post(self, request: Request, key: str, id: str) -> Response:
+        self.visit(key, id).stop(runtime)
+        return Response(status=202)
+
+
+class Uploads(PublicView):
+    parser_classes = (MultiPartParser,)
+
+    @extend_schema(parameters=[_TOKEN], request=UPLOAD, responses={201: File})
+    def post(self, request: Request, key: str, id: str) -> Response:
+        return Response(self.visit(key, id).upload(uploaded_file(request)).describe(), status=201)
+
+
+class Thumbs(PublicView):
+    @extend_schema(parameters=[_TOKEN], request=Thumb, responses={204: None})
+    def put(self, request: Request, key: str, id: str, message: str) -> Response:
+        self.visit(key, id).rate(message, self.body(Thumb))
+        return Response(status=204)
+
+
+class Passage(PublicView):
+    @extend_schema(parameters=[_TOKEN], responses=CitedPassage)
+    def get(self, request: Request, key: str, id: str, passage: str) -> Response:
+        return Response(CitedPassage(text=showing.cited_passage(self.visit(key, id).conversation.id, passage)))
+
+
+class Download(PublicView):
+    @extend_schema(
+        parameters=[OpenApiParameter("signature", required=True, description="As the message gives it.")],
+        responses={(200, "application/octet-stream"): bytes},
+    )
+    def get(self, request: Request, key: str, id: str) -> FileResponse:
+        return as_download(visits.shown_file(key, id, request.query_params.get("signature", "")))
+
+
+class Usage(View):
+    @extend_schema(responses=ChatUsage)
+    def get(self, request: Request, key: str) -> Response:
+        """What the public chat has used of its daily budget."""
+        return Response(ChatUsage(tokens=allowances.tokens_today(get_flow(key).key)))
+
+
+VISIT = f"public/{KEY}/conversations/{ID}"
+ROUTES = {
+    f"public/{KEY}": Look,
+    f"public/{KEY}/conversations": Start,
+    f"{VISIT}/messages": Messages,
+    f"{VISIT}/stop": Stop,
+    f"{VISIT}/files": Uploads,
+    f"{VISIT}/feedback/{MESSAGE}": Thumbs,
+    f"{VISIT}/passages/(?P<passage>[A-Za-z0-9-]{{1,100}})": Passage,
+    f"public/{KEY}/files/{ID}": Download,
+    f"flows/{KEY}/chat-usage": Usage,
+}

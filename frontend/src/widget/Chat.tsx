@@ -1,0 +1,77 @@
+import { IconMessagePlus, IconX } from "@tabler/icons-react";
+import { type KeyboardEvent, useState } from "react";
+import { isOver } from "../chat/conversation";
+import { isComposing } from "../chat/keys";
+import { useFileDrop } from "../chat/useFileDrop";
+import { fill } from "../chat/words";
+import { Composer } from "./Composer";
+import { OpenPassage } from "./content/Sources";
+import { start } from "./conversation";
+import { Dialog } from "./Dialog";
+import { isFramed, tellHost } from "./host";
+import { IconButton } from "./IconButton";
+import { look, words } from "./look";
+import { attach } from "./sending";
+import { focusBox, useChat, type View } from "./store";
+import { Transcript } from "./Transcript";
+
+const close = () => tellHost({ type: "close" });
+const closeOnEscape = (event: KeyboardEvent) => event.key === "Escape" && !isComposing(event) && close();
+const restart = () => start().then(focusBox);
+
+function stateOf(view: View): string {
+  if (isOver(view)) return view.failed ? "" : words.ended;
+  if (view.person) return fill(words.joined, { name: view.person });
+  return view.waiting_for ? { person: words.waiting_for_person, answer: words.waiting }[view.waiting_for] : "";
+}
+
+export function Chat() {
+  const { pass, view, problem, isLost, reading, outbox } = useChat();
+  const [isLeaving, setLeaving] = useState(false);
+  const alert = problem || (view.failed && outbox.length === 0 && words.failed);
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: Escape, from wherever the focus is, does as the button
+    <div className="chat" data-framed={isFramed || undefined} onKeyDown={closeOnEscape} {...useFileDrop(attach)}>
+      <header>
+        <h1>
+          <bdi>{look.title}</bdi>
+        </h1>
+        {pass && !isOver(view) && (
+          <IconButton label={words.restart} icon={IconMessagePlus} onClick={() => setLeaving(true)} />
+        )}
+        {isFramed && <IconButton label={words.close} icon={IconX} onClick={close} />}
+      </header>
+      <main>
+        <Transcript key={pass?.id} />
+        <p role="status" className="notice">
+          {isLost && problem !== words.reconnecting ? words.reconnecting : stateOf(view)}
+        </p>
+        <p role="alert" className="notice problem">
+          {alert}
+        </p>
+        {pass && !isOver(view) ? (
+          <Composer />
+        ) : (
+          (pass || problem) && (
+            <button type="button" className="primary restart" onClick={restart}>
+              {pass ? words.restart : words.retry}
+            </button>
+          )
+        )}
+      </main>
+      {reading && <OpenPassage source={reading} />}
+      {isLeaving && (
+        <Dialog
+          title={words.restart_question}
+          closeLabel={words.cancel}
+          onClose={() => setLeaving(false)}
+          action={
+            <button type="submit" className="primary" onClick={restart}>
+              {words.restart}
+            </button>
+          }
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,48 @@
+import { IconHeadset } from "@tabler/icons-react";
+import { lazy, memo, Suspense } from "react";
+import { DataTable } from "../chat/content/DataTable";
+import type { Answering, ShownMessage } from "../chat/messages";
+import { Files, type SignedFile } from "./content/Files";
+import { Markdown } from "./content/Markdown";
+import { Sources } from "./content/Sources";
+import { Control } from "./controls/Control";
+import { words } from "./look";
+
+const Chart = lazy(() => import("./content/Chart"));
+
+type Props = { message: ShownMessage; answering?: Answering; unfinished?: boolean };
+
+// biome-ignore-start lint/suspicious/noArrayIndexKey: a message's parts never change
+
+export const Message = memo(function Message({ message, answering, unfinished }: Props) {
+  const { role, name, text, control, tables, charts, files, sources } = message;
+  const card = answering ? "asking" : Boolean(control || tables || charts) || undefined;
+  return (
+    <div className="message" data-from={role} data-card={card} aria-busy={unfinished}>
+      {role === "operator" ? (
+        <div className="person">
+          <IconHeadset size={14} aria-hidden /> <bdi>{name}</bdi>
+        </div>
+      ) : (
+        <span className="unseen">{role === "user" ? words.you : words.assistant}: </span>
+      )}
+      {control ? (
+        <Control control={control} message={message} answering={answering} />
+      ) : (
+        text && (role === "assistant" ? <Markdown text={text} /> : <p dir="auto">{text}</p>)
+      )}
+      {tables?.map((table, index) => (
+        <DataTable key={index} table={table} />
+      ))}
+      {charts?.map((spec, index) => (
+        <Suspense key={index} fallback={<div className="working" />}>
+          <Chart spec={spec} />
+        </Suspense>
+      ))}
+      {files && <Files files={files as SignedFile[]} />}
+      {sources && <Sources sources={sources} />}
+    </div>
+  );
+});
+
+// biome-ignore-end lint/suspicious/noArrayIndexKey: a message's parts never change

@@ -1,0 +1,56 @@
+import { IconThumbDown, IconThumbUp } from "@tabler/icons-react";
+import { type SubmitEvent, useRef, useState } from "react";
+import { IconButton } from "./IconButton";
+import { words } from "./look";
+import { rate } from "./sending";
+import { type Rating, useChat } from "./store";
+
+export function Thumbs({ message }: { message: string }) {
+  const rating = useChat(({ rated, view }) => (message in rated ? rated[message] : view.thumbs[message]) ?? null);
+  const [stage, setStage] = useState<"asking" | "thanking">();
+  const [comment, setComment] = useState("");
+  const row = useRef<HTMLDivElement>(null);
+
+  async function choose(chosen: Rating) {
+    const next = chosen === rating ? null : chosen;
+    if (await rate(message, next)) setStage(next ? "asking" : undefined);
+  }
+
+  async function submit(event: SubmitEvent) {
+    event.preventDefault();
+    if (!(await rate(message, rating, comment))) return;
+    setStage("thanking");
+    row.current?.querySelector<HTMLElement>("[aria-pressed=true]")?.focus();
+  }
+
+  return (
+    <div ref={row} className="thumbs">
+      <IconButton
+        label={words.helpful}
+        icon={IconThumbUp}
+        aria-pressed={rating === "up"}
+        onClick={() => choose("up")}
+      />
+      <IconButton
+        label={words.not_helpful}
+        icon={IconThumbDown}
+        aria-pressed={rating === "down"}
+        onClick={() => choose("down")}
+      />
+      {stage === "thanking" && <small>{words.thanks}</small>}
+      {stage === "asking" && (
+        <form onSubmit={submit}>
+          <input
+            dir={comment ? "auto" : undefined}
+            maxLength={2000}
+            aria-label={words.comment}
+            placeholder={words.comment}
+            value={comment}
+            onChange={({ currentTarget }) => setComment(currentTarget.value)}
+          />
+          <button type="submit">{words.submit}</button>
+        </form>
+      )}
+    </div>
+  );
+}

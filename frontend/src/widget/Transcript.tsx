@@ -1,0 +1,70 @@
+import { IconArrowDown } from "@tabler/icons-react";
+import { useEffect, useMemo } from "react";
+import { isOver } from "../chat/conversation";
+import { type Answering, messagesOf, openQuestion, quickRepliesOf } from "../chat/messages";
+import { useFollowScroll } from "../chat/useFollowScroll";
+import { IconButton } from "./IconButton";
+import { words } from "./look";
+import { Message } from "./Message";
+import { answer } from "./sending";
+import { useChat } from "./store";
+import { Thumbs } from "./Thumbs";
+
+export function Transcript() {
+  const { view, outbox, answer: begun, problem } = useChat();
+  const { viewport, isAway, follow } = useFollowScroll();
+  const messages = useMemo(() => messagesOf(view.events), [view.events]);
+  const unread = [...view.queued, ...outbox];
+  const isListening = !isOver(view) && unread.length === 0;
+  const question = isListening ? openQuestion(view)?.id : undefined;
+  const isWorking = view.status === "running" && view.streams.size === 0 && !problem;
+
+  // Whoever sends a message wants to see the answer.
+  useEffect(() => {
+    if (outbox.length > 0) follow();
+  }, [outbox.length, follow]);
+
+  const answering = (message: string): Answering => ({
+    draft: begun?.message === message ? begun.values : {},
+    setDraft: (values) => useChat.setState({ answer: { message, values } }),
+    send: answer,
+  });
+
+  return (
+    <div className="transcript">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must be reachable by keyboard */}
+      <div ref={viewport} role="log" aria-label={words.conversation} tabIndex={0}>
+        <div className="entries">
+          {view.status === "waiting" && messages.length + unread.length === 0 && (
+            <p className="welcome">{words.welcome}</p>
+          )}
+          {messages.map((message, index) => {
+            const isAsking = Boolean(message.control) && message.id === question;
+            // One pair of thumbs for all that the flow said in a row.
+            const endsReply = message.role === "assistant" && messages[index + 1]?.role !== "assistant";
+            return [
+              <Message key={message.id} message={message} answering={isAsking ? answering(message.id) : undefined} />,
+              endsReply && !isAsking && <Thumbs key={`${message.id} thumbs`} message={message.id} />,
+            ];
+          })}
+          {[...view.streams].map(([id, text]) => (
+            <Message key={id} message={{ id, role: "assistant", text }} unfinished />
+          ))}
+          {unread.map(({ id, text }) => (
+            <Message key={id} message={{ id, role: "user", text: text || "…" }} unfinished />
+          ))}
+          {isWorking && <div className="working" role="img" aria-label={words.working} />}
+          <div className="buttons replies">
+            {isListening &&
+              quickRepliesOf(view.events).map((reply) => (
+                <button key={reply} type="button" dir="auto" onClick={() => answer(reply)}>
+                  {reply}
+                </button>
+              ))}
+          </div>
+        </div>
+      </div>
+      {isAway && <IconButton className="jump" label={words.latest} icon={IconArrowDown} onClick={follow} />}
+    </div>
+  );
+}

@@ -1,0 +1,85 @@
+import type { Definition, Nodes, Root, Table } from "mdast";
+import { fromMarkdown } from "mdast-util-from-markdown";
+import { gfmFromMarkdown } from "mdast-util-gfm";
+import { gfm } from "micromark-extension-gfm";
+import { createElement, Fragment, memo, type ReactNode } from "react";
+import classes from "../../chat/Message.module.css";
+import { words } from "../look";
+import { Link } from "./Sources";
+
+const SYNTAX = { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] };
+const INLINE = { emphasis: "em", strong: "strong", delete: "del" };
+const BLOCKS = { paragraph: "p", blockquote: "blockquote", heading: "h2" };
+
+const element = (tag: string, props: object | null, children: ReactNode[]) => createElement(tag, props, ...children);
+
+function drawTable({ children: [head, ...rows], align }: Table, root: Root) {
+  const drawRow = (tag: string, cells: Nodes[] = []) =>
+    element(
+      "tr",
+      null,
+      cells.map((cell, at) => element(tag, { dir: "auto", style: { textAlign: align?.[at] } }, [draw(cell, root)])),
+    );
+  const body = rows.map(({ children }) => drawRow("td", children));
+  return element("table", { tabIndex: 0 }, [
+    <thead key="head">{drawRow("th", head?.children)}</thead>,
+    element("tbody", null, body),
+  ]);
+}
+
+function draw(node: Nodes, root: Root): ReactNode {
+  if (node.type === "table") return drawTable(node, root);
+  const inner = "children" in node ? node.children.map((child) => draw(child, root)) : [];
+  const content = createElement(Fragment, null, ...inner);
+  const urlOf = (id: string) =>
+    root.children.find((each): each is Definition => each.type === "definition" && each.identifier === id)?.url;
+  switch (node.type) {
+    case "emphasis":
+    case "strong":
+    case "delete":
+      return element(INLINE[node.type], null, inner);
+    case "paragraph":
+    case "blockquote":
+    case "heading":
+      return element(BLOCKS[node.type], { dir: "auto" }, inner);
+    case "list":
+      return element(node.ordered ? "ol" : "ul", { dir: "auto", start: node.start }, inner);
+    case "listItem":
+      return <li data-checked={node.checked ?? undefined}>{content}</li>;
+    case "link":
+    case "linkReference":
+      return <Link url={"url" in node ? node.url : urlOf(node.identifier)}>{content}</Link>;
+    // Loading an image would send its address, and whatever a model was talked into putting there, to a stranger.
+    case "image":
+    case "imageReference":
+      return (
+        <Link url={"url" in node ? node.url : urlOf(node.identifier)}>
+          {[words.image, node.alt].filter(Boolean).join(": ")}
+        </Link>
+      );
+    case "inlineCode":
+      return <code>{node.value}</code>;
+    case "code":
+      return (
+        <pre dir="ltr">
+          <code>{node.value}</code>
+        </pre>
+      );
+    case "break":
+      return <br />;
+    case "thematicBreak":
+      return <hr />;
+    case "footnoteReference":
+      return <sup>{node.label}</sup>;
+    case "footnoteDefinition":
+      return element("div", null, [<sup key="label">{node.label}</sup>, content]);
+    default:
+      return "value" in node ? node.value : content;
+  }
+}
+
+/** The designer's parser without its renderer, which is as large again. HTML is shown as text. */
+export const Markdown = memo(function Markdown({ text }: { text: string }) {
+  const root = fromMarkdown(text, SYNTAX);
+  return <div className={classes.text}>{draw(root, root)}</div>;
+});

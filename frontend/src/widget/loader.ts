@@ -1,0 +1,131 @@
+/** The widget's script: a button on a site's page, which opens the chat in a frame.
+ * It runs as a classic script, so it must share no module with the chat. */
+
+import type { ToChat, ToLoader } from "./bridge";
+import styles from "./loader.css?inline";
+
+/** The server puts these in. */
+declare const PATCHBAY_CHAT: { title: string; colour: string; on_colour: string; side: string; origins: string[] };
+
+const SVG = "http://www.w3.org/2000/svg";
+const script = document.currentScript as HTMLScriptElement;
+const address = new URL("frame", script.src);
+const { title, colour, on_colour, side, origins } = PATCHBAY_CHAT;
+
+function isListed(origin: string) {
+  const [scheme = "", domain] = origin.split("*");
+  return domain ? location.origin.startsWith(scheme) && location.origin.endsWith(domain) : origin === location.origin;
+}
+
+/** A visitor may have forbidden storage. The chat then lasts as long as the page. */
+function stored(place: "localStorage" | "sessionStorage", value?: string) {
+  try {
+    if (value !== undefined) window[place].setItem(`patchbay ${address}`, value);
+    return window[place].getItem(`patchbay ${address}`);
+  } catch {
+    return null;
+  }
+}
+
+function icon(path: string) {
+  const svg = document.createElementNS(SVG, "svg");
+  svg.setAttribute("viewBox", "0 0 24 24");
+  svg.appendChild(document.createElementNS(SVG, "path")).setAttribute("d", path);
+  return svg;
+}
+
+function install() {
+  const host = document.createElement("patchbay-chat");
+  const root = host.attachShadow({ mode: "open" });
+  // A page's content security policy could refuse a style element, but not this.
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(`${styles} :host { --colour: ${colour}; --on-colour: ${on_colour} }`);
+  root.adoptedStyleSheets = [sheet];
+  host.dataset.side = side;
+
+  const button = Object.assign(document.createElement("button"), { type: "button", title, ariaExpanded: "false" });
+  button.ariaLabel = title;
+  button.append(
+    icon("M7 4h10a4 4 0 0 1 4 4v5a4 4 0 0 1-4 4h-5l-5 4v-4a4 4 0 0 1-4-4V8a4 4 0 0 1 4-4z"),
+    icon("M6 9l6 6 6-6"),
+  );
+  const frame = Object.assign(document.createElement("iframe"), { title, hidden: true });
+  root.append(button, frame);
+
+  let identity = script.dataset.identity || null;
+  let wantsFocus = false;
+  const tell = (message: ToChat) =>
+    "ready" in frame.dataset && frame.contentWindow?.postMessage(message, address.origin);
+  const tellShown = () => tell({ type: "shown", isShown: !frame.hidden, focus: wantsFocus });
+
+  function load() {
+    delete frame.dataset.ready;
+    frame.src = address.href;
+  }
+
+  function show(isShown: boolean, focus = true) {
+    if (!frame.src) load();
+    frame.hidden = !isShown;
+    wantsFocus = focus && isShown;
+    button.ariaExpanded = String(isShown);
+    delete button.dataset.news;
+    stored("sessionStorage", isShown ? "open" : "closed");
+    if (focus) (isShown ? frame : button).focus();
+    tellShown();
+  }
+
+  function hear({ source, origin, data }: MessageEvent<ToLoader>) {
+    if (source !== frame.contentWindow || origin !== address.origin) return;
+    if (data.type === "ready") {
+      frame.dataset.ready = "";
+      const languages = [script.dataset.language ?? "", document.documentElement.lang, ...navigator.languages];
+      tell({ type: "welcome", identity, memory: stored("localStorage"), languages, theme: script.dataset.theme });
+      tellShown();
+    }
+    if (data.type === "remember") stored("localStorage", data.memory);
+    if (data.type === "close") show(false);
+    if (data.type === "news" && frame.hidden) button.dataset.news = "";
+  }
+
+  // A phone's keyboard covers the page without making it shorter.
+  function fit() {
+    host.style.setProperty("--top", `${visualViewport?.offsetTop}px`);
+    host.style.setProperty("--height", `${visualViewport?.height}px`);
+  }
+
+  const removal = new AbortController();
+  addEventListener("message", hear, { signal: removal.signal });
+  for (const type of ["resize", "scroll"]) visualViewport?.addEventListener(type, fit, { signal: removal.signal });
+  button.onclick = () => show(Boolean(frame.hidden));
+
+  function attach() {
+    document.body.append(host);
+    const before = stored("sessionStorage");
+    if (before && stored("localStorage")) show(before === "open", false);
+  }
+  if (document.body) attach();
+  else addEventListener("DOMContentLoaded", attach, { signal: removal.signal });
+
+  return {
+    open: () => show(true),
+    close: () => frame.hidden || show(false),
+    /** For a page that signs its user in or out without reloading. Null also forgets the conversation. */
+    identify(token: string | null) {
+      identity = token;
+      if (!token) stored("localStorage", "");
+      if (frame.src) load();
+    },
+    remove() {
+      removal.abort();
+      host.remove();
+    },
+  };
+}
+
+const page = window as { PatchbayChat?: { remove(): void } };
+if ([address.origin, ...origins].some(isListed)) {
+  page.PatchbayChat?.remove();
+  page.PatchbayChat = install();
+} else {
+  console.warn(`Patchbay: add ${location.origin} to the sites that may show this widget, on the flow's Channels page.`);
+}

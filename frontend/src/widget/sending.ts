@@ -1,0 +1,115 @@
+/** What a visitor does in their conversation. */
+
+import type { JsonObject } from "../api/json";
+import type { UserMessage } from "../chat/protocol";
+import { fill } from "../chat/words";
+import { inWordsFor, look, sizeInWords, words } from "./look";
+import { ask, Refusal } from "./server";
+import { focusBox, type Rating, useChat } from "./store";
+
+const MOST_FILES = 20;
+const RETRY_MS = 2000;
+
+const { getState, setState } = useChat;
+const accepted = new Set<string>();
+let isFlushing = false;
+
+const inChat = <T>(method: string, path: string, body?: unknown) =>
+  ask<T>(method, path, body, getState().pass ?? undefined);
+
+const complain = (refusal: unknown) => setState({ problem: inWordsFor(refusal as Refusal) });
+
+// What was typed and attached for each message of the outbox, to be given back if it is refused.
+const composed = new Map<string, File[]>();
+
+function giveBack({ id, text }: UserMessage) {
+  const files = composed.get(id);
+  setState((now) => ({
+    outbox: now.outbox.filter((message) => message.id !== id),
+    ...(files && { text: [text, now.text].filter(Boolean).join("\n"), files: [...files, ...now.files] }),
+  }));
+}
+
+/** Sends the outbox in order, until all is stored or refused. An id that is sent twice is one message. */
+export async function flush() {
+  if (isFlushing) return;
+  isFlushing = true;
+  const next = () => getState().outbox.find(({ id }) => !accepted.has(id));
+  for (let message = next(); message; message = next()) {
+    try {
+      await inChat("POST", "/messages", message);
+      accepted.add(message.id);
+      composed.delete(message.id);
+      if (getState().problem === words.reconnecting) setState({ problem: "" });
+    } catch (refusal) {
+      if (refusal instanceof Refusal && refusal.mayPassLater) {
+        setState({ problem: words.reconnecting });
+        await new Promise((resume) => setTimeout(resume, RETRY_MS));
+      } else {
+        giveBack(message);
+        complain(refusal);
+      }
+    }
+  }
+  isFlushing = false;
+}
+
+function post(message: Omit<UserMessage, "id">): string {
+  // randomUUID is missing on pages without TLS.
+  const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  setState(({ outbox }) => ({ outbox: [...outbox, { ...message, id }], problem: "" }));
+  flush();
+  return id;
+}
+
+/** By a button or a form, which then goes away with the focus. */
+export function answer(text: string, values?: JsonObject) {
+  post({ text, values });
+  focusBox();
+}
+
+async function upload(file: File): Promise<string> {
+  const body = new FormData();
+  body.set("file", file);
+  return (await inChat<{ id: string }>("POST", "/files", body)).id;
+}
+
+export async function sendComposed() {
+  const { text, files } = getState();
+  if ([...text].length > look.message_characters) return setState({ problem: words.too_long });
+  setState({ isUploading: files.length > 0 });
+  try {
+    const ids = files.length > 0 ? await Promise.all(files.map(upload)) : [];
+    setState({ text: "", files: [] });
+    composed.set(post({ text, files: ids }), files);
+  } catch (refusal) {
+    complain(refusal);
+  }
+  setState({ isUploading: false });
+}
+
+export function attach(added: File[]) {
+  const most = look.upload_bytes;
+  if (most === 0 || getState().isUploading) return;
+  const fitting = [...getState().files, ...added.filter(({ size }) => size <= most)];
+  const tooLarge = added.filter(({ size }) => size > most);
+  const reasons = tooLarge.map(({ name }) => fill(words.file_too_large, { name, size: sizeInWords(most) }));
+  if (fitting.length > MOST_FILES) reasons.push(words.too_many_files);
+  setState({ files: fitting.slice(0, MOST_FILES), problem: reasons.join(" ") });
+}
+
+export const stop = () => inChat("POST", "/stop").catch(complain);
+
+/** Says whether it was stored. */
+export async function rate(message: string, rating: Rating | null, comment = ""): Promise<boolean> {
+  try {
+    await inChat("PUT", `/feedback/${message}`, { rating, comment });
+    setState(({ rated }) => ({ rated: { ...rated, [message]: rating } }));
+    return true;
+  } catch (refusal) {
+    complain(refusal);
+    return false;
+  }
+}
+
+export const readPassage = (url: string) => inChat<{ text: string }>("GET", url);

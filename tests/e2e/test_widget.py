@@ -1,0 +1,122 @@
+import gzip
+import re
+
+from playwright.sync_api import expect
+
+from tests.e2e.widget import PublicChat, Widget, origin_of, shop_page, snippet
+from tests.support.documents import agent_flow
+from tests.support.knowledge import Base
+from tests.support.peers import Gate, calls, says
+from tests.support.servers import ROOT
+from tests.support.visitors import identity, new_secret
+
+FIELDS = [
+    {"name": "guests", "type": "integer", "required": True},
+    {"name": "extras", "type": "list", "items": "string", "choices": ["Cake", "Flowers"]},
+]
+
+
+def shop_flow(knowledge):
+    return agent_flow(
+        {"look_up": "find", "person": "over"},
+        ask={"type": "ask", "text": "Who?", "answer": "form", "fields": FIELDS, "save_as": "party", "next": "sure"},
+        sure={"type": "approval", "by": "user", "title": "Book it?", "details": "{{ party }}", "next": "done"},
+        done={
+            "type": "message",
+            "text": "{{ party.guests + 1 }} chairs.",
+            "quick_replies": ["Returns?"],
+            "next": "host",
+        },
+        find={"type": "search_knowledge", "knowledge": knowledge, "query": "goods"},
+        over={"type": "handoff"},
+    ) | {"start": "ask"}
+
+
+def test_the_widget_is_under_60_kb_before_charts():
+    built = ROOT / "designer/static/widget"
+    names = ["widget.html", "loader.js", *re.findall('"/static/widget/([^"]+)"', (built / "widget.html").read_text())]
+    assert len(names) >= 4
+    assert sum(len(gzip.compress((built / name).read_bytes())) for name in names) < 60_000
+
+
+def test_an_author_puts_a_flow_on_a_site_and_a_visitor_chats_there(page, new_page, server, business, model, console):
+    base = Base(server)
+    base.upload("returns.md", b"# Returns\n\nGoods may come back within 30 days.")
+    key = server.publish(shop_flow(base.name))
+    page.goto(f"/flows/{key}/channels")
+    page.get_by_role("button", name="Add site").click()
+    page.get_by_label("Site 1", exact=True).fill(origin_of(business))
+    page.get_by_role("button", name="Switch on").click()
+    shop = shop_page(business, server, page.get_by_text("<script src=").inner_text())
+
+    tab = new_page(viewport={"width": 390, "height": 760})
+    tab.goto(shop.replace("localhost", "127.0.0.1"))
+    assert tab.evaluate("window.PatchbayChat") is None
+    tab.goto(shop)
+    chat = Widget(tab).open()
+    assert chat.frame.bounding_box() == {"x": 0, "y": 0, "width": 390, "height": 760}
+    chat.place.get_by_label("Guests").fill("4")
+    chat.place.get_by_label("Flowers").check()
+    assert chat.accessibility_faults() == []
+    tab.reload()
+    chat.button("Submit").click()
+    expect(chat.replies.last).to_contain_text("Flowers")
+    chat.button("Yes").click()
+    chat.expect_reply("5 chairs.")
+
+    gate = Gate()
+    model.script = [calls("look_up"), says("Within **30", gate, "** days. <b>x</b> ![spy](https://example.com/a.png)")]
+    base.indexed()
+    chat.button("Returns?").click()
+    chat.expect_reply("Within")
+    tab.reload()
+    chat.expect_reply("Within")
+    gate.open()
+    chat.expect_reply("Within 30 days. <b>x</b> Image: spy")
+    chat.place.get_by_role("list", name="Sources").get_by_role("button").click()
+    expect(chat.place.get_by_role("dialog")).to_contain_text("Goods may come back")
+    tab.keyboard.press("Escape")
+    chat.thumbs_down("Too short")
+
+    model.script = [400, calls("person")]
+    chat.attach("receipt.txt", b"Paid")
+    chat.box.fill("שלום")
+    chat.box.dispatch_event("keydown", {"key": "Enter", "isComposing": True})
+    expect(chat.box).to_have_value("שלום")
+    chat.box.press("Enter")
+    expect(chat.alert).to_have_text("Something went wrong. Please try again.")
+    expect(chat.transcript.get_by_text("שלום")).to_have_css("direction", "rtl")
+    with tab.expect_download() as download:
+        chat.transcript.get_by_role("link", name="receipt.txt").click()
+    assert download.value.path().read_text() == "Paid"
+
+    console.allow("ERR_FAILED")
+    tab.route("**/messages", lambda route: route.abort(), times=1)
+    chat.say("A person, please")
+    expect(chat.alert).to_have_text("Reconnecting…")
+    tab.reload()
+    expect(chat.status).to_have_text("Waiting for a person to join.")
+    chat.box.press("Escape")
+    expect(chat.launcher).to_be_focused()
+    (rated,) = server.json("GET", f"/conversations?flow={key}&feedback=down")["results"]
+    (task,) = server.json("GET", f"/tasks?conversation={rated['id']}&status=open")["results"]
+    for act in [{"action": "take"}, {"action": "say", "text": "I am here."}]:
+        server.json("POST", f"/tasks/{task['id']}/handoff", act)
+    expect(chat.launcher).to_have_attribute("data-news", "")
+    expect(chat.open().status).to_have_text("admin has joined the chat.")
+    expect(chat.place.locator("[data-from=operator]")).to_contain_text("I am here.")
+    assert chat.accessibility_faults() == []
+    page.goto(f"/conversations/{rated['id']}")
+    page.get_by_role("button", name="Feedback").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Too short")
+
+    # Someone signs in at the same browser, on the shop's Arabic pages.
+    token = identity(new_secret(server, key), sub="layla")
+    tab.goto(shop_page(business, server, snippet(server, key, identity=token), "ar"))
+    expect(chat.box).to_have_attribute("placeholder", "اكتب رسالة")
+    expect(chat.transcript).to_have_css("direction", "rtl")
+    chat.expect_reply("Who?")
+    tab.goto(f"/chat/{key}#identity={token}")
+    PublicChat(tab).expect_reply("Who?")
+    assert len(server.json("GET", f"/conversations?flow={key}&user=layla")["results"]) == 2
+    assert "#" not in tab.url

@@ -1,0 +1,63 @@
+"""A visitor of a flow's public chat, without a browser."""
+
+import contextlib
+import json
+import time
+
+import httpx2
+import jwt
+from websockets.sync.client import connect
+
+
+def make_public(server, key, **config):
+    server.json("PUT", f"/flows/{key}/channels/widget", {"enabled": True, "config": config})
+    return key
+
+
+def new_secret(server, key):
+    return server.json("POST", f"/flows/{key}/channels/widget/secret")["secret"]
+
+
+def identity(secret, **claims):
+    return jwt.encode({"exp": time.time() + 600} | claims, secret, "HS256")
+
+
+def arrive(server, key, headers=None, **body):
+    with server.client(None) as client:
+        return client.post(f"/public/{key}/conversations", json=body, headers=headers)
+
+
+class Visitor:
+    def __init__(self, server, key, **body):
+        response = arrive(server, key, **body)
+        assert response.status_code == 201, response.text
+        self.server, self.id, self.token = server, response.json()["id"], response.json()["token"]
+        self.path = f"/public/{key}/conversations/{self.id}"
+
+    def ask(self, method, path, **options):
+        with self.server.client(None) as client:
+            return client.request(method, f"{self.path}/{path}", headers={"X-Visitor-Token": self.token}, **options)
+
+    def send(self, text, **fields):
+        return self.ask("POST", "messages", json={"text": text, **fields})
+
+    @contextlib.contextmanager
+    def socket(self):
+        address = httpx2.URL(self.server.url).copy_with(scheme="ws", path=f"/ws{self.path}")
+        with connect(str(address), subprotocols=[self.token], proxy=None) as socket:
+            yield iter(lambda: json.loads(socket.recv(30)), None)
+
+    def sees(self, is_enough):
+        """The latest update, with all the events so far, once it is enough."""
+        events = []
+        with self.socket() as frames:
+            while True:
+                frame = next(frames)
+                events += frame.get("events", [])
+                if frame["type"] == "update" and is_enough(view := frame | {"events": events}):
+                    return view
+
+    def hears(self, text):
+        """The message with this text, once its turn is over."""
+        view = self.sees(lambda view: view["status"] != "running" and text in [e.get("text") for e in view["events"]])
+        return next(event for event in view["events"] if event.get("text") == text)
