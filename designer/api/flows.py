@@ -11,7 +11,6 @@ from designer.api.base import KEY, PAGE_SIZE, View, page, page_of, read_json
 from flows.actions import drafts
 from flows.actions.catalogue import examples
 from flows.actions.evaluation_sets import with_example_sets, with_sets_of
-from flows.actions.publishing import publish
 from flows.definition.fields import Settings
 from flows.definition.files import read_document, write_document
 from flows.definition.flow import KEY_PATTERN
@@ -49,7 +48,7 @@ class FlowChange(Settings):
     archived: bool
 
 
-def _info(flow: Flow) -> FlowInfo:
+def info_of(flow: Flow) -> FlowInfo:
     published = flow.published
     changed = published is None or published.digest != flow.digest
     return FlowInfo.model_validate(vars(flow) | {"version": published and published.number, "changed": changed})
@@ -65,7 +64,7 @@ class FlowList(View):
         wanted = self.query(FlowFilter)
         flows = Flow.objects.filter(archived=wanted.archived, key__gt=wanted.after).order_by("key")
         light = flows.select_related("published").defer("draft", "published__document")
-        return page(request, [_info(flow) for flow in light[: PAGE_SIZE + 1]], lambda info: info.key)
+        return page(request, [info_of(flow) for flow in light[: PAGE_SIZE + 1]], lambda info: info.key)
 
     @extend_schema(request=NewFlow, responses={201: FlowInfo})
     def post(self, request: Request) -> Response:
@@ -80,7 +79,7 @@ class FlowList(View):
                 flow = drafts.new_flow(self.actor, name)
             case _:
                 raise InvalidError(f"Give a `name`, a `file`, a `copy_of` or an `example` ({', '.join(examples())}).")
-        return Response(_info(flow), status=201)
+        return Response(info_of(flow), status=201)
 
 
 class Draft(View):
@@ -104,11 +103,11 @@ class Draft(View):
 class Info(View):
     @extend_schema(responses=FlowInfo)
     def get(self, request: Request, key: str) -> Response:
-        return Response(_info(drafts.get_flow(key)))
+        return Response(info_of(drafts.get_flow(key)))
 
     @extend_schema(request=FlowChange, responses=FlowInfo)
     def patch(self, request: Request, key: str) -> Response:
-        return Response(_info(drafts.set_archived(self.actor, key, self.body(FlowChange).archived)))
+        return Response(info_of(drafts.set_archived(self.actor, key, self.body(FlowChange).archived)))
 
 
 class Export(View):
@@ -119,16 +118,9 @@ class Export(View):
         return HttpResponse(text, "application/yaml; charset=utf-8", headers=headers)
 
 
-class Publish(View):
-    @extend_schema(request=None, responses=FlowInfo)
-    def post(self, request: Request, key: str) -> Response:
-        return Response(_info(publish(self.actor, key)))
-
-
 ROUTES = {
     "flows": FlowList,
     f"flows/{KEY}": Draft,
     f"flows/{KEY}/info": Info,
     f"flows/{KEY}/export": Export,
-    f"flows/{KEY}/publish": Publish,
 }

@@ -11,6 +11,7 @@ from flows.models import AuditEntry
 
 Area = Literal[
     "flow",
+    "environment",
     "channel",
     "task",
     "plan",
@@ -28,6 +29,15 @@ WORDS = {
     "flow.created": "created the flow “{name}”",
     "flow.edited": "edited the flow “{name}”",
     "flow.published": "published version {version} of “{name}”",
+    "flow.rolled_back": "rolled “{name}” back to version {to} in {environment}",
+    "flow.promoted": "promoted version {version} of “{name}” to {environment}",
+    "flow.withdrawn": "withdrew “{name}” from {environment}",
+    "flow.bound": "changed the bindings of “{name}” in {environment}",
+    "flow.set_required": "required the evaluation set “{set}” to pass before “{name}” is published",
+    "flow.set_lifted": "let “{name}” be published without the evaluation set “{set}”",
+    "flow.imported": "imported the solution “{name}”",
+    "environment.created": "added the environment “{subject}”",
+    "environment.removed": "deleted the environment “{subject}”",
     "flow.archived": "archived the flow “{name}”",
     "flow.restored": "restored the flow “{name}”",
     "channel.opened": "switched on the channel “{channel}” of “{name}”",

@@ -35,22 +35,28 @@ def _column(value: Json) -> str:
     return as_text(value or "").replace("\0", "")[:1000]
 
 
-@transaction.atomic
-def save_draft(actor: Actor, key: Json, document: Json, base_digests: list[str] | None = None) -> Flow:
-    """Unfinished drafts are stored too. With `base_digests`, only over one of those."""
-    steps = check_outline(document)["steps"]
+def draft_text(key: Json, document: Json) -> str:
+    """As it would be stored. Raises InvalidError."""
+    check_outline(document)
     if not isinstance(key, str) or not re.fullmatch(KEY_PATTERN, key):
         raise InvalidError("A flow needs a `key` of at most 100 letters, digits, - or _.")
     if document.get("key", key) != key:
         raise InvalidError(f"The document's key is `{document['key']}`, but it is being stored as `{key}`.")
     text = dump(document if "key" in document else {"key": key} | document)
     check_size(len(text.encode()))
+    return text
+
+
+@transaction.atomic
+def save_draft(actor: Actor, key: Json, document: Json, base_digests: list[str] | None = None) -> Flow:
+    """Unfinished drafts are stored too. With `base_digests`, only over one of those."""
+    text = draft_text(key, document)
     columns = {
         "draft": text,
         "digest": digest_of(text),
         "name": _column(document.get("name") or key),
         "description": _column(document.get("description")),
-        "step_count": len(steps),
+        "step_count": len(document["steps"]),
     }
     current = Flow.objects.select_for_update().filter(key=key).values_list("digest", flat=True).first()
     # A save that is sent again because its answer was lost is no conflict.
@@ -58,7 +64,9 @@ def save_draft(actor: Actor, key: Json, document: Json, base_digests: list[str] 
         raise StaleError("The flow has been changed by someone else since you opened it.")
     if not current:
         audit(actor, "flow.created", key, name=columns["name"])
-    elif current != columns["digest"]:
+    elif current == columns["digest"]:
+        return get_flow(key)
+    else:
         audit_folded(actor, "flow.edited", key, name=columns["name"])
     return Flow.objects.update_or_create(key=key, defaults=columns)[0]
 

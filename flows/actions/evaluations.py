@@ -33,6 +33,7 @@ UNFINISHED = ("queued", "running")
 
 class RunOptions(Settings):
     version: int | None = Field(None, ge=1, lt=2**31, description="A published version's number. By default the draft.")
+    draft_subflows: bool = Field(False, description="With `version`: call the drafts of its subflows, as a draft does.")
     model: str = Field("", pattern=f"^({KEY_PATTERN})?$", description="An integration in place of the flow's models.")
     repeats: Repeats | None = Field(None, description="By default the set's.")
 
@@ -87,6 +88,8 @@ def start_run(actor: Actor, key: str, name: str, options: RunOptions | None = No
     numbered = Version.objects.filter(key=key, number=options.version).values_list("id", flat=True)
     if not (version := numbered.first() if options.version else draft_version(load(flow.draft))):
         raise NotFoundError(f"The flow `{key}` has no version {options.version}.")
+    if options.draft_subflows:
+        version = draft_version(load(Version.objects.get(id=version).document))
     run = EvaluationRun.objects.create(
         flow_key=key,
         set_name=name,

@@ -29,6 +29,9 @@ class Bindings(Settings):
     def resolve(self, resource: Resource, name: str) -> str:
         return str(getattr(self, resource).get(name, name))
 
+    def updated(self, given: "Bindings") -> "Bindings":
+        return Bindings(**{name: mine | getattr(given, name) for name, mine in self})
+
     def applied_to(self, request: JsonObject) -> JsonObject:
         """An effect's request, naming the resources themselves."""
         named = [resource for resource in RESOURCES if isinstance(request.get(resource), str)]

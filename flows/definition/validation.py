@@ -19,6 +19,8 @@ class Report(Generic[S]):
     """Holds the steps that could be read."""
     problems: list[Problem]
     names: Names
+    reads: dict[str, list[tuple[str, str]]]
+    """By step, each setting with a dotted name that its templates read."""
 
     @property
     def errors(self) -> list[Problem]:
@@ -44,7 +46,7 @@ def inspect(document: Json, step_types: Mapping[str, type[S]]) -> Report[S]:
             problems += [*_unknown_exits(step, flow), *step.check(flow)]
         if is_whole:
             problems += names.unknown(step.id, reads[step.id])
-    return Report(flow, problems, names)
+    return Report(flow, problems, names, reads)
 
 
 def read_flow(document: Json, step_types: Mapping[str, type[S]]) -> Flow[S]:

@@ -86,6 +86,7 @@ def test_an_author_draws_a_booking_agent_and_chats_through_to_its_goal(page, mod
     expect(preview.panel).to_contain_text("The conversation has ended.")
 
     editor.button("Publish").click()
+    editor.dialog.get_by_role("button", name="Publish").click()
     expect(page.get_by_text("Version 1 is live")).to_be_visible()
 
 

@@ -4,6 +4,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from django.core.management import call_command
 from pydantic import BaseModel
 
 from designer.environment import Environment
@@ -98,3 +99,5 @@ class Command(base.Command):
         folder.mkdir(parents=True, exist_ok=True)
         for name, blocks in {"steps": _steps(), "integrations": _integrations(), "settings": _environment()}.items():
             (folder / f"{name}.md").write_text("\n\n".join([_NOTICE, *blocks]) + "\n", encoding="utf-8")
+        with (folder / "flow.schema.json").open("w", encoding="utf-8") as file:
+            call_command("flow_schema", stdout=file)

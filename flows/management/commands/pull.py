@@ -2,16 +2,23 @@ from argparse import ArgumentParser
 from typing import Any
 
 from flows.actions.drafts import get_flow
+from flows.actions.versions import get_version
 from flows.definition.files import write_document
 from flows.definition.values import load
-from flows.management import base
+from flows.management import releasing, remote
 
 
-class Command(base.Command):
+class Command(remote.Command):
     help = "Print a flow's draft as YAML."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("key", metavar="KEY")
+        super().add_arguments(parser)
+        parser.add_argument("key", type=releasing.flow_key, metavar="KEY")
+        parser.add_argument("--published", type=int, metavar="VERSION", help="That version in place of the draft.")
 
-    def handle(self, key: str, **options: Any) -> None:
-        self.stdout.write(write_document(load(get_flow(key).draft)))
+    def handle(self, key: str, published: int | None, **options: Any) -> None:
+        if self.remote:
+            document = self.remote.call("GET", f"/flows/{key}" + (f"/versions/{published}" if published else ""))
+        else:
+            document = load(get_version(key, published).document if published else get_flow(key).draft)
+        self.stdout.write(write_document(document))

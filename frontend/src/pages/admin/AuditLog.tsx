@@ -10,6 +10,7 @@ const AREAS = Object.entries({
   "": "Anything",
   task: "Decisions and chats",
   flow: "Flows",
+  environment: "Environments",
   channel: "Channels",
   plan: "Kept plans",
   evaluation: "Evaluations",

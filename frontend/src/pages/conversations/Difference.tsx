@@ -38,7 +38,7 @@ function describe(side: Json, titles: Record<string, string>): string {
 }
 
 /** Marks the words from the first that differs to the last, and shortens what lies around them. */
-function Marked({ text, other }: { text: string; other: string }) {
+export function Marked({ text, other }: { text: string; other: string }) {
   const [mine, theirs] = [text.split(/(\s+)/), other.split(/(\s+)/)];
   const shortest = Math.min(mine.length, theirs.length);
   let [head, tail] = [0, 0];

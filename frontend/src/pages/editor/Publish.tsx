@@ -1,12 +1,16 @@
 import { Button, Text } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
 import { notifications } from "@mantine/notifications";
 import { useMutation } from "@tanstack/react-query";
-import { ApiError, api } from "../../api/client";
-import { refreshFlows, useFlowInfo } from "../../api/queries";
-import type { FlowInfo } from "../../api/types";
+import { lazy, Suspense } from "react";
+import { api } from "../../api/client";
+import { useFlowInfo } from "../../api/queries";
+import type { FlowInfo, Problem } from "../../api/types";
 import { useSaveState } from "../../document/saving/openFlow";
 import { flush, useEditor } from "../../document/store";
 import { notifyError } from "../../shell/notify";
+
+const PublishDialog = lazy(() => import("../versions/PublishDialog"));
 
 function versionState({ version, changed }: FlowInfo): string {
   if (version === null) return "Not published";
@@ -17,18 +21,16 @@ export function Publish({ onRefused }: { onRefused(): void }) {
   const key = useEditor((state) => state.document.key);
   const saved = useSaveState((state) => state.status === "saved");
   const { data: info } = useFlowInfo(key);
-  const publish = useMutation({
-    mutationFn: () => flush().then(() => api.post<FlowInfo>(`/flows/${key}/publish`)),
-    onSuccess({ version }) {
-      notifications.show({ message: `Version ${version} is published. New conversations use it.`, color: "green" });
-      return refreshFlows();
-    },
-    onError(error) {
-      if (!(error instanceof ApiError) || error.problems.length === 0) return notifyError("Not published", error);
-      useEditor.setState({ problems: error.problems });
+  const [isOpen, dialog] = useDisclosure();
+  const check = useMutation({
+    mutationFn: () => flush().then(() => api.get<{ problems: Problem[] }>(`/flows/${key}/publish`)),
+    onSuccess({ problems }) {
+      if (problems.length === 0) return dialog.open();
+      useEditor.setState({ problems });
       notifications.show({ title: "Not published", message: "Mend the errors in the list first.", color: "red" });
       onRefused();
     },
+    onError: (error) => notifyError("Not published", error),
   });
 
   // An unchanged flow can be published again, since a version also records those of its subflows.
@@ -41,11 +43,12 @@ export function Publish({ onRefused }: { onRefused(): void }) {
       <Button
         size="xs"
         variant={upToDate ? "default" : "filled"}
-        loading={publish.isPending}
-        onClick={() => publish.mutate()}
+        loading={check.isPending}
+        onClick={() => check.mutate()}
       >
         Publish
       </Button>
+      <Suspense>{isOpen && <PublishDialog flowKey={key} onClose={dialog.close} />}</Suspense>
     </>
   );
 }

@@ -4,7 +4,8 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { useSearchParams } from "wouter";
 import { api } from "../../api/client";
-import { useFlowInfo, useIntegrations } from "../../api/queries";
+import { useIntegrations } from "../../api/queries";
+import { usePages } from "../../api/usePages";
 import { Form } from "../../shell/Form";
 import { notifyError } from "../../shell/notify";
 import { useMay } from "../../shell/roles";
@@ -56,7 +57,7 @@ function RunDialog({ of, onClose }: { of: SetRef; onClose: () => void }) {
   const [options, setOptions] = useState<Options>({});
   const start = useStart(of);
   const saving = useMutation({ mutationFn: () => start(options), onSuccess: onClose });
-  const latest = useFlowInfo(of.flowKey).data?.version ?? 0;
+  const latest = usePages<{ number: number }>("flows", `/flows/${of.flowKey}/versions`).data?.[0]?.number ?? 0;
   const versions = Array.from({ length: latest }, (_, index) => String(latest - index));
   const models = useIntegrations().data?.filter(({ kind }) => kind === "model") ?? [];
   return (

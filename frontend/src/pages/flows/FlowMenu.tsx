@@ -1,11 +1,20 @@
 import { ActionIcon, Menu } from "@mantine/core";
 import { notifications } from "@mantine/notifications";
-import { IconArchive, IconArchiveOff, IconCopy, IconDots, IconDownload } from "@tabler/icons-react";
+import {
+  IconArchive,
+  IconArchiveOff,
+  IconCopy,
+  IconDots,
+  IconDownload,
+  IconPackageExport,
+  IconSitemap,
+} from "@tabler/icons-react";
 import { API_ROOT, api } from "../../api/client";
 import { refreshFlows } from "../../api/queries";
 import type { FlowInfo } from "../../api/types";
 import { notifyError } from "../../shell/notify";
 import { useMay } from "../../shell/roles";
+import { downloadSolution } from "../versions/download";
 
 export function FlowMenu({ flow }: { flow: FlowInfo }) {
   const isAuthor = useMay("author");
@@ -18,7 +27,7 @@ export function FlowMenu({ flow }: { flow: FlowInfo }) {
       archived ? "The flow was not archived" : "The flow was not restored",
     );
   return (
-    <Menu position="bottom-end" width={180}>
+    <Menu position="bottom-end" width={220}>
       <Menu.Target>
         <ActionIcon variant="subtle" color="gray" aria-label={`Actions for ${flow.name}`}>
           <IconDots size={16} />
@@ -37,6 +46,17 @@ export function FlowMenu({ flow }: { flow: FlowInfo }) {
           leftSection={<IconDownload size={16} />}
         >
           Export as YAML
+        </Menu.Item>
+        <Menu.Item leftSection={<IconPackageExport size={16} />} onClick={() => downloadSolution(flow.key)}>
+          Export as a solution
+        </Menu.Item>
+        <Menu.Item
+          component="a"
+          href={`${API_ROOT}/flows/${flow.key}/diagram`}
+          download={`${flow.key}.mmd`}
+          leftSection={<IconSitemap size={16} />}
+        >
+          Export a Mermaid diagram
         </Menu.Item>
         {isAuthor && (
           <>

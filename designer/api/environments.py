@@ -1,0 +1,80 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from designer.api.base import KEY, View, page_of, whole_list
+from designer.models import Role
+from flows.actions import environments
+from flows.actions.drafts import get_flow
+from flows.actions.environments import FlowEnvironment, Promotion
+from flows.definition.bindings import Bindings, EnvironmentName
+from flows.definition.fields import Settings
+
+_ENVIRONMENT = "environments/(?P<name>[a-z0-9-]{1,50})"
+
+
+class NamedEnvironment(Settings):
+    name: EnvironmentName
+
+
+class EnvironmentList(View):
+    role_to_change = Role.ADMIN
+
+    @extend_schema(operation_id="environments_list", responses=page_of(NamedEnvironment))
+    def get(self, request: Request) -> Response:
+        return whole_list([NamedEnvironment(name=name) for name in environments.environment_names()])
+
+    @extend_schema(request=NamedEnvironment, responses={201: NamedEnvironment})
+    def post(self, request: Request) -> Response:
+        new = self.body(NamedEnvironment)
+        environments.add_environment(self.actor, new.name)
+        return Response(new, status=201)
+
+
+class EnvironmentDetail(View):
+    role_to_change = Role.ADMIN
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, name: str) -> Response:
+        environments.remove_environment(self.actor, name)
+        return Response(status=204)
+
+
+class FlowEnvironments(View):
+    @extend_schema(operation_id="flow_environments_list", responses=page_of(FlowEnvironment))
+    def get(self, request: Request, key: str) -> Response:
+        flow = get_flow(key)
+        return whole_list([environments.describe_environment(flow, name) for name in environments.environment_names()])
+
+
+class FlowBindings(View):
+    @extend_schema(responses=Bindings)
+    def get(self, request: Request, key: str, name: str) -> Response:
+        return Response(environments.describe_environment(get_flow(key), name).bindings)
+
+    @extend_schema(request=Bindings, responses=FlowEnvironment)
+    def put(self, request: Request, key: str, name: str) -> Response:
+        environments.set_bindings(self.actor, key, name, self.body(Bindings))
+        return Response(environments.describe_environment(get_flow(key), name))
+
+
+class LiveVersion(View):
+    @extend_schema(request=Promotion, responses=FlowEnvironment)
+    def put(self, request: Request, key: str, name: str) -> Response:
+        """Promotes a version to this environment."""
+        environments.promote(self.actor, key, name, self.body(Promotion))
+        return Response(environments.describe_environment(get_flow(key), name))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, key: str, name: str) -> Response:
+        environments.withdraw(self.actor, key, name)
+        return Response(status=204)
+
+
+ROUTES = {
+    "environments": EnvironmentList,
+    _ENVIRONMENT: EnvironmentDetail,
+    f"flows/{KEY}/environments": FlowEnvironments,
+    f"flows/{KEY}/{_ENVIRONMENT}/bindings": FlowBindings,
+    f"flows/{KEY}/{_ENVIRONMENT}/version": LiveVersion,
+}

@@ -1,0 +1,80 @@
+from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+from drf_spectacular.utils import extend_schema
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from designer.api.base import KEY, View, query_of, read_json, validated
+from flows.actions.drafts import get_flow
+from flows.actions.solutions.contents import Solution, read_solution
+from flows.actions.solutions.exporting import Exporting, export_solution
+from flows.actions.solutions.importing import ImportedSolution, Importing, SolutionOutline, import_solution, outline_of
+from flows.actions.solutions.packing import pack, unpack
+from flows.definition.diagram import mermaid
+from flows.definition.problems import InvalidError
+from flows.definition.schema import flow_schema
+from flows.definition.values import JsonObject, load
+from flows.steps import step_types
+
+_OPTIONS = {"type": "string", "description": "JSON: `{bindings?, existing?: refuse | replace | copy, allow_missing?}`."}
+
+
+def _form(**fields: JsonObject) -> JsonObject:
+    properties = {"file": {"type": "string", "format": "binary"}} | fields
+    return {"multipart/form-data": {"type": "object", "properties": properties, "required": ["file"]}}
+
+
+class SolutionExport(View):
+    @extend_schema(parameters=query_of(Exporting), responses={(200, "application/zip"): bytes})
+    def get(self, request: Request, key: str) -> HttpResponse:
+        archive = pack(export_solution(key, self.query(Exporting)))
+        headers = {"Content-Disposition": content_disposition_header(True, f"{key}.zip")}
+        return HttpResponse(archive, "application/zip", headers=headers)
+
+
+class SolutionUpload(View):
+    parser_classes = (MultiPartParser,)
+
+    def solution(self) -> Solution:
+        if not isinstance(file := self.request.FILES.get("file"), UploadedFile):
+            raise InvalidError("Send the archive as the multipart field `file`.")
+        return read_solution(unpack(file.read()))
+
+
+class Outline(SolutionUpload):
+    @extend_schema(request=_form(), responses=SolutionOutline)
+    def post(self, request: Request) -> Response:
+        """What an archive holds and needs. Nothing is stored."""
+        return Response(outline_of(self.solution()))
+
+
+class SolutionImport(SolutionUpload):
+    @extend_schema(request=_form(options=_OPTIONS), responses={201: ImportedSolution})
+    def post(self, request: Request) -> Response:
+        options = validated(Importing, read_json(request.POST.get("options", "")))
+        return Response(import_solution(self.actor, self.solution(), options), status=201)
+
+
+class Diagram(View):
+    @extend_schema(responses={(200, "text/plain"): str})
+    def get(self, request: Request, key: str) -> HttpResponse:
+        """The draft as a Mermaid flowchart."""
+        return HttpResponse(mermaid(load(get_flow(key).draft), step_types()), "text/plain; charset=utf-8")
+
+
+class FlowSchema(View):
+    @extend_schema(responses=dict)
+    def get(self, request: Request) -> Response:
+        """The JSON Schema of flow files, with this server's step types."""
+        return Response(flow_schema(step_types()))
+
+
+ROUTES = {
+    f"flows/{KEY}/solution": SolutionExport,
+    f"flows/{KEY}/diagram": Diagram,
+    "solutions": SolutionImport,
+    "solutions/outline": Outline,
+    "flow-schema": FlowSchema,
+}

@@ -1,0 +1,121 @@
+from typing import Literal
+
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from pydantic import BaseModel, Field
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from designer.api.base import KEY, PAGE_SIZE, View, page, page_of, query_of, whole_list
+from designer.api.flows import FlowInfo, info_of
+from flows.actions import callers, publishing, versions
+from flows.actions.drafts import get_flow
+from flows.actions.environments import check_environment
+from flows.actions.required_sets import set_required
+from flows.definition.bindings import PRODUCTION, EnvironmentName
+from flows.definition.fields import Settings
+from flows.definition.flow import KEY_PATTERN, FlowKey
+
+
+class InEnvironment(BaseModel):
+    environment: EnvironmentName = PRODUCTION
+
+
+class Older(BaseModel):
+    after: versions.Number = 2**31 - 1
+
+
+class Compared(InEnvironment):
+    before: versions.Number | Literal["none"] | None = Field(None, description="By default the live version.")
+    after: versions.Number | None = Field(None, description="By default the draft.")
+
+
+class PublishedFlow(FlowInfo, publishing.Publication):
+    """`number` is the new version, and `version` is production's."""
+
+
+class Republishing(Settings):
+    flows: list[FlowKey]
+    environment: EnvironmentName = PRODUCTION
+    allow_missing: bool = False
+
+
+class Publish(View):
+    @extend_schema(parameters=query_of(InEnvironment), responses=publishing.PublishReview)
+    def get(self, request: Request, key: str) -> Response:
+        """What stands in the way of publishing the draft, and whom it would affect."""
+        return Response(publishing.review(key, self.query(InEnvironment).environment))
+
+    @extend_schema(request=publishing.Publishing, responses=PublishedFlow)
+    def post(self, request: Request, key: str) -> Response:
+        published = publishing.publish(self.actor, key, self.body(publishing.Publishing))
+        return Response(PublishedFlow(**vars(info_of(get_flow(key))), **vars(published)))
+
+
+class RollBack(View):
+    @extend_schema(request=publishing.Rollback, responses=publishing.Publication)
+    def post(self, request: Request, key: str) -> Response:
+        return Response(publishing.roll_back(self.actor, key, self.body(publishing.Rollback)))
+
+
+class History(View):
+    @extend_schema(operation_id="versions_list", parameters=query_of(Older), responses=page_of(versions.VersionInfo))
+    def get(self, request: Request, key: str) -> Response:
+        found = list(versions.history(key).filter(number__lt=self.query(Older).after)[: PAGE_SIZE + 1])
+        return page(request, versions.describe_versions(get_flow(key), found), lambda info: info.number)
+
+
+class VersionDocument(View):
+    @extend_schema(responses=dict)
+    def get(self, request: Request, key: str, number: str) -> HttpResponse:
+        return HttpResponse(versions.get_version(key, int(number)).document, "application/json")
+
+
+class Changes(View):
+    @extend_schema(parameters=query_of(Compared), responses=versions.FlowChanges)
+    def get(self, request: Request, key: str) -> Response:
+        wanted, flow = self.query(Compared), get_flow(key)
+        check_environment(wanted.environment)
+        before = versions.live_version(flow, wanted.environment) if wanted.before is None else None
+        if isinstance(wanted.before, int):
+            before = versions.get_version(key, wanted.before)
+        after = (
+            versions.get_version(key, wanted.after) if wanted.after else versions.candidate(flow, wanted.environment)
+        )
+        return Response(versions.changes_between(before, after))
+
+
+class Callers(View):
+    @extend_schema(parameters=query_of(InEnvironment), responses=page_of(callers.CallingFlow))
+    def get(self, request: Request, key: str) -> Response:
+        return whole_list(callers.callers_of(key, self.query(InEnvironment).environment))
+
+    @extend_schema(request=Republishing, responses=page_of(callers.CallingFlow))
+    def post(self, request: Request, key: str) -> Response:
+        """Republishes them."""
+        wanted = self.body(Republishing)
+        callers.republish(self.actor, key, wanted.environment, wanted.flows, None if wanted.allow_missing else [])
+        return whole_list(callers.callers_of(key, wanted.environment))
+
+
+class RequiredSet(View):
+    @extend_schema(request=None, responses={204: None})
+    def put(self, request: Request, key: str, name: str) -> Response:
+        set_required(self.actor, key, name, True)
+        return Response(status=204)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, key: str, name: str) -> Response:
+        set_required(self.actor, key, name, False)
+        return Response(status=204)
+
+
+ROUTES = {
+    f"flows/{KEY}/publish": Publish,
+    f"flows/{KEY}/rollback": RollBack,
+    f"flows/{KEY}/versions": History,
+    f"flows/{KEY}/versions/(?P<number>[0-9]{{1,9}})": VersionDocument,
+    f"flows/{KEY}/changes": Changes,
+    f"flows/{KEY}/callers": Callers,
+    f"flows/{KEY}/required-sets/(?P<name>{KEY_PATTERN})": RequiredSet,
+}

@@ -1,0 +1,55 @@
+"""Whether the names in a flow stand for anything here."""
+
+from collections.abc import Iterable
+
+from pydantic import Field
+
+from flows.actions.versions import family, inspected
+from flows.definition.bindings import Bindings, read_bindings
+from flows.definition.needs import Need, needs_of
+from flows.definition.problems import InvalidError, Problem
+from flows.models import Flow, Integration, KnowledgeBase, Version
+from flows.services.integrations.store import built_in
+from flows.services.library import samples
+
+
+class Missing(Need):
+    cause: str = Field(description="A sentence that names it.")
+
+
+def bindings_of(flow: Flow, environment: str) -> Bindings:
+    stored = flow.deployments.filter(environment=environment).values_list("bindings", flat=True).first()
+    return read_bindings(stored or "")
+
+
+def needs_in(versions: Iterable[Version]) -> list[Need]:
+    needs = {need for version in versions for need in needs_of(inspected(version.document))}
+    return sorted(needs, key=lambda need: (need.resource == "env", need.resource, need.name, need.kind or ""))
+
+
+def unmet(needs: Iterable[Need], bindings: Bindings) -> list[Missing]:
+    kinds = dict(Integration.objects.values_list("name", "kind")) | {n: c.kind for n, c in built_in().items()}
+    bases = {*KnowledgeBase.objects.values_list("name", flat=True), *samples()}
+
+    def cause(need: Need) -> str | None:
+        if need.resource == "env":
+            return None if need.name in bindings.env else f"`env.{need.name}` has no value"
+        bound = bindings.resolve(need.resource, need.name)
+        if bound in (bases if need.resource == "knowledge" else kinds) and need.kind in (None, kinds.get(bound)):
+            return None
+        what = "knowledge base" if need.resource == "knowledge" else f"{need.kind or ''} integration".strip()
+        if bound == need.name:
+            return f"`{need.name}` is not bound, and there is no {what} of that name"
+        return f"`{need.name}` is bound to `{bound}`, but there is no {what} of that name"
+
+    return [Missing(**vars(need), cause=found) for need in needs if (found := cause(need))]
+
+
+def missing_in(flow: Flow, version: Version, environment: str) -> list[Missing]:
+    """A conversation has the bindings of the flow that it starts in, so they serve its subflows too."""
+    return unmet(needs_in(family(version, environment)), bindings_of(flow, environment))
+
+
+def refuse_missing(summary: str, missing: list[Missing]) -> None:
+    if missing:
+        raise InvalidError(summary, [Problem(None, None, need.cause) for need in missing])

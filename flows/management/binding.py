@@ -1,0 +1,34 @@
+"""Bindings as options of a command."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+from contextlib import suppress
+from typing import Any
+
+from flows.definition.bindings import Bindings
+from flows.definition.values import Json, as_text, parse
+from flows.management.releasing import from_options
+
+
+def _pair(word: str) -> tuple[str, str]:
+    name, equals, value = word.partition("=")
+    if not (name and equals):
+        raise ArgumentTypeError(f"write `{word}` as NAME=VALUE")
+    return name, value
+
+
+def literal(text: str) -> Json:
+    """`12`, `true` and `[1, 2]` are what they spell. `007` and `1.10` would not read back the same, and stay text."""
+    with suppress(ValueError):
+        if not isinstance(value := parse(text), int | float | None) or as_text(value) == text:
+            return value
+    return text
+
+
+def add_options(parser: ArgumentParser) -> None:
+    for name, value in {"integration": "INTEGRATION", "knowledge": "BASE", "env": "VALUE"}.items():
+        parser.add_argument(f"--{name}", type=_pair, action="append", default=[], metavar=f"NAME={value}")
+
+
+def given(options: dict[str, Any]) -> Bindings:
+    pairs = {name: dict(options[name]) for name in Bindings.model_fields}
+    return from_options(Bindings, pairs | {"env": {name: literal(text) for name, text in options["env"]}})

@@ -1,0 +1,32 @@
+import re
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from flows.actions.drafts import get_flow
+from flows.definition.diagram import mermaid
+from flows.definition.files import read_file
+from flows.definition.flow import KEY_PATTERN
+from flows.definition.values import load
+from flows.management import remote
+from flows.management.base import prepare_database
+from flows.steps import step_types
+
+
+class Command(remote.Command):
+    help = "Print a flow file, or a stored draft, as a Mermaid flowchart."
+    needs_database = False
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("flow", metavar="FILE_OR_KEY")
+
+    def handle(self, flow: str, **options: Any) -> None:
+        if Path(flow).is_file() or not re.fullmatch(KEY_PATTERN, flow):
+            document = read_file(Path(flow))
+        elif self.remote:
+            document = self.remote.call("GET", f"/flows/{flow}")
+        else:
+            prepare_database()
+            document = load(get_flow(flow).draft)
+        self.stdout.write(mermaid(document, step_types()))

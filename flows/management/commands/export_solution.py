@@ -1,0 +1,44 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError
+
+from flows.actions.solutions.exporting import Exporting, export_solution
+from flows.actions.solutions.packing import pack, unpack, write_folder
+from flows.management import releasing, remote
+
+
+class Command(remote.Command):
+    help = "Write a flow with its subflows, evaluation sets and documents to a folder, or to a .zip file."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("key", type=releasing.flow_key, metavar="KEY")
+        parser.add_argument("target", type=Path, metavar="FOLDER_OR_ZIP")
+        parser.add_argument("--published", type=int, metavar="VERSION", help="That version in place of the draft.")
+        parser.add_argument("--environment", metavar="NAME", help="Whose documents to take. Default: production's.")
+        parser.add_argument("--no-documents", dest="documents", action="store_false")
+        parser.add_argument("--prune", action="store_true", help="Delete the files that are no longer part of it.")
+
+    def handle(self, key: str, target: Path, prune: bool, **options: Any) -> None:
+        wanted = releasing.from_options(Exporting, options | {"version": options["published"]})
+        if self.remote:
+            query = wanted.model_dump(exclude_none=True)
+            files = unpack(self.remote.request("GET", f"/flows/{key}/solution", params=query).content)
+        else:
+            files = export_solution(key, wanted)
+        try:
+            if target.suffix.lower() == ".zip":
+                target.write_bytes(pack(files))
+            else:
+                self.tidy(write_folder(target, files), prune)
+        except OSError as error:
+            raise CommandError(f"{error.filename or target} cannot be written: {error.strerror}.") from None
+        self.stdout.write(f"Wrote {len(files)} files to {target}.")
+
+    def tidy(self, left_over: list[Path], prune: bool) -> None:
+        for path in left_over:
+            if prune:
+                path.unlink()
+            self.stderr.write(f"Deleted {path}." if prune else f"{path} is not part of it. --prune deletes such files.")
