@@ -468,6 +468,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/flows/{key}/chat-usage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What the public chat has used of its daily budget. */
+        get: operations["api_v1_flows_chat_usage_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/flows/{key}/evaluation-reports": {
         parameters: {
             query?: never;
@@ -1105,6 +1122,136 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/public/{key}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["api_v1_public_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/public/{key}/conversations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Its messages come over the WebSocket `/ws/public/KEY/conversations/ID`, with the token as subprotocol. */
+        post: operations["api_v1_public_conversations_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/public/{key}/conversations/{id}/feedback/{message}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put: operations["api_v1_public_conversations_feedback_update"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/public/{key}/conversations/{id}/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["api_v1_public_conversations_files_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/public/{key}/conversations/{id}/messages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Answers once the message is stored. */
+        post: operations["api_v1_public_conversations_messages_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/public/{key}/conversations/{id}/passages/{passage}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["api_v1_public_conversations_passages_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/public/{key}/conversations/{id}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["api_v1_public_conversations_stop_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/public/{key}/files/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["api_v1_public_files_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/ready-functions": {
         parameters: {
             query?: never;
@@ -1593,6 +1740,15 @@ export interface components {
             /** Operations */
             operations: components["schemas"]["ApiOperation"][];
         };
+        /** Arrival */
+        Arrival: {
+            /**
+             * Identity
+             * @description A JSON Web Token, signed with the secret.
+             * @default null
+             */
+            identity: string | null;
+        };
         /** Assignee */
         Assignee: {
             /** Name */
@@ -1779,6 +1935,311 @@ export interface components {
             /** Secret */
             secret: string;
         };
+        /** ChatLook */
+        ChatLook: {
+            /** Title */
+            title: string;
+            /** Colour */
+            colour: string;
+            /**
+             * On Colour
+             * @description Black or white, whichever reads better on `colour`.
+             */
+            on_colour: string;
+            /**
+             * Theme
+             * @enum {string}
+             */
+            theme: "auto" | "light" | "dark";
+            /**
+             * Side
+             * @enum {string}
+             */
+            side: "right" | "left";
+            /** Language */
+            language: string;
+            /** Direction */
+            direction: string;
+            words: components["schemas"]["ChatWords"];
+            /**
+             * Upload Bytes
+             * @description The largest file. 0 when visitors may attach none.
+             */
+            upload_bytes: number;
+            /** Message Characters */
+            message_characters: number;
+        };
+        /** ChatUsage */
+        ChatUsage: {
+            /**
+             * Tokens
+             * @description Since midnight UTC.
+             */
+            tokens: number;
+        };
+        /** ChatWords */
+        ChatWords: {
+            /**
+             * Welcome
+             * @default How can we help?
+             */
+            welcome: string;
+            /**
+             * Message
+             * @default Write a message
+             */
+            message: string;
+            /**
+             * Send
+             * @default Send
+             */
+            send: string;
+            /**
+             * Stop
+             * @default Stop
+             */
+            stop: string;
+            /**
+             * Attach
+             * @default Attach files
+             */
+            attach: string;
+            /**
+             * Remove
+             * @default Remove {name}
+             */
+            remove: string;
+            /**
+             * Close
+             * @default Close
+             */
+            close: string;
+            /**
+             * Cancel
+             * @default Cancel
+             */
+            cancel: string;
+            /**
+             * Restart
+             * @default New chat
+             */
+            restart: string;
+            /**
+             * Restart Question
+             * @default Leave this chat and start a new one?
+             */
+            restart_question: string;
+            /**
+             * Conversation
+             * @default Conversation
+             */
+            conversation: string;
+            /**
+             * Latest
+             * @default Go to the latest
+             */
+            latest: string;
+            /**
+             * You
+             * @default You
+             */
+            you: string;
+            /**
+             * Assistant
+             * @default Assistant
+             */
+            assistant: string;
+            /**
+             * Working
+             * @default Working
+             */
+            working: string;
+            /**
+             * Waiting
+             * @default This needs a check on our side. The answer will appear here.
+             */
+            waiting: string;
+            /**
+             * Waiting For Person
+             * @default Waiting for a person to join.
+             */
+            waiting_for_person: string;
+            /**
+             * Joined
+             * @default {name} has joined the chat.
+             */
+            joined: string;
+            /**
+             * Ended
+             * @default This chat has ended.
+             */
+            ended: string;
+            /**
+             * Reconnecting
+             * @default Reconnecting…
+             */
+            reconnecting: string;
+            /**
+             * Retry
+             * @default Try again
+             */
+            retry: string;
+            /**
+             * Failed
+             * @default Something went wrong. Please try again.
+             */
+            failed: string;
+            /**
+             * Unavailable
+             * @default This chat is not available.
+             */
+            unavailable: string;
+            /**
+             * Sign In
+             * @default Please sign in to use this chat.
+             */
+            sign_in: string;
+            /**
+             * Too Fast
+             * @default You are sending too quickly. Please wait a minute.
+             */
+            too_fast: string;
+            /**
+             * Too Long
+             * @default This message is too long.
+             */
+            too_long: string;
+            /**
+             * Over Budget
+             * @default This chat has reached its limit for today. Please come back tomorrow.
+             */
+            over_budget: string;
+            /**
+             * File Too Large
+             * @default “{name}” is too large. A file can be at most {size}.
+             */
+            file_too_large: string;
+            /**
+             * Too Many Files
+             * @default That is too many files.
+             */
+            too_many_files: string;
+            /**
+             * Helpful
+             * @default Helpful
+             */
+            helpful: string;
+            /**
+             * Not Helpful
+             * @default Not helpful
+             */
+            not_helpful: string;
+            /**
+             * Comment
+             * @default Tell us more (optional)
+             */
+            comment: string;
+            /**
+             * Thanks
+             * @default Thank you for your feedback.
+             */
+            thanks: string;
+            /**
+             * Sources
+             * @default Sources
+             */
+            sources: string;
+            /**
+             * Image
+             * @default Image
+             */
+            image: string;
+            /**
+             * Chart
+             * @default Chart
+             */
+            chart: string;
+            /**
+             * Show Data
+             * @default Show the data
+             */
+            show_data: string;
+            /**
+             * No Rows
+             * @default No rows.
+             */
+            no_rows: string;
+            /**
+             * First Rows
+             * @default The first {shown} of {total} rows.
+             */
+            first_rows: string;
+            /**
+             * Open
+             * @default Open {host}
+             */
+            open: string;
+            /**
+             * Submit
+             * @default Submit
+             */
+            submit: string;
+            /**
+             * Decline
+             * @default Decline
+             */
+            decline: string;
+            /**
+             * Yes
+             * @default Yes
+             */
+            yes: string;
+            /**
+             * No
+             * @default No
+             */
+            no: string;
+            /**
+             * Approve
+             * @default Approve
+             */
+            approve: string;
+            /**
+             * Edit
+             * @default Edit
+             */
+            edit: string;
+            /**
+             * Reject
+             * @default Reject
+             */
+            reject: string;
+            /**
+             * Reason
+             * @default What should change? (optional)
+             */
+            reason: string;
+            /**
+             * Step Waiting
+             * @default To do
+             */
+            step_waiting: string;
+            /**
+             * Step Done
+             * @default Done
+             */
+            step_done: string;
+            /**
+             * Step Failed
+             * @default Failed
+             */
+            step_failed: string;
+            /**
+             * Step Skipped
+             * @default Not done
+             */
+            step_skipped: string;
+        };
         /** CheckResult */
         CheckResult: {
             /** Type */
@@ -1849,6 +2310,11 @@ export interface components {
              * @enum {string}
              */
             status: "waiting" | "running" | "done" | "failed" | "skipped" | "cancelled";
+        };
+        /** CitedPassage */
+        CitedPassage: {
+            /** Text */
+            text: string;
         };
         /** Compared */
         Compared: {
@@ -3224,6 +3690,34 @@ export interface components {
             /** Name */
             name: string;
         };
+        /** NewMessage */
+        NewMessage: {
+            /**
+             * Text
+             * @default
+             */
+            text: string;
+            /**
+             * Id
+             * @description The same id again is not a second message.
+             * @default null
+             */
+            id: string | null;
+            /**
+             * Files
+             * @description Ids of files that were uploaded to this conversation.
+             * @default []
+             */
+            files: string[];
+            /**
+             * Values
+             * @description The form of the open question, filled in.
+             * @default null
+             */
+            values: {
+                [key: string]: unknown;
+            } | null;
+        };
         /** NewPage */
         NewPage: {
             /** Url */
@@ -4242,6 +4736,13 @@ export interface components {
             /** Version */
             version: number;
         };
+        /** VisitorPass */
+        VisitorPass: {
+            /** Id */
+            id: string;
+            /** Token */
+            token: string;
+        };
         /** WholeConversation */
         WholeConversation: {
             /** Id */
@@ -4366,34 +4867,6 @@ export interface components {
              * @default
              */
             user: string;
-        };
-        /** NewMessage */
-        NewMessage: {
-            /**
-             * Text
-             * @default
-             */
-            text: string;
-            /**
-             * Id
-             * @description The same id again is not a second message.
-             * @default null
-             */
-            id: string | null;
-            /**
-             * Files
-             * @description Ids of files that were uploaded to this conversation.
-             * @default []
-             */
-            files: string[];
-            /**
-             * Values
-             * @description The form of the open question, filled in.
-             * @default null
-             */
-            values: {
-                [key: string]: unknown;
-            } | null;
         };
         /** Decision */
         Decision: {
@@ -5204,6 +5677,27 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ChannelSecret"];
+                };
+            };
+        };
+    };
+    api_v1_flows_chat_usage_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChatUsage"];
                 };
             };
         };
@@ -6489,6 +6983,225 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Prompt"];
+                };
+            };
+        };
+    };
+    api_v1_public_retrieve: {
+        parameters: {
+            query?: {
+                /** @description Such as `pt-BR,en`, the most wanted first. */
+                languages?: string;
+            };
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChatLook"];
+                };
+            };
+        };
+    };
+    api_v1_public_conversations_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Arrival"];
+                "application/x-www-form-urlencoded": components["schemas"]["Arrival"];
+                "multipart/form-data": components["schemas"]["Arrival"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VisitorPass"];
+                };
+            };
+        };
+    };
+    api_v1_public_conversations_feedback_update: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description As given when the conversation started. */
+                "X-Visitor-Token": string;
+            };
+            path: {
+                id: string;
+                key: string;
+                message: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Thumb"];
+                "application/x-www-form-urlencoded": components["schemas"]["Thumb"];
+                "multipart/form-data": components["schemas"]["Thumb"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    api_v1_public_conversations_files_create: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description As given when the conversation started. */
+                "X-Visitor-Token": string;
+            };
+            path: {
+                id: string;
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "multipart/form-data": {
+                    /** Format: binary */
+                    file?: string;
+                };
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["File"];
+                };
+            };
+        };
+    };
+    api_v1_public_conversations_messages_create: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description As given when the conversation started. */
+                "X-Visitor-Token": string;
+            };
+            path: {
+                id: string;
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewMessage"];
+                "application/x-www-form-urlencoded": components["schemas"]["NewMessage"];
+                "multipart/form-data": components["schemas"]["NewMessage"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    api_v1_public_conversations_passages_retrieve: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description As given when the conversation started. */
+                "X-Visitor-Token": string;
+            };
+            path: {
+                id: string;
+                key: string;
+                passage: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CitedPassage"];
+                };
+            };
+        };
+    };
+    api_v1_public_conversations_stop_create: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description As given when the conversation started. */
+                "X-Visitor-Token": string;
+            };
+            path: {
+                id: string;
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    api_v1_public_files_retrieve: {
+        parameters: {
+            query: {
+                /** @description As the message gives it. */
+                signature: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
                 };
             };
         };
