@@ -236,6 +236,38 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/environments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["environments_list"];
+        put?: never;
+        post: operations["api_v1_environments_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/environments/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["api_v1_environments_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/evaluation-forms": {
         parameters: {
             query?: never;
@@ -385,6 +417,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/flow-schema": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The JSON Schema of flow files, with this server's step types. */
+        get: operations["api_v1_flow_schema_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/flows": {
         parameters: {
             query?: never;
@@ -410,6 +459,39 @@ export interface paths {
         };
         get: operations["api_v1_flows_retrieve"];
         put: operations["api_v1_flows_update"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/flows/{key}/callers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["api_v1_flows_callers_retrieve"];
+        put?: never;
+        /** @description Republishes them. */
+        post: operations["api_v1_flows_callers_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/flows/{key}/changes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["api_v1_flows_changes_retrieve"];
+        put?: never;
         post?: never;
         delete?: never;
         options?: never;
@@ -480,6 +562,72 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/flows/{key}/diagram": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The draft as a Mermaid flowchart. */
+        get: operations["api_v1_flows_diagram_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/flows/{key}/environments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["flow_environments_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/flows/{key}/environments/{name}/bindings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["api_v1_flows_environments_bindings_retrieve"];
+        put: operations["api_v1_flows_environments_bindings_update"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/flows/{key}/environments/{name}/version": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** @description Promotes a version to this environment. */
+        put: operations["api_v1_flows_environments_version_update"];
+        post?: never;
+        delete: operations["api_v1_flows_environments_version_destroy"];
         options?: never;
         head?: never;
         patch?: never;
@@ -707,7 +855,8 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /** @description What stands in the way of publishing the draft, and whom it would affect. */
+        get: operations["api_v1_flows_publish_retrieve"];
         put?: never;
         post: operations["api_v1_flows_publish_create"];
         delete?: never;
@@ -727,6 +876,86 @@ export interface paths {
         put?: never;
         /** @description Replay past conversations on the draft, with no model call and no outside request. */
         post: operations["api_v1_flows_replays_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/flows/{key}/required-sets/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put: operations["api_v1_flows_required_sets_update"];
+        post?: never;
+        delete: operations["api_v1_flows_required_sets_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/flows/{key}/rollback": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["api_v1_flows_rollback_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/flows/{key}/solution": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["api_v1_flows_solution_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/flows/{key}/versions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["versions_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/flows/{key}/versions/{number}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["api_v1_flows_versions_retrieve"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1357,6 +1586,39 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/solutions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["api_v1_solutions_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/solutions/outline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description What an archive holds and needs. Nothing is stored. */
+        post: operations["api_v1_solutions_outline_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/step-inputs": {
         parameters: {
             query?: never;
@@ -1842,6 +2104,36 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /**
+         * Bindings
+         * @description A name that is not bound means the resource of that name.
+         */
+        Bindings: {
+            /**
+             * Integration
+             * @description The integration that each name in the flow stands for.
+             * @default {}
+             */
+            integration: {
+                [key: string]: string;
+            };
+            /**
+             * Knowledge
+             * @description The knowledge base that each name stands for.
+             * @default {}
+             */
+            knowledge: {
+                [key: string]: string;
+            };
+            /**
+             * Env
+             * @description What templates and code read as `env.NAME`. Not for secrets.
+             * @default {}
+             */
+            env: {
+                [key: string]: unknown;
+            };
+        };
         /** Breakpoint */
         Breakpoint: {
             /** Flow */
@@ -1853,6 +2145,42 @@ export interface components {
              * @default
              */
             when: string;
+        };
+        /** CallingFlow */
+        CallingFlow: {
+            /** Key */
+            key: string;
+            /** Name */
+            name: string;
+            /**
+             * Version
+             * @description Its live one, which republishing copies. Its draft is not published.
+             */
+            version: number;
+            /**
+             * Through
+             * @description The other callers that it calls.
+             */
+            through: string[];
+            /** Direct */
+            direct: boolean;
+            /**
+             * Outdated
+             * @description Whether republishing it now would change what it calls.
+             */
+            outdated: boolean;
+            /**
+             * Sets
+             * @description Those that it requires.
+             */
+            sets: components["schemas"]["SetStanding"][];
+        };
+        /** CallingFlowPage */
+        CallingFlowPage: {
+            /** Results */
+            results: components["schemas"]["CallingFlow"][];
+            /** Next */
+            next: string | null;
         };
         /** CaseResult */
         CaseResult: {
@@ -2987,6 +3315,23 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** FieldChange */
+        FieldChange: {
+            /**
+             * Path
+             * @description The setting, then keys. An item of a list goes by its `name`.
+             */
+            path: string[];
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "added" | "removed" | "changed" | "reordered";
+            /** Before */
+            before: unknown;
+            /** After */
+            after: unknown;
+        };
         /** File */
         File: {
             /** Id */
@@ -3006,6 +3351,46 @@ export interface components {
             password: string;
             /** Token */
             token: string;
+        };
+        /** FlowChanges */
+        FlowChanges: {
+            /** Before */
+            before: {
+                [key: string]: unknown;
+            } | null;
+            /** After */
+            after: {
+                [key: string]: unknown;
+            };
+            /** Steps */
+            steps: components["schemas"]["StepChange"][];
+            /** Subflows */
+            subflows: components["schemas"]["SubflowChange"][];
+        };
+        /** FlowEnvironment */
+        FlowEnvironment: {
+            /** Name */
+            name: string;
+            /**
+             * Version
+             * @description The one that is live here.
+             */
+            version: number | null;
+            bindings: components["schemas"]["Bindings"];
+            /**
+             * Needs
+             * @description Of the draft, the live version and their subflows.
+             */
+            needs: components["schemas"]["Need"][];
+            /** Missing */
+            missing: components["schemas"]["Missing"][];
+        };
+        /** FlowEnvironmentPage */
+        FlowEnvironmentPage: {
+            /** Results */
+            results: components["schemas"]["FlowEnvironment"][];
+            /** Next */
+            next: string | null;
         };
         /** FlowInfo */
         FlowInfo: {
@@ -3139,6 +3524,17 @@ export interface components {
              * @description What the author should know, such as a schema that was cut short.
              */
             notes: string[];
+        };
+        /** ImportedSolution */
+        ImportedSolution: {
+            /** Flow */
+            flow: string;
+            /** Flows */
+            flows: string[];
+            /** Knowledge */
+            knowledge: string[];
+            /** Missing */
+            missing: components["schemas"]["Missing"][];
         };
         /** Integration */
         Integration: {
@@ -3543,6 +3939,27 @@ export interface components {
                 [key: string]: unknown;
             }[];
         };
+        /** Missing */
+        Missing: {
+            /**
+             * Resource
+             * @enum {string}
+             */
+            resource: "integration" | "knowledge" | "env";
+            /** Name */
+            name: string;
+            /**
+             * Kind
+             * @description Of an integration, such as `model` or `sql`.
+             * @default null
+             */
+            kind: string | null;
+            /**
+             * Cause
+             * @description A sentence that names it.
+             */
+            cause: string;
+        };
         /**
          * Mock
          * @description Answers a function in its handler's place: by the first of `cases` that fits, else by a model or `result`.
@@ -3596,6 +4013,34 @@ export interface components {
                 [key: string]: unknown;
             } | null;
             error: components["schemas"]["Error"] | null;
+        };
+        /** NamedEnvironment */
+        NamedEnvironment: {
+            /** Name */
+            name: string;
+        };
+        /** NamedEnvironmentPage */
+        NamedEnvironmentPage: {
+            /** Results */
+            results: components["schemas"]["NamedEnvironment"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Need */
+        Need: {
+            /**
+             * Resource
+             * @enum {string}
+             */
+            resource: "integration" | "knowledge" | "env";
+            /** Name */
+            name: string;
+            /**
+             * Kind
+             * @description Of an integration, such as `model` or `sql`.
+             * @default null
+             */
+            kind: string | null;
         };
         /**
          * NewCases
@@ -4069,6 +4514,17 @@ export interface components {
              */
             severity: "error" | "warning";
         };
+        /** Promotion */
+        Promotion: {
+            /** Version */
+            version: number;
+            /**
+             * Allow Missing
+             * @description Go live although a name stands for nothing there.
+             * @default false
+             */
+            allow_missing: boolean;
+        };
         /** Prompt */
         Prompt: {
             /** Prompt */
@@ -4125,6 +4581,119 @@ export interface components {
              * @description Those of the steps that have run.
              */
             outputs: string[];
+        };
+        /** Publication */
+        Publication: {
+            /** Number */
+            number: number;
+            /** Environment */
+            environment: string;
+            /** Missing */
+            missing: components["schemas"]["Missing"][];
+            /**
+             * Republished
+             * @default []
+             */
+            republished: string[];
+        };
+        /** PublishReview */
+        PublishReview: {
+            /** Digest */
+            digest: string;
+            /**
+             * Live
+             * @description The version that the new one would replace.
+             */
+            live: number | null;
+            /**
+             * Problems
+             * @description Errors in the draft.
+             */
+            problems: components["schemas"]["Problem"][];
+            /** Missing */
+            missing: components["schemas"]["Missing"][];
+            /** Sets */
+            sets: components["schemas"]["SetStanding"][];
+            /** Callers */
+            callers: components["schemas"]["CallingFlow"][];
+            /**
+             * Edited Subflows
+             * @description Those whose drafts differ from the versions that it would call.
+             */
+            edited_subflows: string[];
+        };
+        /**
+         * PublishedFlow
+         * @description `number` is the new version, and `version` is production's.
+         */
+        PublishedFlow: {
+            /** Number */
+            number: number;
+            /** Environment */
+            environment: string;
+            /** Missing */
+            missing: components["schemas"]["Missing"][];
+            /**
+             * Republished
+             * @default []
+             */
+            republished: string[];
+            /** Key */
+            key: string;
+            /** Name */
+            name: string;
+            /** Description */
+            description: string;
+            /** Archived */
+            archived: boolean;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Step Count */
+            step_count: number;
+            /**
+             * Version
+             * @description The number of the published version.
+             */
+            version: number | null;
+            /**
+             * Changed
+             * @description Whether the draft differs from the published version.
+             */
+            changed: boolean;
+        };
+        /** Publishing */
+        Publishing: {
+            /**
+             * Note
+             * @default
+             */
+            note: string;
+            /**
+             * Environment
+             * @default production
+             */
+            environment: string;
+            /**
+             * Digest
+             * @description The review's. If the draft has changed since, the answer is 412.
+             * @default null
+             */
+            digest: string | null;
+            /**
+             * Republish
+             * @description Callers that are to call the new version.
+             * @default []
+             */
+            republish: string[];
+            /**
+             * Allow Missing
+             * @description Go live with missing bindings. By default only in production, if the flow binds nothing.
+             * @default null
+             */
+            allow_missing: boolean | null;
         };
         /** RanVersion */
         RanVersion: {
@@ -4303,6 +4872,21 @@ export interface components {
                 }[];
             };
         };
+        /** Republishing */
+        Republishing: {
+            /** Flows */
+            flows: string[];
+            /**
+             * Environment
+             * @default production
+             */
+            environment: string;
+            /**
+             * Allow Missing
+             * @default false
+             */
+            allow_missing: boolean;
+        };
         /** RetentionPeriod */
         RetentionPeriod: {
             /**
@@ -4323,6 +4907,26 @@ export interface components {
          * @enum {string}
          */
         Role: "viewer" | "operator" | "author" | "admin";
+        /** Rollback */
+        Rollback: {
+            /** Version */
+            version: number;
+            /**
+             * Note
+             * @default
+             */
+            note: string;
+            /**
+             * Environment
+             * @default production
+             */
+            environment: string;
+            /**
+             * Allow Missing
+             * @default false
+             */
+            allow_missing: boolean;
+        };
         /** RunOptions */
         RunOptions: {
             /**
@@ -4331,6 +4935,12 @@ export interface components {
              * @default null
              */
             version: number | null;
+            /**
+             * Draft Subflows
+             * @description With `version`: call the drafts of its subflows, as a draft does.
+             * @default false
+             */
+            draft_subflows: boolean;
             /**
              * Model
              * @description An integration in place of the flow's models.
@@ -4414,6 +5024,90 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** SetStanding */
+        SetStanding: {
+            /** Name */
+            name: string;
+            /** Required */
+            required: boolean;
+            /** Case Count */
+            case_count: number;
+            /**
+             * Status
+             * @default not_run
+             * @enum {string}
+             */
+            status: "not_run" | "running" | "passed" | "failed";
+            /**
+             * Run
+             * @description The latest on this drawing, with the set and subflows as they are now.
+             * @default null
+             */
+            run: string | null;
+            /**
+             * Done
+             * @default 0
+             */
+            done: number;
+            /**
+             * Passes
+             * @default 0
+             */
+            passes: number;
+            /**
+             * Total
+             * @default 0
+             */
+            total: number;
+            /**
+             * Error
+             * @default
+             */
+            error: string;
+        };
+        /** SolutionBase */
+        SolutionBase: {
+            /** Name */
+            name: string;
+            /** Files */
+            files: number;
+            /**
+             * Urls
+             * @description Pages, which are fetched after the import.
+             */
+            urls: number;
+            /** Exists */
+            exists: boolean;
+        };
+        /** SolutionFlow */
+        SolutionFlow: {
+            /** Key */
+            key: string;
+            /** Name */
+            name: string;
+            /** Sets */
+            sets: string[];
+            /** Exists */
+            exists: boolean;
+        };
+        /** SolutionOutline */
+        SolutionOutline: {
+            /** Flow */
+            flow: string;
+            /** Flows */
+            flows: components["schemas"]["SolutionFlow"][];
+            /** Knowledge */
+            knowledge: components["schemas"]["SolutionBase"][];
+            /** Needs */
+            needs: components["schemas"]["Need"][];
+            /** @description Those that a flow of its key has in development here. */
+            bindings: components["schemas"]["Bindings"];
+            /**
+             * Missing
+             * @description With those bindings.
+             */
+            missing: components["schemas"]["Missing"][];
+        };
         /** Source */
         Source: {
             /** Title */
@@ -4425,6 +5119,21 @@ export interface components {
              * @default
              */
             excerpt: string;
+        };
+        /** StepChange */
+        StepChange: {
+            /**
+             * Step
+             * @description None for the flow's own settings.
+             */
+            step: string | null;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "added" | "removed" | "changed";
+            /** Fields */
+            fields: components["schemas"]["FieldChange"][];
         };
         /** StepHeat */
         StepHeat: {
@@ -4559,6 +5268,15 @@ export interface components {
             results: components["schemas"]["StepType"][];
             /** Next */
             next: string | null;
+        };
+        /** SubflowChange */
+        SubflowChange: {
+            /** Key */
+            key: string;
+            /** Before */
+            before: number | null;
+            /** After */
+            after: number | null;
         };
         /** Table */
         Table: {
@@ -4735,6 +5453,47 @@ export interface components {
             thumbs_down: number;
             /** Version */
             version: number;
+        };
+        /** VersionInfo */
+        VersionInfo: {
+            /** Number */
+            number: number;
+            /** Note */
+            note: string;
+            /**
+             * Author
+             * @description A user's or a key's name. Empty for a command on the server.
+             */
+            author: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Copy Of
+             * @description The version that it rolls back to, or republishes.
+             */
+            copy_of: number | null;
+            /**
+             * Subflows
+             * @description The version of each flow that it calls.
+             */
+            subflows: {
+                [key: string]: number;
+            };
+            /**
+             * Environments
+             * @description Where it is live.
+             */
+            environments: string[];
+        };
+        /** VersionInfoPage */
+        VersionInfoPage: {
+            /** Results */
+            results: components["schemas"]["VersionInfo"][];
+            /** Next */
+            next: string | null;
         };
         /** VisitorPass */
         VisitorPass: {
@@ -4957,7 +5716,7 @@ export interface operations {
                 /** @description A user's or a key's name. */
                 actor?: string | null;
                 after?: number | null;
-                area?: ("flow" | "channel" | "task" | "plan" | "evaluation" | "knowledge" | "integration" | "notification" | "user" | "key" | "data" | "backup") | null;
+                area?: ("flow" | "environment" | "channel" | "task" | "plan" | "evaluation" | "knowledge" | "integration" | "notification" | "user" | "key" | "data" | "backup") | null;
                 /** @description Part of a name, a title or a comment. */
                 search?: string | null;
                 since?: string | null;
@@ -5312,6 +6071,70 @@ export interface operations {
             };
         };
     };
+    environments_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NamedEnvironmentPage"];
+                };
+            };
+        };
+    };
+    api_v1_environments_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NamedEnvironment"];
+                "application/x-www-form-urlencoded": components["schemas"]["NamedEnvironment"];
+                "multipart/form-data": components["schemas"]["NamedEnvironment"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NamedEnvironment"];
+                };
+            };
+        };
+    };
+    api_v1_environments_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
     api_v1_evaluation_forms_retrieve: {
         parameters: {
             query?: never;
@@ -5503,6 +6326,27 @@ export interface operations {
             };
         };
     };
+    api_v1_flow_schema_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
     flows_list: {
         parameters: {
             query?: {
@@ -5610,6 +6454,83 @@ export interface operations {
             };
         };
     };
+    api_v1_flows_callers_retrieve: {
+        parameters: {
+            query?: {
+                environment?: string;
+            };
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CallingFlowPage"];
+                };
+            };
+        };
+    };
+    api_v1_flows_callers_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Republishing"];
+                "application/x-www-form-urlencoded": components["schemas"]["Republishing"];
+                "multipart/form-data": components["schemas"]["Republishing"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CallingFlowPage"];
+                };
+            };
+        };
+    };
+    api_v1_flows_changes_retrieve: {
+        parameters: {
+            query?: {
+                /** @description By default the draft. */
+                after?: number | null;
+                /** @description By default the live version. */
+                before?: number | "none" | null;
+                environment?: string;
+            };
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlowChanges"];
+                };
+            };
+        };
+    };
     api_v1_flows_channels_retrieve: {
         parameters: {
             query?: never;
@@ -5699,6 +6620,147 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["ChatUsage"];
                 };
+            };
+        };
+    };
+    api_v1_flows_diagram_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+        };
+    };
+    flow_environments_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlowEnvironmentPage"];
+                };
+            };
+        };
+    };
+    api_v1_flows_environments_bindings_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Bindings"];
+                };
+            };
+        };
+    };
+    api_v1_flows_environments_bindings_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Bindings"];
+                "application/x-www-form-urlencoded": components["schemas"]["Bindings"];
+                "multipart/form-data": components["schemas"]["Bindings"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlowEnvironment"];
+                };
+            };
+        };
+    };
+    api_v1_flows_environments_version_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Promotion"];
+                "application/x-www-form-urlencoded": components["schemas"]["Promotion"];
+                "multipart/form-data": components["schemas"]["Promotion"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlowEnvironment"];
+                };
+            };
+        };
+    };
+    api_v1_flows_environments_version_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
         };
     };
@@ -6168,9 +7230,11 @@ export interface operations {
             };
         };
     };
-    api_v1_flows_publish_create: {
+    api_v1_flows_publish_retrieve: {
         parameters: {
-            query?: never;
+            query?: {
+                environment?: string;
+            };
             header?: never;
             path: {
                 key: string;
@@ -6184,7 +7248,34 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["FlowInfo"];
+                    "application/json": components["schemas"]["PublishReview"];
+                };
+            };
+        };
+    };
+    api_v1_flows_publish_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Publishing"];
+                "application/x-www-form-urlencoded": components["schemas"]["Publishing"];
+                "multipart/form-data": components["schemas"]["Publishing"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PublishedFlow"];
                 };
             };
         };
@@ -6212,6 +7303,149 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReplayedPage"];
+                };
+            };
+        };
+    };
+    api_v1_flows_required_sets_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    api_v1_flows_required_sets_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    api_v1_flows_rollback_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Rollback"];
+                "application/x-www-form-urlencoded": components["schemas"]["Rollback"];
+                "multipart/form-data": components["schemas"]["Rollback"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Publication"];
+                };
+            };
+        };
+    };
+    api_v1_flows_solution_retrieve: {
+        parameters: {
+            query?: {
+                documents?: boolean;
+                /** @description Whose knowledge bases the documents come from. */
+                environment?: string;
+                /** @description With the subflows that it calls. By default, the drafts. */
+                version?: number | null;
+            };
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": string;
+                };
+            };
+        };
+    };
+    versions_list: {
+        parameters: {
+            query?: {
+                after?: number;
+            };
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VersionInfoPage"];
+                };
+            };
+        };
+    };
+    api_v1_flows_versions_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+                number: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
                 };
             };
         };
@@ -7400,6 +8634,60 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Session"];
+                };
+            };
+        };
+    };
+    api_v1_solutions_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "multipart/form-data": {
+                    /** Format: binary */
+                    file: string;
+                    /** @description JSON: `{bindings?, existing?: refuse | replace | copy, allow_missing?}`. */
+                    options?: string;
+                };
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportedSolution"];
+                };
+            };
+        };
+    };
+    api_v1_solutions_outline_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "multipart/form-data": {
+                    /** Format: binary */
+                    file: string;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SolutionOutline"];
                 };
             };
         };
