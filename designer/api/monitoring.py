@@ -29,7 +29,7 @@ class DashboardView(View):
 class HeatMapView(View):
     @extend_schema(parameters=query_of(Selection), responses=HeatMap)
     def get(self, request: Request, key: str) -> Response:
-        """Where people go and where they leave. Without `version`, in the one that is in production."""
+        """Where people go and where they leave. Without `version`, in the one that is live."""
         return Response(heat_map(key, self.query(Selection)))
 
 

@@ -11,7 +11,6 @@ from flows.actions.retention import RetentionPeriod, get_retention, set_retentio
 from flows.actions.user_data import Holding, Whose, erase_user, export_user, holdings
 
 _WHOSE = query_of(Whose)
-_WHOSE[0].required = True
 
 
 class Erased(BaseModel):

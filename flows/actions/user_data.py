@@ -6,13 +6,13 @@ import shutil
 import time
 from datetime import UTC, datetime
 from tempfile import TemporaryFile
-from typing import IO
+from typing import IO, Self
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 from django.utils.crypto import salted_hmac
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from flows.actions.feedback import feedback_on
 from flows.actions.forgetting import PAUSE_SECONDS, forget, in_batches
@@ -26,19 +26,40 @@ from flows.runtime.reading import events_after, messages_of
 
 
 class Whose(BaseModel):
-    user: str = Field(min_length=1, max_length=200, pattern="^[^\\x00]*$", description="Exactly as it is stored.")
+    user: str | None = Field(
+        None, min_length=1, max_length=200, pattern="^[^\\x00]*$", description="Exactly as stored."
+    )
+    conversation: str | None = Field(None, pattern="^[0-9a-f]{32}$", description="For a visitor with no name.")
     flow: str | None = Field(None, pattern=f"^{KEY_PATTERN}$", description="By default, every flow.")
+
+    @model_validator(mode="after")
+    def _check_one(self) -> Self:
+        if bool(self.user) == bool(self.conversation):
+            raise ValueError("give either `user` or `conversation`")
+        return self
 
     @property
     def conversations(self) -> QuerySet[Conversation]:
-        # The second condition is that of the index.
-        found = Conversation.objects.filter(user=self.user).exclude(user="")
+        if self.conversation:
+            found = Conversation.objects.filter(id__in=_with_forks(self.conversation))
+        else:  # the second condition is that of the index
+            found = Conversation.objects.filter(user=self.user).exclude(user="")
         return found.filter(flow_key=self.flow) if self.flow else found
 
     @property
     def alias(self) -> str:
         """For the audit log, which must not keep the name of someone who was erased."""
-        return salted_hmac("patchbay.user", self.user, algorithm="sha256").hexdigest()[:12]
+        return self.conversation or salted_hmac("patchbay.user", str(self.user), algorithm="sha256").hexdigest()[:12]
+
+
+def _with_forks(conversation: str) -> list[str]:
+    flow = Conversation.objects.filter(id=conversation).values("flow_key")
+    later = Conversation.objects.filter(flow_key__in=flow, preview__in=[True], id__gt=conversation)
+    family = [conversation]
+    for fork, original in later.exclude(forked_from="").order_by("id").values_list("id", "forked_from"):
+        if original in family:
+            family.append(fork)
+    return family
 
 
 class Holding(BaseModel):
@@ -97,7 +118,7 @@ def _add_conversation(archive: ZipFile, row: Conversation) -> None:
 def export_user(actor: Actor, whose: Whose) -> IO[bytes]:
     """A ZIP archive, in a file that goes when it is closed."""
     if not (ids := list(whose.conversations.order_by("id").values_list("id", flat=True))):
-        raise NotFoundError("No conversation has this user. The name must match exactly, letter case too.")
+        raise NotFoundError("No such conversation is stored. A user's name must match exactly, letter case too.")
     file = TemporaryFile()  # noqa: SIM115
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
         for id in ids:

@@ -45,6 +45,8 @@ def test_each_figure_agrees_with_the_list_behind_it(site, model, age):
     assert listed(shown["total"], handoff=True) == [handed.id]
     slowest = max((reaching, failing, handed), key=lambda chat: chat.stored()["seconds"])
     assert listed(shown["total"], latency=shown["latency_p95"]) == [slowest.id]
+    weekly = site.json("GET", f"/flows/{key}/monitoring?days=364")["periods"]
+    assert (len(weekly), weekly[-1]["conversations"], weekly[-6]["conversations"]) == (52, 3, 1)
     hourly = site.json("GET", f"/flows/{key}/monitoring?days=1&version=1")
     assert (len(hourly["periods"]), hourly["total"]["conversations"], hourly["total"]["errors"]) == (24, 1, 1)
 

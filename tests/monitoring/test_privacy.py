@@ -3,7 +3,8 @@ import json
 import uuid
 from zipfile import ZipFile
 
-from tests.support.documents import flow, message
+from tests.support.documents import agent_flow, flow, message
+from tests.support.peers import Gate, says
 from tests.support.people import audited
 from tests.support.servers import Chat
 from tests.support.waiting import until
@@ -75,3 +76,17 @@ def test_one_users_data_is_exported_and_erased_with_its_forks_tasks_and_files(si
     until(lambda: not stored.exists())
     assert audited(site, search="Quill") == audited(site, search=user) == []
     assert audited(site, area="data")[-1] == "erased a user’s data (conversations: 3)"
+
+
+def test_an_anonymous_conversation_is_erased_with_its_forks_even_during_a_turn(site, model, meanwhile):
+    gate = Gate()
+    model.script = [says("Hello."), says("Late", gate)]
+    chat, other = site.chat(agent_flow(), "Hi"), site.chat(flow(ask=ASKING))
+    fork = Chat(site, site.json("POST", f"{chat.path}/forks", {"before": len(chat.events()) + 1}))
+    turn = meanwhile(site.api.post, f"{chat.path}/messages", json={"text": "More"})
+    assert gate.reached.wait(30)
+    assert site.api.delete("/user-data").status_code == 400
+    assert site.json("DELETE", f"/user-data?conversation={chat.id}") == {"conversations": 2}
+    gate.open()
+    assert turn.result(30).status_code == 404
+    assert [exists(site, each) for each in (chat, fork, other)] == [False, False, True]

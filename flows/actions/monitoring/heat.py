@@ -7,9 +7,11 @@ from pydantic import BaseModel, Field
 
 from flows.actions.drafts import get_flow
 from flows.actions.monitoring.selection import Selection
+from flows.definition.bindings import PRODUCTION
 from flows.definition.values import JsonObject, load
 from flows.models import Record, Version
 from flows.runtime.errors import NotFoundError
+from flows.services.versions import live_versions
 
 _MOST = 1000
 """Paths are read from the traces, so only the latest are."""
@@ -30,10 +32,11 @@ class HeatMap(BaseModel):
     steps: dict[str, StepHeat]
 
 
-def _version(key: str, number: int | None) -> Version:
-    flow, published = get_flow(key), Version.objects.filter(key=key).exclude(number=None)
-    found = published.filter(number=number).first() if number else flow.published or published.order_by("number").last()
-    if not found:
+def _version(key: str, selection: Selection) -> Version:
+    live = live_versions(get_flow(key)).get(selection.environment or PRODUCTION)
+    published, number = Version.objects.filter(key=key).exclude(number=None).order_by("number"), selection.version
+    wanted = {"number": number} if number else {"id": live} if live else {}
+    if not (found := published.filter(**wanted).last()):
         raise NotFoundError(f"The flow `{key}` has no published version{f' {number}' if number else ''}.")
     return found
 
@@ -55,8 +58,8 @@ def _paths(key: str, conversations: list[str]) -> tuple[Counter[str], dict[str, 
 
 
 def heat_map(key: str, selection: Selection) -> HeatMap:
-    """Of the version in production, unless another is selected."""
-    version, since = _version(key, selection.version), selection.edges()[0]
+    """Of the live version, unless another is selected."""
+    version, since = _version(key, selection), selection.edges()[0]
     found = selection.conversations(key, since).filter(version=version).order_by("-id")
     latest = list(found.values_list("id", "last_step", "goals", "created_at")[: _MOST + 1])
     if is_sample := len(latest) > _MOST:

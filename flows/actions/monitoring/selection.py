@@ -10,20 +10,23 @@ from flows.models import Conversation
 
 
 class Selection(BaseModel):
-    days: int = Field(30, ge=1, le=366, description="Up to and including today. One day is shown by the hour.")
+    days: int = Field(
+        30, ge=1, le=366, description="Up to and including today. One comes by the hour, over 100 by the week."
+    )
     timezone: Timezone = Field("UTC", description="Where the days begin and end.")
     version: int | None = Field(None, ge=1, lt=2**31)
     environment: str | None = Field(None, pattern="^[^\\x00]*$")
     source: str | None = Field(None, pattern="^[a-z_]+$", description="The way in, such as `api`.")
 
     def edges(self) -> list[datetime]:
-        """The start of each day, or of each of the last 24 hours, and the end of the last."""
+        """The start of each hour, day or week, and the end of the last."""
         zone = ZoneInfo(self.timezone)
         now = datetime.now(zone)
         if self.days == 1:
             hour = now.replace(minute=0, second=0, microsecond=0).astimezone(UTC)
             return [hour + timedelta(hours=hours) for hours in range(-23, 2)]
-        dates = (now.date() + timedelta(days) for days in range(1 - self.days, 2))
+        starts = range(1 - self.days, 1, 7 if self.days > 100 else 1)
+        dates = (now.date() + timedelta(days) for days in (*starts, 1))
         return [datetime.combine(date, time(), zone).astimezone(UTC) for date in dates]
 
     def conversations(self, key: str, since: datetime) -> QuerySet[Conversation]:

@@ -93,7 +93,8 @@ class TurnSpans:
                 if kind == CallModel.kind:
                     span.name, span.is_client = "chat", True
                     span.attributes |= {"gen_ai.operation.name": "chat"} | _PROVIDER
-            case {"type": "effect_finished", "id": id} if span := self.spans.get(id):
+            case {"type": "effect_finished", "id": id} if id in self.spans:
+                span = self.spans[id]
                 span.end = at
                 del span.attributes["error.type"]
                 if "error" in event:

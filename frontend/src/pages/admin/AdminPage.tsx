@@ -2,6 +2,7 @@ import { Tabs } from "@mantine/core";
 import { Redirect, useLocation, useParams } from "wouter";
 import { Page } from "../../shell/Page";
 import { AuditLog } from "./AuditLog";
+import { Data } from "./Data";
 import FailingBadge from "./FailingBadge";
 import { Keys } from "./Keys";
 import { Notifications } from "./Notifications";
@@ -11,6 +12,7 @@ const SECTIONS = [
   { name: "people", label: "People", content: <People /> },
   { name: "keys", label: "API keys", content: <Keys /> },
   { name: "notifications", label: "Notifications", content: <Notifications />, badge: <FailingBadge /> },
+  { name: "data", label: "Data", content: <Data /> },
   { name: "audit", label: "Audit log", content: <AuditLog /> },
 ];
 

@@ -19,6 +19,7 @@ const AREAS = Object.entries({
   notification: "Notifications",
   user: "People and sign-ins",
   key: "API keys",
+  data: "Retention and users’ data",
   backup: "Backups",
 }).map(([value, label]) => ({ value, label }));
 const NO_MATCH = { title: "Nothing matches", description: "Clear a filter to see more." };

@@ -87,6 +87,15 @@ export function MoreFilters(props: FilterProps) {
         "Came in by",
         [...SOURCES].map(([value, label]) => ({ value, label })),
       )}
+      <TypedFilter
+        {...props}
+        name="latency"
+        label="Seconds a reply, at least"
+        placeholder="Any"
+        type="number"
+        min={0}
+        step="any"
+      />
     </SimpleGrid>
   );
 }

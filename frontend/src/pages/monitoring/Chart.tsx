@@ -1,0 +1,78 @@
+import { Anchor, Group, Paper, Text } from "@mantine/core";
+import { type CSSProperties, type KeyboardEvent, type ReactNode, useState } from "react";
+import { Link } from "wouter";
+import type { Shape } from "../../api/types";
+import { type Measure, shown } from "./measures";
+import classes from "./monitoring.module.css";
+import { listAddress, type Selection } from "./selection";
+
+type Period = Shape<"PeriodFigures">;
+type Props = { measure: Measure; dashboard: Shape<"Dashboard">; selection: Selection; note?: ReactNode };
+
+const DAY = new Intl.DateTimeFormat("en", { month: "short", day: "numeric" });
+const HOUR = new Intl.DateTimeFormat("en", { weekday: "short", hour: "numeric", minute: "2-digit" });
+
+const nameOf = ({ since, until }: Period, isHour: boolean) =>
+  isHour ? HOUR.format(Date.parse(since)) : DAY.formatRange(Date.parse(since), Date.parse(until) - 1);
+
+/** The bars of a chart are one stop for Tab, and the arrows go from bar to bar. */
+function moveFocus({ key, currentTarget }: KeyboardEvent<HTMLElement>) {
+  const bars = [...(currentTarget.parentElement?.querySelectorAll("a") ?? [])];
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
+  if (step) bars[bars.indexOf(currentTarget as HTMLAnchorElement) + step]?.focus();
+}
+
+/** One figure and its course. The figure and each bar are links to the conversations behind them. */
+export function Chart({ measure, dashboard: { total, periods }, selection, note }: Props) {
+  const [pointed, point] = useState<Period>();
+  const when = (period?: Period) => period && nameOf(period, selection.days === "1");
+  const addressOf = ({ since, until }: Period) => listAddress(selection, { ...measure.filter, since, until });
+  const highest = Math.max(...periods.map((period) => measure.of(period) ?? 0));
+  const latest = periods.findLast((period) => measure.of(period));
+  const style = { "--bar": `var(--mantine-color-${measure.color ?? "indigo"}-6)` } as CSSProperties;
+  return (
+    <Paper component="section" aria-label={measure.label} withBorder radius="lg" px="md" py="sm" style={style}>
+      <Text component="h2" size="xs" c="dimmed" fw={500}>
+        {measure.label}
+      </Text>
+      <Group justify="space-between" align="baseline" gap="xs" wrap="nowrap">
+        <Anchor
+          component={Link}
+          to={addressOf(total)}
+          className={classes.figure}
+          aria-label={`${measure.label}: ${shown(measure, total)}`}
+        >
+          {shown(measure, total)}
+        </Anchor>
+        <Text size="xs" c={pointed ? undefined : "dimmed"} truncate>
+          {pointed ? `${when(pointed)}: ${shown(measure, pointed)}` : (note ?? measure.note?.(total))}
+        </Text>
+      </Group>
+      <div className={classes.bars} data-dense={periods.length > 60 || undefined}>
+        {periods.map((period) => {
+          const value = measure.of(period);
+          if (!value) return <span key={period.since} />;
+          return (
+            <Link
+              key={period.since}
+              to={addressOf(period)}
+              aria-label={`${when(period)}: ${shown(measure, period)}`}
+              tabIndex={period === latest ? 0 : -1}
+              style={{ "--height": `${(value / highest) * 100}%` } as CSSProperties}
+              onKeyDown={moveFocus}
+              onMouseEnter={() => point(period)}
+              onFocus={() => point(period)}
+              onMouseLeave={() => point(undefined)}
+              onBlur={() => point(undefined)}
+            />
+          );
+        })}
+      </div>
+      <div className={classes.axis}>
+        <span>{when(periods[0])}</span>
+        {highest > 0 && <span>highest {measure.format(highest)}</span>}
+        <span>{when(periods.at(-1))}</span>
+      </div>
+    </Paper>
+  );
+}

@@ -1,0 +1,45 @@
+import { Anchor, Paper, Table } from "@mantine/core";
+import { Link } from "wouter";
+import type { Shape } from "../../api/types";
+import table from "../flows/FlowTable.module.css";
+import { MEASURES, shown } from "./measures";
+import { listAddress, type Selection } from "./selection";
+
+export function VersionTable({ dashboard, selection }: { dashboard: Shape<"Dashboard">; selection: Selection }) {
+  const { since } = dashboard.total;
+  return (
+    <Paper withBorder radius="lg" mt="md" style={{ overflowX: "auto" }}>
+      <Table className={table.table} aria-label="By version" miw={860} horizontalSpacing="md" tabularNums>
+        <Table.Thead>
+          <Table.Tr>
+            <Table.Th>By version</Table.Th>
+            {MEASURES.map(({ label }) => (
+              <Table.Th key={label} ta="right">
+                {label}
+              </Table.Th>
+            ))}
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>
+          {dashboard.versions.map((figures) => (
+            <Table.Tr key={figures.version}>
+              <Table.Td fw={500}>Version {figures.version}</Table.Td>
+              {MEASURES.map((measure) => (
+                <Table.Td key={measure.label} ta="right">
+                  <Anchor
+                    component={Link}
+                    to={listAddress(selection, { ...measure.filter, since, version: `${figures.version}` })}
+                    inherit
+                    c="inherit"
+                  >
+                    {shown(measure, figures)}
+                  </Anchor>
+                </Table.Td>
+              ))}
+            </Table.Tr>
+          ))}
+        </Table.Tbody>
+      </Table>
+    </Paper>
+  );
+}
