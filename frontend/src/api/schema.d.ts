@@ -773,7 +773,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Where people go and where they leave. Without `version`, in the one that is in production. */
+        /** @description Where people go and where they leave. Without `version`, in the one that is live. */
         get: operations["api_v1_flows_heat_map_retrieve"];
         put?: never;
         post?: never;
@@ -7077,7 +7077,7 @@ export interface operations {
     api_v1_flows_heat_map_retrieve: {
         parameters: {
             query?: {
-                /** @description Up to and including today. One day is shown by the hour. */
+                /** @description Up to and including today. One comes by the hour, over 100 by the week. */
                 days?: number;
                 environment?: string | null;
                 /** @description The way in, such as `api`. */
@@ -7155,7 +7155,7 @@ export interface operations {
     api_v1_flows_monitoring_retrieve: {
         parameters: {
             query?: {
-                /** @description Up to and including today. One day is shown by the hour. */
+                /** @description Up to and including today. One comes by the hour, over 100 by the week. */
                 days?: number;
                 environment?: string | null;
                 /** @description The way in, such as `api`. */
@@ -8832,11 +8832,13 @@ export interface operations {
     };
     api_v1_user_data_retrieve: {
         parameters: {
-            query: {
+            query?: {
+                /** @description For a visitor with no name. */
+                conversation?: string | null;
                 /** @description By default, every flow. */
                 flow?: string | null;
-                /** @description Exactly as it is stored. */
-                user: string;
+                /** @description Exactly as stored. */
+                user?: string | null;
             };
             header?: never;
             path?: never;
@@ -8856,11 +8858,13 @@ export interface operations {
     };
     api_v1_user_data_destroy: {
         parameters: {
-            query: {
+            query?: {
+                /** @description For a visitor with no name. */
+                conversation?: string | null;
                 /** @description By default, every flow. */
                 flow?: string | null;
-                /** @description Exactly as it is stored. */
-                user: string;
+                /** @description Exactly as stored. */
+                user?: string | null;
             };
             header?: never;
             path?: never;
@@ -8880,11 +8884,13 @@ export interface operations {
     };
     api_v1_user_data_archive_retrieve: {
         parameters: {
-            query: {
+            query?: {
+                /** @description For a visitor with no name. */
+                conversation?: string | null;
                 /** @description By default, every flow. */
                 flow?: string | null;
-                /** @description Exactly as it is stored. */
-                user: string;
+                /** @description Exactly as stored. */
+                user?: string | null;
             };
             header?: never;
             path?: never;
