@@ -7,7 +7,7 @@ from django.conf import settings
 from django.core.handlers.asgi import ASGIHandler
 from django.urls import re_path
 
-from designer import sockets, visitor_socket
+from designer import gateways, sockets, visitor_socket
 from designer.api import turns
 from designer.gate import refuse_oversized
 from designer.runtime import runtime
@@ -34,4 +34,4 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
     elif scope["type"] == "websocket":
         await with_caller(_sockets, scope, receive, send)
     else:
-        await refuse_oversized(turns.route(scope) or _django, scope, receive, send)
+        await refuse_oversized(turns.route(scope) or gateways.route(scope) or _django, scope, receive, send)

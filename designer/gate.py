@@ -15,6 +15,16 @@ async def send_json(send: Any, status: int, body: Json, *headers: tuple[bytes, b
     await send({"type": "http.response.body", "body": content})
 
 
+async def read_body(receive: Any) -> bytes | None:
+    """None if the client left before it had sent it all."""
+    body = bytearray()
+    while (message := await receive())["type"] == "http.request":
+        body += message["body"]
+        if not message.get("more_body"):
+            return bytes(body)
+    return None
+
+
 async def refuse_oversized(app: Any, scope: Any, receive: Any, send: Any) -> None:
     headers = dict(scope["headers"])
     is_upload = headers.get(b"content-type", b"").startswith(b"multipart/")

@@ -102,7 +102,7 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_PERMISSION_CLASSES": ["designer.api.access.HasRole"],
     "DEFAULT_RENDERER_CLASSES": ["designer.api.renderer.Renderer"],
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "designer.schema.RouteSchema",
     "EXCEPTION_HANDLER": "designer.api.errors.handle",
 }
 SPECTACULAR_SETTINGS = {
@@ -110,7 +110,11 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "SERVE_PERMISSIONS": ["designer.api.access.HasRole"],
     "OAS_VERSION": "3.1.0",
-    "POSTPROCESSING_HOOKS": ["designer.api.turns.document"],
+    "POSTPROCESSING_HOOKS": [
+        "designer.api.turns.document",
+        "designer.gateways.schema.document",
+        "designer.schema.finish",
+    ],
 }
 
 _log_format = _given.log_format or ("text" if sys.stderr.isatty() else "json")

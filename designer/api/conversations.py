@@ -133,6 +133,7 @@ class ConversationList(View):
 class ConversationDetail(View):
     @extend_schema(responses=WholeConversation)
     def get(self, request: Request, id: str) -> Response:
+        """The conversation, with all its messages."""
         conversation = get_conversation(id)
         state = State.load(conversation.state)
         info = ConversationInfo.model_validate(vars(conversation) | {"version__number": conversation.version.number})
@@ -143,6 +144,7 @@ class ConversationDetail(View):
 class Events(View):
     @extend_schema(parameters=[OpenApiParameter("after", int)], responses=page_of(Event))
     def get(self, request: Request, id: str) -> Response:
+        """The trace, the oldest event first."""
         events = events_after(get_conversation(id).id, self.query(EventFilter).after, PAGE_SIZE + 1)
         return page(request, events, lambda event: event["seq"])
 
@@ -169,12 +171,14 @@ class Uploads(View):
 
     @extend_schema(request=UPLOAD, responses={201: File})
     def post(self, request: Request, id: str) -> Response:
+        """Upload a file, for a message's `files`."""
         return Response(files.upload(id, uploaded_file(request)).describe(), status=201)
 
 
 class Download(View):
     @extend_schema(responses={(200, "application/octet-stream"): bytes})
     def get(self, request: Request, id: str) -> FileResponse:
+        """Download a conversation's file."""
         return as_download(files.get_file(id))
 
 

@@ -96,7 +96,7 @@ class SetDetail(View):
 
 
 class SetExport(View):
-    @extend_schema(responses={(200, "application/yaml"): str})
+    @extend_schema(responses={(200, "application/yaml"): dict})
     def get(self, request: Request, key: str, name: str) -> HttpResponse:
         headers = {"Content-Disposition": content_disposition_header(True, f"{name}.eval.yaml")}
         return HttpResponse(sets.yaml_of(sets.get_set(key, name)), "application/yaml; charset=utf-8", headers=headers)

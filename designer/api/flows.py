@@ -111,7 +111,7 @@ class Info(View):
 
 
 class Export(View):
-    @extend_schema(responses={(200, "application/yaml"): str})
+    @extend_schema(responses={(200, "application/yaml"): dict})
     def get(self, request: Request, key: str) -> HttpResponse:
         headers = {"Content-Disposition": content_disposition_header(True, f"{key}.yaml")}
         text = write_document(load(drafts.get_flow(key).draft))

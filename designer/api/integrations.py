@@ -73,10 +73,12 @@ class Kinds(AdminView):
 class IntegrationList(AdminView):
     @extend_schema(responses=page_of(Integration))
     def get(self, request: Request) -> Response:
+        """Without their secrets."""
         return whole_list(integrations.list_integrations())
 
     @extend_schema(request=NewIntegration, responses={201: Integration})
     def post(self, request: Request) -> Response:
+        """Connect a model, a database or another system."""
         new = self.body(NewIntegration)
         return Response(integrations.add_integration(self.actor, new.name, new.kind, new.config), status=201)
 

@@ -15,9 +15,10 @@ from designer.api import errors
 from designer.api.access import as_operator, caller_in
 from designer.api.base import ID, KEY, read_json, validated
 from designer.api.conversations import Reply
-from designer.gate import send_json
+from designer.gate import read_body, send_json
 from designer.models import Role
 from designer.runtime import runtime
+from designer.schema import add_route, json_content
 from flows.actions import conversations, tasks
 from flows.actions.conversations import LiveOpening, NewMessage, Turn
 from flows.actions.tasks import Decision, HandoffAction
@@ -25,8 +26,8 @@ from flows.definition.values import JsonObject, dump
 from flows.models import database
 from flows.runtime.origins import live_origin
 
-_KEEP_ALIVE_SECONDS = 15
-_STREAM_HEADERS = [
+KEEP_ALIVE_SECONDS = 15
+STREAM_HEADERS = [
     (b"content-type", b"text/event-stream"),
     (b"cache-control", b"no-cache"),
     (b"x-accel-buffering", b"no"),
@@ -97,17 +98,13 @@ def route(scope: Any) -> Callable[[Any, Any, Any], Awaitable[None]] | None:
 
 
 async def _serve(route: _Route, subject: str, scope: Any, receive: Any, send: Any) -> None:
-    headers, body = dict(scope["headers"]), bytearray()
-    while (message := await receive())["type"] == "http.request":
-        body += message["body"]
-        if not message.get("more_body"):
-            break
-    else:
+    if (body := await read_body(receive)) is None:
         return
+    headers = dict(scope["headers"])
     # A client that leaves ends this wait, and not the turn.
     gone = asyncio.ensure_future(receive())
     try:
-        turn = await route.prepare(scope, bytes(body), subject)
+        turn = await route.prepare(scope, body, subject)
         async with aclosing(turn.updates()) as updates:
             await anext(updates)
             respond = _stream if b"text/event-stream" in headers.get(b"accept", b"") else _answer
@@ -128,14 +125,14 @@ async def _answer(turn: Turn, updates: AsyncGenerator[JsonObject, None], send: A
 
 
 async def _stream(turn: Turn, updates: AsyncGenerator[JsonObject, None], send: Any, gone: asyncio.Future[Any]) -> None:
-    headers = [*_STREAM_HEADERS, (b"x-conversation-id", turn.conversation.encode())]
+    headers = [*STREAM_HEADERS, (b"x-conversation-id", turn.conversation.encode())]
     await send({"type": "http.response.start", "status": 200, "headers": headers})
     last_sent = time.monotonic()
     async for update in updates:
         kind = update["type"]
         if gone.done():
             return
-        if kind == "quiet" and time.monotonic() - last_sent < _KEEP_ALIVE_SECONDS:
+        if kind == "quiet" and time.monotonic() - last_sent < KEEP_ALIVE_SECONDS:
             continue
         data = update.get("reply") or {name: update[name] for name in ("message", "text") if name in update}
         text = ": waiting\n\n" if kind == "quiet" else f"event: {kind}\ndata: {dump(data)}\n\n"
@@ -146,24 +143,11 @@ async def _stream(turn: Turn, updates: AsyncGenerator[JsonObject, None], send: A
 def document(result: JsonObject, **context: Any) -> JsonObject:
     """Adds these routes to the OpenAPI schema."""
 
-    def content(shape: type[BaseModel]) -> JsonObject:
-        schema = shape.model_json_schema(ref_template="#/components/schemas/{model}")
-        for name, part in (schema.pop("$defs", {}) | {shape.__name__: schema}).items():
-            result["components"]["schemas"].setdefault(name, part)
-        return {"application/json": {"schema": {"$ref": f"#/components/schemas/{shape.__name__}"}}}
-
     stream = {"text/event-stream": {"schema": {"type": "string", "description": "`delta`, `reset` and last `done`."}}}
-    for pattern, found in _ROUTES.items():
-        operation = {
-            "operationId": f"turn{found.prepare.__name__}",
-            "summary": found.summary,
-            "parameters": [
-                {"name": name, "in": "path", "required": True, "schema": {"type": "string"}}
-                for name in pattern.groupindex
-            ],
-            "security": [{"key": []}],
-            "responses": {"200": {"description": "The conversation is at rest.", "content": content(Reply) | stream}},
-        }
-        body = {"requestBody": {"content": content(found.body)}} if found.body else {}
-        result["paths"][found.path] = {"post": operation | body}
+    for found in _ROUTES.values():
+        answer = {"description": "The conversation is at rest.", "content": json_content(result, Reply) | stream}
+        group, name = "Tasks" if "/tasks/" in found.path else "Conversations", f"turn{found.prepare.__name__}"
+        operation = add_route(result, "post", found.path, name, group, Role.OPERATOR, found.summary, answer)
+        if found.body:
+            operation["requestBody"] = {"content": json_content(result, found.body)}
     return result

@@ -3,7 +3,7 @@
 import contextlib
 import time
 from collections.abc import AsyncGenerator, Callable, Coroutine
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 from django.db import InterfaceError, OperationalError
@@ -84,6 +84,11 @@ class Turn:
                 if update["type"] == "quiet" or (update["type"] != "stored" and update["turn"] == self.ticket):
                     yield update
 
+    async def reply(self) -> JsonObject:
+        """Stores the input, and waits for the turn."""
+        (done,) = [update async for update in self.updates() if update["type"] == "done"]
+        return dict(done["reply"])
+
     async def _reply_after(self, update: JsonObject) -> JsonObject | None:
         if update.get("turn") == self.ticket and "reply" in update:
             reply: JsonObject = update["reply"]
@@ -96,19 +101,38 @@ class Turn:
         return None
 
 
-def start(runtime: Runtime, origin: Origin, opening: Opening, debugging: Debugging | None = None) -> Turn:
-    lease = Lease(new_id(), runtime.owner, 1, origin)
+@dataclass(frozen=True)
+class Prelude:
+    """What a way in has ready before its conversation starts."""
+
+    id: str = field(default_factory=new_id)
+    history: list[JsonObject] = field(default_factory=list)
+    files: list[JsonObject] = field(default_factory=list)
+    also: Callable[[], None] | None = None
+
+
+def start(
+    runtime: Runtime,
+    origin: Origin,
+    opening: Opening,
+    debugging: Debugging | None = None,
+    prelude: Prelude | None = None,
+) -> Turn:
+    prelude = prelude or Prelude()
+    lease = Lease(prelude.id, runtime.owner, 1, origin)
     first = inputs.Start(
         at=time.time(),
         version=origin.version_id,
         text=opening.text if opening.text.strip() else None,
+        files=prelude.files,
+        history=prelude.history[-2 * LIMITS.history_turns :],
         variables=opening.variables,
         timezone=opening.timezone,
         locale=opening.locale,
         env=origin.bound.env,
         debugging=debugging if origin.preview else None,
     )
-    entry = Entry(ticket_for(), first)
+    entry = Entry(ticket_for(), first, also=prelude.also)
     return Turn(runtime, lease.conversation, entry.ticket, lambda: runtime.begin(lease, entry), is_first=True)
 
 

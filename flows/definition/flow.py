@@ -10,7 +10,8 @@ from zoneinfo import ZoneInfo
 import babel
 from pydantic import AfterValidator, Field
 
-from flows.definition.fields import Hint, Settings, Variable
+from flows.definition.fields import UNIQUE_NAMES, Hint, Settings, Variable
+from flows.definition.functions import Parameter
 from flows.definition.limits import LIMITS
 from flows.definition.problems import InvalidError
 from flows.definition.step import StepDefinition, targets_of
@@ -48,6 +49,10 @@ Timezone = Annotated[str, AfterValidator(_check_timezone)]
 Locale = Annotated[str, AfterValidator(_check_locale)]
 
 
+class Input(Parameter):
+    name: Variable
+
+
 class Header(Settings):
     """All of a document but its steps."""
 
@@ -59,6 +64,8 @@ class Header(Settings):
     timezone: Timezone = "UTC"
     locale: Locale = "en"
     variables: dict[Variable, Json] = {}
+    inputs: Annotated[list[Input], UNIQUE_NAMES] = Field([], description="What a run takes. Each becomes a variable.")
+    outputs: Annotated[list[Parameter], UNIQUE_NAMES] = Field([], description="What a run's End step must give.")
     layout: JsonObject = Field({}, repr=False)
 
 

@@ -34,7 +34,14 @@ class Names:
 
 
 def names_in_scope(flow: Flow[S], written: JsonObject) -> Names:
-    everywhere = [*flow.header.variables, "message", "now", "env", "calls"]
+    everywhere = [
+        *flow.header.variables,
+        *(declared.name for declared in flow.header.inputs),
+        "message",
+        "now",
+        "env",
+        "calls",
+    ]
     by_step: dict[str, dict[str, None]] = defaultdict(dict)
     for step in flow.steps.values():
         everywhere += step.names_set()

@@ -47,9 +47,11 @@ def _apply(walk: Walk, input: inputs.Input) -> None:
             state.timezone, state.locale, state.env = input.timezone, input.locale, input.env
             state.debugging = deepcopy(input.debugging)
             if input.text:
-                walk.journal.show(None, "user", input.text)
-                _receive(state, Heard(input.text))
+                walk.journal.show(None, "user", input.text, files=input.files)
+                _receive(state, Heard(input.text, input.files))
             state.strands[ROOT] = Strand(ROOT, [])
+            for earlier in input.history:
+                walk.journal.remember(state.strands[ROOT], earlier)
             walk.enter_flow(state.strands[ROOT], input.version, input.variables, depth=0)
         case inputs.UserMessage():
             _receive(state, Heard(input.text, input.files, input.sent_after, input.values))

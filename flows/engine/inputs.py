@@ -15,6 +15,9 @@ class Start:
     at: float
     version: int
     text: str | None = None
+    files: list[JsonObject] = field(default_factory=list)
+    history: list[JsonObject] = field(default_factory=list)
+    """What was said elsewhere before it began, as `{role, text}`. Only agents are told of it."""
     variables: JsonObject = field(default_factory=dict)
     timezone: str | None = None
     locale: str | None = None

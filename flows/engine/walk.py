@@ -103,7 +103,8 @@ class Walk:
     def enter_flow(self, strand: Strand, version: int, inputs: JsonObject, depth: int) -> None:
         header = self.journal.flows[version].header
         scope = self.journal.new_id("s")
-        self.state.scopes[scope] = Scope(version, plain(header.variables) | inputs, depth)
+        optional = {declared.name: None for declared in header.inputs if not declared.required}
+        self.state.scopes[scope] = Scope(version, optional | plain(header.variables) | inputs, depth)
         strand.frames.append(Frame(scope, header.start or ""))
         self.journal.emit("step_entered", strand.frames[-1], via=None, inputs=inputs)
         self.wake(strand, None)

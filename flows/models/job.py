@@ -16,9 +16,9 @@ class BackgroundJob(models.Model):
         constraints = (models.UniqueConstraint(fields=["kind", "subject"], name="one_job_a_subject"),)
 
 
-def enqueue(kind: str, subject: str = "") -> None:
+def enqueue(kind: str, subject: str = "", due_at: float | None = None) -> None:
     """Call it in the transaction that makes the work necessary. A run that is under way starts over."""
-    job = BackgroundJob(kind=kind, subject=subject, claim="", due_at=time.time(), attempts=0)
+    job = BackgroundJob(kind=kind, subject=subject, claim="", due_at=due_at or time.time(), attempts=0)
     BackgroundJob.objects.bulk_create(
         [job], update_conflicts=True, unique_fields=["kind", "subject"], update_fields=["claim", "due_at", "attempts"]
     )

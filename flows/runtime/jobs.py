@@ -53,6 +53,10 @@ class Claim:
         """Empty once the job has been taken by another process, or asked for anew."""
         return BackgroundJob.objects.filter(id=self.id, claim=self.token)
 
+    def put_back(self, due_at: float) -> None:
+        """Have it run again then. A job that has been let go of is not removed when its run ends."""
+        self.row.update(claim="", due_at=due_at, attempts=0)
+
     async def write(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Commits only while the claim is held. Otherwise it ends the run."""
 

@@ -24,6 +24,8 @@ class Entry:
     ticket: str
     input: Input
     urgent: bool = False
+    also: Callable[[], None] | None = None
+    """For a first input: more to write in the transaction that creates the conversation."""
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,15 @@ from flows.engine.inputs import INPUT, Start
 from flows.engine.journal import Progress
 from flows.engine.state import State
 from flows.models.database import rows
+from flows.models.job import enqueue
 from flows.runtime import tally, tasks
 from flows.runtime.errors import LeaseLostError
 from flows.runtime.lease import Entry, Lease, expiry, inbox_of
 
 _NOT_OF_THE_MESSAGE = ("seq", "type", "step", "flow")
 _ROWS_A_STATEMENT = 200
+_JOBS_AT_REST = {"run": "finish_run", "webhook": "finish_run", "schedule": "finish_run", "email": "write_reply"}
+"""By way in, where no client waits for the turn."""
 
 
 @dataclass(frozen=True)
@@ -47,8 +50,12 @@ def commit(lease: Lease, change: Change) -> list[Entry] | None:
     _write_row(lease, change, change.progress.events, owner, wake_at, is_new=isinstance(input, Start))
     _append(lease.conversation, change)
     tasks.follow(lease.conversation, change.progress.events, input.at, notify=not lease.origin.preview)
+    if change.entry.also:
+        change.entry.also()
     if not resting:
         return [entry for entry in lease.inbox if entry is not change.entry]
+    if job := _JOBS_AT_REST.get(lease.origin.source):
+        enqueue(job, lease.conversation)
     return _keep_for_inbox(lease)
 
 

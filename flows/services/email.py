@@ -34,6 +34,10 @@ class EmailService(Service[SendMail]):
         self._slots = Slots()
 
     async def perform(self, effect: SendMail, job: Job) -> Json:
+        return await self.send(effect, job, {})
+
+    async def send(self, effect: SendMail, job: Job, headers: dict[str, str]) -> JsonObject:
+        """`headers` are added to the usual ones, or take their place."""
         config = await find(effect.integration, SmtpConfig, job)
         recipients = list(dict.fromkeys(address for _, address in effect.to + effect.cc + effect.bcc))
         allowed = [domain.strip().lstrip("@").lower() for domain in config.allowed_domains]
@@ -41,8 +45,9 @@ class EmailService(Service[SendMail]):
             cause = f"`{effect.integration}` sends only to {', '.join(allowed)}, so not to {outside[0]}."
             raise StepError("blocked", cause)
         sender = mailbox(config.sender)
-        message_id = make_msgid(domain=sender[1].partition("@")[2])
-        content = await asyncio.to_thread(_compose, effect, sender, message_id, await _attachments(effect, job))
+        usual = {"Message-ID": make_msgid(domain=sender[1].partition("@")[2]), "Auto-Submitted": "auto-generated"}
+        headers = usual | headers
+        content = await asyncio.to_thread(_compose, effect, sender, headers, await _attachments(effect, job))
         async with self._slots.take(effect.integration, config), _connected(config) as smtp:
             await smtp.mail(sender[1], options=[f"SIZE={len(content)}"] if smtp.supports_extension("size") else [])
             accepted, refused = await _offer(smtp, recipients)
@@ -51,7 +56,7 @@ class EmailService(Service[SendMail]):
             except OSError:  # timeouts too
                 cause = f"{config.host} did not confirm the email after it was handed over. It may have been sent."
                 raise StepError(UNKNOWN_OUTCOME, cause) from None
-        return {"message_id": message_id, "accepted": accepted, "refused": refused}
+        return {"message_id": headers["Message-ID"], "accepted": accepted, "refused": refused}
 
     async def test(self, config: SmtpConfig) -> str:
         address = mailbox(config.sender)[1]
@@ -79,13 +84,14 @@ def _line(text: str) -> str:
     return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", text).split()).replace("=?", "= ?")
 
 
-def _compose(mail: SendMail, sender: Mailbox, message_id: str, attachments: list[Attachment]) -> bytes:
+def _compose(mail: SendMail, sender: Mailbox, headers: dict[str, str], attachments: list[Attachment]) -> bytes:
     message = EmailMessage(policy.SMTP.clone(cte_type="7bit"))
     for header, people in {"From": [sender], "To": mail.to, "Cc": mail.cc, "Reply-To": mail.reply_to}.items():
         if people:
             message[header] = [Address(_line(name), *address.split("@")) for name, address in people]
-    message["Subject"], message["Date"], message["Message-ID"] = _line(mail.subject), datetime.now(UTC), message_id
-    message["Auto-Submitted"] = "auto-generated"
+    message["Subject"], message["Date"] = _line(mail.subject), datetime.now(UTC)
+    for header, value in headers.items():
+        message[header] = value
     message.set_content(unescaped(mail.markdown))
     message.add_alternative(html_of(mail.markdown), subtype="html")
     for file, data in attachments:
@@ -93,7 +99,8 @@ def _compose(mail: SendMail, sender: Mailbox, message_id: str, attachments: list
         declared = re.match(r"(?!multipart|message)([\w.+-]+)/([\w.+-]+)", file["type"].lower(), re.ASCII)
         main, sub = declared.groups() if declared else ("application", "octet-stream")
         message.add_attachment(data, maintype=main, subtype=sub, filename=_line(file["name"]))
-    return message.as_bytes()
+    # A long Message-ID that had to be folded would be encoded, and mail programs would lose the thread.
+    return message.as_bytes(policy=message.policy.clone(max_line_length=998) if "In-Reply-To" in headers else None)
 
 
 async def _offer(smtp: aiosmtplib.SMTP, recipients: list[str]) -> tuple[list[str], list[JsonObject]]:

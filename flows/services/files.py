@@ -14,11 +14,15 @@ from flows.models.ids import new_id
 from flows.services.service import Job
 
 
+def file_name(given: str) -> str:
+    return re.sub(r"[\x00-\x1f\x7f/\\]+", "_", encodable(given)).strip()[-255:] or "file"
+
+
 async def store_file(job: Job, name: str, type: str, data: bytes) -> JsonObject:
     """Gives `{id, name, size, type}`, for `visit.show(files=…)`. Outside a conversation nothing is kept: no `id`."""
     if len(data) > LIMITS.upload_bytes:
         raise StepError("too_large", f"A file is at most {LIMITS.upload_bytes:,} bytes, and `{name}` is {len(data):,}.")
-    name = re.sub(r"[\x00-\x1f\x7f/\\]+", "_", encodable(name)).strip()[-255:] or "file"
+    name = file_name(name)
     file = StoredFile(id="", conversation_id=job.conversation or "", name=name, type=type, size=len(data))
     if job.conversation:
         file.id = new_id()

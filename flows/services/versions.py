@@ -18,12 +18,12 @@ _MOST_KEPT = 200
 _kept: OrderedDict[int, Flow[Step]] = OrderedDict()
 
 
-def _read(version: int) -> Flow[Step]:
+def read_version(version: int) -> Flow[Step]:
     return read_flow(load(Version.objects.get(id=version).document), step_types())
 
 
 async def flow_of(version: int) -> Flow[Step]:
-    flow = _kept[version] = _kept.get(version) or await database.read(_read, version)
+    flow = _kept[version] = _kept.get(version) or await database.read(read_version, version)
     _kept.move_to_end(version)
     if len(_kept) > _MOST_KEPT:
         _kept.popitem(last=False)

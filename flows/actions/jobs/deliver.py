@@ -29,7 +29,7 @@ async def _announce(claim: Claim, delivery: Delivery) -> str:
     return await (await find(delivery.channel, Channel, Job())).announce(notice, claim.runtime.services)
 
 
-def _retry_time(error: StepError, tries: int) -> float | None:
+def retry_time(error: StepError, tries: int) -> float | None:
     wait, is_final = (error.wait, error.final) if isinstance(error, UndeliveredError) else (0, False)
     if is_final or tries > len(_PAUSES):
         return None
@@ -40,8 +40,8 @@ def _record(claim: Claim, tries: int, status: str, note: str, retry_at: float | 
     outcome = {"status": status, "note": note.replace("\0", "")[:1000], "retry_at": retry_at}
     if claim.row.exists():
         Delivery.objects.filter(id=claim.subject).update(**outcome, attempts=tries, updated_at=timezone.now())
-        if retry_at:  # a job that has been let go of is not removed when its run ends
-            claim.row.update(claim="", due_at=retry_at, attempts=0)
+        if retry_at:
+            claim.put_back(retry_at)
 
 
 async def run(claim: Claim) -> None:
@@ -57,7 +57,7 @@ async def run(claim: Claim) -> None:
             raise UndeliveredError("Sending it broke down again and again. The server's log has more.", final=True)
         note = await _announce(claim, delivery)
     except StepError as error:
-        retry_at = _retry_time(error, tries)
+        retry_at = retry_time(error, tries)
         await database.write(_record, claim, tries, "retrying" if retry_at else "failed", error.message, retry_at)
     else:
         await database.write(_record, claim, tries, "sent", note)

@@ -12,6 +12,18 @@ const PROPERTIES = {
     type: "object",
     description: "What each conversation starts with. Steps read one as `{{ name }}`.",
   },
+  inputs: {
+    title: "Inputs",
+    type: "array",
+    "x-widget": "parameters",
+    description: "What a run without a chat is given. Each becomes a variable.",
+  },
+  outputs: {
+    title: "Outputs",
+    type: "array",
+    "x-widget": "parameters",
+    description: "What such a run gives back. An End step fills them in.",
+  },
   timezone: {
     title: "Time zone",
     description: "Decides what `now` and “tomorrow” mean.",

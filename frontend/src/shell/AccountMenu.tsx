@@ -1,5 +1,5 @@
 import { ActionIcon, Menu } from "@mantine/core";
-import { IconLock, IconLogout, IconUserCircle } from "@tabler/icons-react";
+import { IconApi, IconLock, IconLogout, IconUserCircle } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { api } from "../api/client";
@@ -27,6 +27,9 @@ export function AccountMenu() {
         </Menu.Label>
         <Menu.Item component={Link} to="/password" leftSection={<IconLock size={16} />}>
           Change password
+        </Menu.Item>
+        <Menu.Item component={Link} to="/api-docs" leftSection={<IconApi size={16} />}>
+          API reference
         </Menu.Item>
         <Menu.Item leftSection={<IconLogout size={16} />} onClick={() => signOut.mutate()}>
           Sign out

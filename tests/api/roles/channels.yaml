@@ -1,3 +1,12 @@
 GET /api/v1/flows/{key}/channels: viewer
 PUT /api/v1/flows/{key}/channels/{kind}: author
 POST /api/v1/flows/{key}/channels/{kind}/secret: author
+GET /api/v1/flows/{key}/runs: viewer
+POST /api/v1/flows/{key}/runs: operator
+GET /api/v1/flows/{key}/signature: viewer
+POST /api/v1/flows/{key}/webhook: anyone
+GET /api/v1/runs/{id}: viewer
+GET /v1/models: viewer
+GET /v1/models/{key}: viewer
+POST /v1/chat/completions: operator
+POST /mcp: operator

@@ -4,6 +4,7 @@ import { useState } from "react";
 import { ApiError, api } from "../../api/client";
 import { stringifyJson } from "../../api/json";
 import { queryClient } from "../../api/queries";
+import type { FormOptions } from "../../forms/context";
 import { SchemaForm } from "../../forms/SchemaForm";
 import { confirmThen } from "../../shell/confirm";
 import { withQuotes } from "../../shell/format";
@@ -17,7 +18,7 @@ type Props = { flowKey: string; channel: Channel };
 const refresh = (flowKey: string) => queryClient.invalidateQueries({ queryKey: ["channels", flowKey] });
 
 /** A channel's settings, drawn from its schema, with the buttons that switch it on and off. */
-export function ChannelForm({ flowKey, channel }: Props) {
+export function ChannelForm({ flowKey, channel, widgets }: Props & Pick<FormOptions, "widgets">) {
   const mayChange = useMay("author");
   const [edited, setEdited] = useState<Channel["config"]>();
   const config = edited ?? channel.config;
@@ -37,7 +38,14 @@ export function ChannelForm({ flowKey, channel }: Props) {
   const complaint = problems.length === 0 && (save.error?.message ?? withQuotes(channel.problem));
   return (
     <Stack maw={620}>
-      <SchemaForm schema={channel.form} value={config} onChange={setEdited} problems={problems} readOnly={!mayChange} />
+      <SchemaForm
+        widgets={widgets}
+        schema={channel.form}
+        value={config}
+        onChange={setEdited}
+        problems={problems}
+        readOnly={!mayChange}
+      />
       {complaint && (
         <Alert color="red" p="xs">
           {complaint}

@@ -13,6 +13,10 @@ export function KeyNote() {
       ) : (
         "Ask an admin for one."
       )}
+      {" · "}
+      <Anchor component={Link} href="/api-docs" inherit underline="always">
+        API reference
+      </Anchor>
     </Text>
   );
 }

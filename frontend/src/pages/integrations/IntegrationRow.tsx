@@ -26,6 +26,7 @@ const ICONS: Record<string, TablerIcon> = {
   http: IconWorld,
   sql: IconDatabase,
   smtp: IconMail,
+  imap: IconMail,
   web_search: IconWorldSearch,
 };
 /** The settings that tell one integration from another of its kind. */

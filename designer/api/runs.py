@@ -1,0 +1,131 @@
+from datetime import datetime
+from typing import Literal
+
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from pydantic import BaseModel, Field, HttpUrl
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from designer.api.base import ID, KEY, PAGE_SIZE, View, page, page_of, query_of
+from designer.models import Role
+from flows.actions import runs
+from flows.actions.channels import webhook
+from flows.actions.drafts import get_flow
+from flows.actions.signatures import header_of, schema_of
+from flows.definition.bindings import PRODUCTION, EnvironmentName
+from flows.definition.fields import Settings
+from flows.definition.values import JsonObject
+from flows.engine.state import Error
+from flows.models import channel
+from flows.runtime.origins import live_origin
+from flows.services.webhooks import HEADERS
+
+
+class NewRun(Settings):
+    inputs: JsonObject = {}
+    callback_url: HttpUrl | None = Field(None, description="Is posted the result, in place of the flow's callback.")
+    environment: EnvironmentName = PRODUCTION
+
+
+class RunCallback(BaseModel):
+    status: Literal["sending", "sent", "retrying", "failed"]
+    attempts: int
+    note: str
+
+
+class FlowRun(BaseModel):
+    id: str = Field(description="Also that of its conversation, which holds the trace.")
+    flow: str
+    environment: str
+    trigger: Literal["api", "webhook", "schedule"]
+    status: Literal["queued", "running", "waiting", "succeeded", "failed"]
+    waiting_for: Literal["approval", "plan", "handoff", "event", "timer", "user"] | None = None
+    inputs: JsonObject
+    outputs: JsonObject | None = None
+    error: Error | None = None
+    callback: RunCallback | None
+    created_at: datetime
+    finished_at: datetime | None
+
+
+class AcceptedRun(BaseModel):
+    id: str
+
+
+class FlowSignature(BaseModel):
+    inputs: JsonObject = Field(description="A JSON Schema.")
+    outputs: JsonObject = Field(description="A JSON Schema.")
+
+
+class RunFilter(BaseModel):
+    after: str | None = Field(None, pattern="^[0-9a-f]{32}$")
+
+
+class SignatureFilter(BaseModel):
+    environment: EnvironmentName = PRODUCTION
+
+
+def _shown(*found: channel.Run) -> list[FlowRun]:
+    return [FlowRun.model_validate(each) for each in runs.describe(list(found))]
+
+
+class RunList(View):
+    role_to_change = Role.OPERATOR
+
+    @extend_schema(operation_id="flow_runs_list", parameters=query_of(RunFilter), responses=page_of(FlowRun))
+    def get(self, request: Request, key: str) -> Response:
+        """The newest first."""
+        found = runs.runs_of(get_flow(key).key, self.query(RunFilter).after)
+        return page(request, _shown(*found[: PAGE_SIZE + 1]), lambda run: run.id)
+
+    @extend_schema(
+        operation_id="flow_runs_create",
+        request=NewRun,
+        responses={202: FlowRun},
+        parameters=[
+            OpenApiParameter("Idempotency-Key", location="header", description="A repeat is not a second run.")
+        ],
+    )
+    def post(self, request: Request, key: str) -> Response:
+        """Start a run in the background."""
+        wanted, once = self.body(NewRun), request.headers.get("Idempotency-Key")
+        origin = live_origin(key, wanted.environment, "run")
+        return Response(
+            _shown(runs.start_run(origin, wanted.inputs, once, str(wanted.callback_url or "")))[0], status=202
+        )
+
+
+class RunDetail(View):
+    @extend_schema(operation_id="flow_runs_retrieve", responses=FlowRun)
+    def get(self, request: Request, id: str) -> Response:
+        """A run's status, and in time its outputs."""
+        return Response(_shown(runs.get_run(id))[0])
+
+
+class Signature(View):
+    @extend_schema(parameters=query_of(SignatureFilter), responses=FlowSignature)
+    def get(self, request: Request, key: str) -> Response:
+        """The inputs and outputs of the live version."""
+        header = header_of(live_origin(key, self.query(SignatureFilter).environment).version_id)
+        return Response(FlowSignature(inputs=schema_of(header.inputs), outputs=schema_of(header.outputs)))
+
+
+class IncomingWebhook(View):
+    authentication_classes = permission_classes = ()
+
+    @extend_schema(
+        request=dict,
+        responses={202: AcceptedRun},
+        parameters=[OpenApiParameter(name, location="header", required=True) for name in HEADERS],
+    )
+    def post(self, request: Request, key: str) -> Response:
+        """Start a run with the body as its inputs. In place of a key, it is signed as Standard Webhooks specifies."""
+        return Response(AcceptedRun(id=webhook.receive(key, request.headers, request.body).pk), status=202)
+
+
+ROUTES = {
+    f"flows/{KEY}/runs": RunList,
+    f"flows/{KEY}/signature": Signature,
+    f"flows/{KEY}/webhook": IncomingWebhook,
+    f"runs/{ID}": RunDetail,
+}

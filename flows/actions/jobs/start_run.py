@@ -1,0 +1,16 @@
+"""Starts a run's conversation, unless an earlier try has."""
+
+from flows.actions import conversations
+from flows.actions.conversations import Opening, Prelude
+from flows.definition.values import load
+from flows.models import Conversation, database
+from flows.models.channel import Run
+from flows.runtime.jobs import Claim
+from flows.runtime.lease import Origin
+
+
+async def run(claim: Claim) -> None:
+    wanted = await database.read(Run.objects.filter(pk=claim.subject).first)
+    if wanted and not await database.read(Conversation.objects.filter(id=wanted.pk).exists):
+        origin, opening = Origin(**load(wanted.origin)), Opening(variables=load(wanted.inputs))
+        await conversations.start(claim.runtime, origin, opening, prelude=Prelude(wanted.pk)).store()

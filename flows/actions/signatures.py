@@ -1,0 +1,59 @@
+"""A flow's typed inputs and outputs."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from flows.definition.arguments import Signature
+from flows.definition.flow import Header
+from flows.definition.functions import Parameter, object_schema
+from flows.definition.problems import InvalidError
+from flows.definition.values import JsonObject, dump, load
+from flows.engine.state import State
+from flows.models import Conversation, Record
+from flows.services.versions import read_version
+
+
+@lru_cache(200)
+def header_of(version: int) -> Header:
+    return read_version(version).header
+
+
+def schema_of(declared: Sequence[Parameter]) -> JsonObject:
+    """With none declared, any will do."""
+    return object_schema(declared) | {"additionalProperties": not declared}
+
+
+def _checked(declared: Sequence[Parameter], given: JsonObject) -> JsonObject:
+    try:
+        return Signature("this", "", schema_of(declared)).read(dump(given))[0]
+    except ValueError as error:
+        raise ValueError(str(error).removeprefix("Wrong arguments for this. ")) from None
+
+
+def checked_inputs(version: int, given: JsonObject) -> JsonObject:
+    try:
+        return _checked(header_of(version).inputs, given)
+    except ValueError as error:
+        raise InvalidError(f"The inputs do not fit the flow: {error}") from None
+
+
+def _failure(kind: str, message: str, step: str | None = None) -> JsonObject:
+    return {"outputs": None, "error": {"kind": kind, "message": message, "step": step}}
+
+
+def result_of(conversation: Conversation) -> JsonObject | None:
+    """Its `outputs` or its `error`, once it is over or has failed with no user there to try again."""
+    if error := conversation.status != "running" and State.load(conversation.state).error:
+        return _failure(error.kind, error.message, error.step)
+    if conversation.status != "ended":
+        return None
+    records = Record.objects.filter(conversation=conversation, events__contains='"type":"ended"').order_by("-seq")
+    ended = next(event for record in records for event in load(record.events) if event["type"] == "ended")
+    if "outputs" not in ended:
+        return _failure("unfinished", ended.get("reason", "It was ended before it had finished."))
+    try:
+        return {"outputs": _checked(header_of(conversation.version_id).outputs, ended["outputs"]), "error": None}
+    except ValueError as wrong:
+        return _failure(
+            "outputs", f"The flow ended without the outputs that it declares: {wrong}", conversation.last_step
+        )

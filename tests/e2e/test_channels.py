@@ -1,0 +1,58 @@
+from playwright.sync_api import expect
+
+from tests.e2e.browsing import accessibility_faults
+from tests.support.channels import channel, quote_flow
+from tests.support.waiting import until
+
+
+def test_an_author_types_a_flow_and_opens_its_channels(edit, page, server, console):
+    console.allow("status of 400")
+    document = quote_flow()
+    key, nights = document["key"], document.pop("inputs")[0]
+    edit(document | {"inputs": [nights]})
+    page.get_by_role("button", name="Flow settings").click()
+    page.get_by_role("button", name="Add input").click()
+    page.locator("[data-field='inputs.1.name'] input").fill("guest")
+    page.keyboard.press("Tab")
+    until(lambda: page.wait_for_timeout(50) or server.json("GET", f"/flows/{key}")["inputs"][-1]["name"] == "guest")
+    server.json("POST", f"/flows/{key}/publish")
+
+    def open_section(name):
+        page.get_by_role("navigation", name="Channels").get_by_role("link", name=name).click()
+        expect(page.get_by_role("heading", name=name)).to_be_visible()
+
+    page.get_by_role("link", name="Channels").click()
+    open_section("Runs")
+    page.get_by_role("button", name="Start a run").click()
+    page.get_by_label("Guest").fill("Ann")
+    page.get_by_label("Nights").fill("2")
+    page.get_by_role("button", name="Start", exact=True).click()
+    expect(page.get_by_text("total: 160, guest: Ann")).to_be_visible()
+    assert accessibility_faults(page) == []
+
+    open_section("Schedule")
+    page.get_by_role("button", name="Monthly").click()
+    page.get_by_role("button", name="Switch on").click()
+    expect(page.get_by_text("is a required property")).to_be_visible()
+    page.get_by_label("Nights").fill("1")
+    page.get_by_label("Guest").fill("Bob")
+    page.get_by_role("button", name="Switch on").click()
+    expect(page.get_by_text("The next run starts")).to_be_visible()
+    assert accessibility_faults(page) == []
+    page.get_by_role("button", name="Switch off").click()
+
+    open_section("Webhook")
+    page.get_by_role("button", name="Switch on").click()
+    page.get_by_role("button", name="Make a secret").click()
+    assert page.get_by_label("Secret", exact=True).input_value().startswith("whsec_")
+    page.get_by_role("button", name="Done").click()
+    assert channel(server, key, "webhook")["has_secret"]
+
+    open_section("MCP server")
+    page.get_by_role("button", name="Switch on").click()
+    page.get_by_role("link", name="API reference").click()
+    page.get_by_label("Search the routes").fill("post /runs background")
+    page.get_by_role("button", name="/api/v1/flows/{key}/runs").click()
+    expect(page.get_by_text("It needs the role operator.")).to_be_visible()
+    expect(page.get_by_text("callback_url")).to_be_visible()
+    assert accessibility_faults(page) == []
