@@ -62,6 +62,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The conversation, with all its messages. */
         get: operations["api_v1_conversations_retrieve"];
         put?: never;
         post?: never;
@@ -95,6 +96,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The trace, the oldest event first. */
         get: operations["api_v1_conversations_events_retrieve"];
         put?: never;
         post?: never;
@@ -146,6 +148,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
+        /** @description Upload a file, for a message's `files`. */
         post: operations["api_v1_conversations_files_create"];
         delete?: never;
         options?: never;
@@ -408,6 +411,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description Download a conversation's file. */
         get: operations["api_v1_files_retrieve"];
         put?: never;
         post?: never;
@@ -914,6 +918,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/flows/{key}/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The newest first. */
+        get: operations["flow_runs_list"];
+        put?: never;
+        /** @description Start a run in the background. */
+        post: operations["flow_runs_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/flows/{key}/signature": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The inputs and outputs of the live version. */
+        get: operations["api_v1_flows_signature_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/flows/{key}/solution": {
         parameters: {
             query?: never;
@@ -962,6 +1001,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/flows/{key}/webhook": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Start a run with the body as its inputs. In place of a key, it is signed as Standard Webhooks specifies. */
+        post: operations["api_v1_flows_webhook_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/integration-kinds": {
         parameters: {
             query?: never;
@@ -1001,8 +1057,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description Without their secrets. */
         get: operations["api_v1_integrations_retrieve"];
         put?: never;
+        /** @description Connect a model, a database or another system. */
         post: operations["api_v1_integrations_create"];
         delete?: never;
         options?: never;
@@ -1514,6 +1572,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/runs/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A run's status, and in time its outputs. */
+        get: operations["flow_runs_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/schema": {
         parameters: {
             query?: never;
@@ -1863,7 +1938,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Start a conversation on the published version. */
+        /** @description Start a conversation on the published version. */
         post: operations["turn_start"];
         delete?: never;
         options?: never;
@@ -1880,7 +1955,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Send the user's message. */
+        /** @description Send the user's message. */
         post: operations["turn_send"];
         delete?: never;
         options?: never;
@@ -1897,7 +1972,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Stop the running turn. */
+        /** @description Stop the running turn. */
         post: operations["turn_stop"];
         delete?: never;
         options?: never;
@@ -1914,7 +1989,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Approve or reject, or settle a check. */
+        /** @description Approve or reject, or settle a check. */
         post: operations["turn_decide"];
         delete?: never;
         options?: never;
@@ -1931,8 +2006,76 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Take a chat, write in it, close it or give it back. */
+        /** @description Take a chat, write in it, close it or give it back. */
         post: operations["turn_handle"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The published flows, as models. */
+        get: operations["models_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/models/{key}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description One of them. */
+        get: operations["models_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/chat/completions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Send the last message to the conversation that has this history, or to a new one. */
+        post: operations["chat_completions"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/mcp": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description The MCP server, on streamable HTTP. Its tools are the flows whose MCP channel is on. */
+        post: operations["mcp"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1943,6 +2086,11 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** AcceptedRun */
+        AcceptedRun: {
+            /** Id */
+            id: string;
+        };
         /** Account */
         Account: {
             /** Username */
@@ -3427,6 +3575,78 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** FlowRun */
+        FlowRun: {
+            /**
+             * Id
+             * @description Also that of its conversation, which holds the trace.
+             */
+            id: string;
+            /** Flow */
+            flow: string;
+            /** Environment */
+            environment: string;
+            /**
+             * Trigger
+             * @enum {string}
+             */
+            trigger: "api" | "webhook" | "schedule";
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "queued" | "running" | "waiting" | "succeeded" | "failed";
+            /**
+             * Waiting For
+             * @default null
+             */
+            waiting_for: ("approval" | "plan" | "handoff" | "event" | "timer" | "user") | null;
+            /** Inputs */
+            inputs: {
+                [key: string]: unknown;
+            };
+            /**
+             * Outputs
+             * @default null
+             */
+            outputs: {
+                [key: string]: unknown;
+            } | null;
+            /** @default null */
+            error: components["schemas"]["Error"] | null;
+            callback: components["schemas"]["RunCallback"] | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Finished At */
+            finished_at: string | null;
+        };
+        /** FlowRunPage */
+        FlowRunPage: {
+            /** Results */
+            results: components["schemas"]["FlowRun"][];
+            /** Next */
+            next: string | null;
+        };
+        /** FlowSignature */
+        FlowSignature: {
+            /**
+             * Inputs
+             * @description A JSON Schema.
+             */
+            inputs: {
+                [key: string]: unknown;
+            };
+            /**
+             * Outputs
+             * @description A JSON Schema.
+             */
+            outputs: {
+                [key: string]: unknown;
+            };
+        };
         /** Forked */
         Forked: {
             /** Id */
@@ -4237,6 +4457,27 @@ export interface components {
              */
             matching: components["schemas"]["ConversationFilter"];
         };
+        /** NewRun */
+        NewRun: {
+            /**
+             * Inputs
+             * @default {}
+             */
+            inputs: {
+                [key: string]: unknown;
+            };
+            /**
+             * Callback Url
+             * @description Is posted the result, in place of the flow's callback.
+             * @default null
+             */
+            callback_url: string | null;
+            /**
+             * Environment
+             * @default production
+             */
+            environment: string;
+        };
         /** NewSet */
         NewSet: {
             /**
@@ -4926,6 +5167,18 @@ export interface components {
              * @default false
              */
             allow_missing: boolean;
+        };
+        /** RunCallback */
+        RunCallback: {
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "sending" | "sent" | "retrying" | "failed";
+            /** Attempts */
+            attempts: number;
+            /** Note */
+            note: string;
         };
         /** RunOptions */
         RunOptions: {
@@ -5682,6 +5935,186 @@ export interface components {
              */
             id: string | null;
         };
+        /** FlowAsModel */
+        FlowAsModel: {
+            /** Id */
+            id: string;
+            /**
+             * Object
+             * @default model
+             * @constant
+             */
+            object: "model";
+            /** Created */
+            created: number;
+            /**
+             * Owned By
+             * @default patchbay
+             */
+            owned_by: string;
+        };
+        /** ModelList */
+        ModelList: {
+            /**
+             * Object
+             * @default list
+             * @constant
+             */
+            object: "list";
+            /** Data */
+            data: components["schemas"]["FlowAsModel"][];
+        };
+        /** Answer */
+        Answer: {
+            /**
+             * Role
+             * @default assistant
+             * @constant
+             */
+            role: "assistant";
+            /** Content */
+            content: string;
+        };
+        /** Choice */
+        Choice: {
+            /**
+             * Index
+             * @default 0
+             */
+            index: number;
+            message: components["schemas"]["Answer"];
+            /**
+             * Finish Reason
+             * @default stop
+             * @constant
+             */
+            finish_reason: "stop";
+        };
+        /** Usage */
+        Usage: {
+            /** Prompt Tokens */
+            prompt_tokens: number;
+            /** Completion Tokens */
+            completion_tokens: number;
+            /** Total Tokens */
+            total_tokens: number;
+        };
+        /** Completion */
+        Completion: {
+            /** Id */
+            id: string;
+            /**
+             * Object
+             * @default chat.completion
+             * @constant
+             */
+            object: "chat.completion";
+            /** Created */
+            created: number;
+            /** Model */
+            model: string;
+            /** Choices */
+            choices: components["schemas"]["Choice"][];
+            usage: components["schemas"]["Usage"];
+        };
+        /** ChatMessage */
+        ChatMessage: {
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "user" | "assistant" | "system" | "developer" | "tool" | "function";
+            /**
+             * Content
+             * @default null
+             */
+            content: string | components["schemas"]["TextPart"][] | null;
+        };
+        /** StreamOptions */
+        StreamOptions: {
+            /**
+             * Include Usage
+             * @default null
+             */
+            include_usage: boolean | null;
+        };
+        /** TextPart */
+        TextPart: {
+            /**
+             * Type
+             * @constant
+             */
+            type: "text";
+            /** Text */
+            text: string;
+        };
+        /**
+         * CompletionRequest
+         * @description The flow has its own instructions, functions and model, so system messages and other options are ignored.
+         */
+        CompletionRequest: {
+            /**
+             * Model
+             * @description The flow's key.
+             */
+            model: string;
+            /** Messages */
+            messages: components["schemas"]["ChatMessage"][];
+            /**
+             * User
+             * @default null
+             */
+            user: string | null;
+            /**
+             * Stream
+             * @default null
+             */
+            stream: boolean | null;
+            /** @default null */
+            stream_options: components["schemas"]["StreamOptions"] | null;
+            /**
+             * N
+             * @default null
+             */
+            n: 1 | null;
+            /**
+             * Variables
+             * @description For a conversation that this request starts.
+             * @default {}
+             */
+            variables: {
+                [key: string]: unknown;
+            };
+            /**
+             * Environment
+             * @default production
+             */
+            environment: string;
+        };
+        /** RefusedField */
+        RefusedField: {
+            /** Step */
+            step: string | null;
+            /** Field */
+            field: string | null;
+            /** Message */
+            message: string;
+            /**
+             * Severity
+             * @enum {string}
+             */
+            severity: "error" | "warning";
+        };
+        /** Refusal */
+        Refusal: {
+            /** Detail */
+            detail: string;
+            /**
+             * Problems
+             * @default []
+             */
+            problems: components["schemas"]["RefusedField"][];
+        };
     };
     responses: never;
     parameters: never;
@@ -5708,19 +6141,28 @@ export interface operations {
                     "application/json": components["schemas"]["AssigneePage"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_audit_retrieve: {
         parameters: {
             query?: {
                 /** @description A user's or a key's name. */
-                actor?: string | null;
-                after?: number | null;
-                area?: ("flow" | "environment" | "channel" | "task" | "plan" | "evaluation" | "knowledge" | "integration" | "notification" | "user" | "key" | "data" | "backup") | null;
+                actor?: string;
+                after?: number;
+                area?: "flow" | "environment" | "channel" | "task" | "plan" | "evaluation" | "knowledge" | "integration" | "notification" | "user" | "key" | "data" | "backup";
                 /** @description Part of a name, a title or a comment. */
-                search?: string | null;
-                since?: string | null;
-                until?: string | null;
+                search?: string;
+                since?: string;
+                until?: string;
             };
             header?: never;
             path?: never;
@@ -5736,37 +6178,46 @@ export interface operations {
                     "application/json": components["schemas"]["AuditEntryPage"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     conversations_list: {
         parameters: {
             query?: {
-                after?: string | null;
-                environment?: string | null;
-                error?: boolean | null;
+                after?: string;
+                environment?: string;
+                error?: boolean;
                 /** @description The user gave a reply this thumb. */
-                feedback?: ("up" | "down") | null;
-                flow?: string | null;
+                feedback?: "up" | "down";
+                flow?: string;
                 /** @description It called this function. */
-                function?: string | null;
-                goal?: boolean | null;
-                handoff?: boolean | null;
-                last_step?: string | null;
+                function?: string;
+                goal?: boolean;
+                handoff?: boolean;
+                last_step?: string;
                 /** @description At least these seconds of work for each message. */
-                latency?: number | null;
+                latency?: number;
                 /** @description Those of drafts, in place of those of published versions. */
                 preview?: boolean;
-                since?: string | null;
+                since?: string;
                 /** @description By default, any but evaluations. */
-                source?: string | null;
-                status?: ("running" | "waiting" | "ended" | "failed") | null;
+                source?: string;
+                status?: "running" | "waiting" | "ended" | "failed";
                 /** @description It entered this step. */
-                step?: string | null;
+                step?: string;
                 /** @description In any message. */
-                text?: string | null;
-                until?: string | null;
-                user?: string | null;
-                version?: number | null;
+                text?: string;
+                until?: string;
+                user?: string;
+                version?: number;
             };
             header?: never;
             path?: never;
@@ -5780,6 +6231,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ConversationInfoPage"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -5803,6 +6263,15 @@ export interface operations {
                     "application/json": components["schemas"]["WholeConversation"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_conversations_debugger_retrieve: {
@@ -5824,6 +6293,15 @@ export interface operations {
                     "application/json": components["schemas"]["Debugger"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_conversations_debugger_create: {
@@ -5838,8 +6316,6 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": components["schemas"]["DebugCommand"];
-                "application/x-www-form-urlencoded": components["schemas"]["DebugCommand"];
-                "multipart/form-data": components["schemas"]["DebugCommand"];
             };
         };
         responses: {
@@ -5849,6 +6325,15 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
             };
         };
     };
@@ -5873,6 +6358,15 @@ export interface operations {
                     "application/json": components["schemas"]["EventPage"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_conversations_feedback_retrieve: {
@@ -5894,6 +6388,15 @@ export interface operations {
                     "application/json": components["schemas"]["FeedbackPage"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_conversations_feedback_update: {
@@ -5909,8 +6412,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["Thumb"];
-                "application/x-www-form-urlencoded": components["schemas"]["Thumb"];
-                "multipart/form-data": components["schemas"]["Thumb"];
             };
         };
         responses: {
@@ -5920,6 +6421,15 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
             };
         };
     };
@@ -5949,6 +6459,15 @@ export interface operations {
                     "application/json": components["schemas"]["File"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_conversations_forks_create: {
@@ -5963,8 +6482,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["NewFork"];
-                "application/x-www-form-urlencoded": components["schemas"]["NewFork"];
-                "multipart/form-data": components["schemas"]["NewFork"];
             };
         };
         responses: {
@@ -5974,6 +6491,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Forked"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -5998,6 +6524,15 @@ export interface operations {
                     "application/json": components["schemas"]["ModelExchange"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_conversations_versions_retrieve: {
@@ -6019,6 +6554,15 @@ export interface operations {
                     "application/json": components["schemas"]["RanVersionPage"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_curl_create: {
@@ -6031,8 +6575,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["CurlCommand"];
-                "application/x-www-form-urlencoded": components["schemas"]["CurlCommand"];
-                "multipart/form-data": components["schemas"]["CurlCommand"];
             };
         };
         responses: {
@@ -6042,6 +6584,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CurlRequest"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -6056,8 +6607,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["IntegrationTrial"];
-                "application/x-www-form-urlencoded": components["schemas"]["IntegrationTrial"];
-                "multipart/form-data": components["schemas"]["IntegrationTrial"];
             };
         };
         responses: {
@@ -6067,6 +6616,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["DatabaseTablePage"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -6088,6 +6646,15 @@ export interface operations {
                     "application/json": components["schemas"]["NamedEnvironmentPage"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_environments_create: {
@@ -6100,8 +6667,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["NamedEnvironment"];
-                "application/x-www-form-urlencoded": components["schemas"]["NamedEnvironment"];
-                "multipart/form-data": components["schemas"]["NamedEnvironment"];
             };
         };
         responses: {
@@ -6111,6 +6676,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["NamedEnvironment"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -6133,6 +6707,15 @@ export interface operations {
                 };
                 content?: never;
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_evaluation_forms_retrieve: {
@@ -6150,6 +6733,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["EvaluationForms"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -6173,6 +6765,15 @@ export interface operations {
                     "application/json": components["schemas"]["EvaluationResult"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_evaluations_comparison_retrieve: {
@@ -6193,6 +6794,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ComparedPage"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -6218,6 +6828,15 @@ export interface operations {
                     };
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_evaluations_gaps_create: {
@@ -6239,6 +6858,15 @@ export interface operations {
                     "application/json": components["schemas"]["EvaluationInfo"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_evaluations_stop_create: {
@@ -6258,6 +6886,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["EvaluationInfo"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -6284,6 +6921,15 @@ export interface operations {
                 };
                 content?: never;
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_examples_retrieve: {
@@ -6301,6 +6947,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ExamplePage"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -6324,6 +6979,15 @@ export interface operations {
                     "application/octet-stream": string;
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_flow_schema_retrieve: {
@@ -6343,6 +7007,15 @@ export interface operations {
                     "application/json": {
                         [key: string]: unknown;
                     };
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -6367,6 +7040,15 @@ export interface operations {
                     "application/json": components["schemas"]["FlowInfoPage"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_flows_create: {
@@ -6379,8 +7061,6 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": components["schemas"]["NewFlow"];
-                "application/x-www-form-urlencoded": components["schemas"]["NewFlow"];
-                "multipart/form-data": components["schemas"]["NewFlow"];
             };
         };
         responses: {
@@ -6390,6 +7070,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["FlowInfo"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -6415,6 +7104,15 @@ export interface operations {
                     };
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_flows_update: {
@@ -6433,12 +7131,6 @@ export interface operations {
                 "application/json": {
                     [key: string]: unknown;
                 };
-                "application/x-www-form-urlencoded": {
-                    [key: string]: unknown;
-                };
-                "multipart/form-data": {
-                    [key: string]: unknown;
-                };
             };
         };
         responses: {
@@ -6450,6 +7142,15 @@ export interface operations {
                     "application/json": {
                         [key: string]: unknown;
                     };
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -6475,6 +7176,15 @@ export interface operations {
                     "application/json": components["schemas"]["CallingFlowPage"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_flows_callers_create: {
@@ -6489,8 +7199,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["Republishing"];
-                "application/x-www-form-urlencoded": components["schemas"]["Republishing"];
-                "multipart/form-data": components["schemas"]["Republishing"];
             };
         };
         responses: {
@@ -6502,13 +7210,22 @@ export interface operations {
                     "application/json": components["schemas"]["CallingFlowPage"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_flows_changes_retrieve: {
         parameters: {
             query?: {
                 /** @description By default the draft. */
-                after?: number | null;
+                after?: number;
                 /** @description By default the live version. */
                 before?: number | "none" | null;
                 environment?: string;
@@ -6527,6 +7244,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["FlowChanges"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -6550,6 +7276,15 @@ export interface operations {
                     "application/json": components["schemas"]["ChannelPage"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_flows_channels_update: {
@@ -6565,8 +7300,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["ChannelChange"];
-                "application/x-www-form-urlencoded": components["schemas"]["ChannelChange"];
-                "multipart/form-data": components["schemas"]["ChannelChange"];
             };
         };
         responses: {
@@ -6576,6 +7309,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Channel"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -6600,6 +7342,15 @@ export interface operations {
                     "application/json": components["schemas"]["ChannelSecret"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_flows_chat_usage_retrieve: {
@@ -6619,6 +7370,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ChatUsage"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -6642,6 +7402,15 @@ export interface operations {
                     "text/plain": string;
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     flow_environments_list: {
@@ -6661,6 +7430,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["FlowEnvironmentPage"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -6685,6 +7463,15 @@ export interface operations {
                     "application/json": components["schemas"]["Bindings"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_flows_environments_bindings_update: {
@@ -6700,8 +7487,6 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": components["schemas"]["Bindings"];
-                "application/x-www-form-urlencoded": components["schemas"]["Bindings"];
-                "multipart/form-data": components["schemas"]["Bindings"];
             };
         };
         responses: {
@@ -6711,6 +7496,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["FlowEnvironment"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -6728,8 +7522,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["Promotion"];
-                "application/x-www-form-urlencoded": components["schemas"]["Promotion"];
-                "multipart/form-data": components["schemas"]["Promotion"];
             };
         };
         responses: {
@@ -6739,6 +7531,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["FlowEnvironment"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -6762,6 +7563,15 @@ export interface operations {
                 };
                 content?: never;
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_flows_evaluation_reports_create: {
@@ -6776,8 +7586,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["ReportedRun"];
-                "application/x-www-form-urlencoded": components["schemas"]["ReportedRun"];
-                "multipart/form-data": components["schemas"]["ReportedRun"];
             };
         };
         responses: {
@@ -6787,6 +7595,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["EvaluationInfo"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -6810,6 +7627,15 @@ export interface operations {
                     "application/json": components["schemas"]["SetInfoPage"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_flows_evaluation_sets_create: {
@@ -6824,8 +7650,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["NewSet"];
-                "application/x-www-form-urlencoded": components["schemas"]["NewSet"];
-                "multipart/form-data": components["schemas"]["NewSet"];
             };
         };
         responses: {
@@ -6835,6 +7659,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SetInfo"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -6861,6 +7694,15 @@ export interface operations {
                     };
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_flows_evaluation_sets_update: {
@@ -6880,12 +7722,6 @@ export interface operations {
                 "application/json": {
                     [key: string]: unknown;
                 };
-                "application/x-www-form-urlencoded": {
-                    [key: string]: unknown;
-                };
-                "multipart/form-data": {
-                    [key: string]: unknown;
-                };
             };
         };
         responses: {
@@ -6897,6 +7733,15 @@ export interface operations {
                     "application/json": {
                         [key: string]: unknown;
                     };
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -6920,6 +7765,15 @@ export interface operations {
                 };
                 content?: never;
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_flows_evaluation_sets_cases_create: {
@@ -6935,8 +7789,6 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": components["schemas"]["NewCases"];
-                "application/x-www-form-urlencoded": components["schemas"]["NewCases"];
-                "multipart/form-data": components["schemas"]["NewCases"];
             };
         };
         responses: {
@@ -6946,6 +7798,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AddedCases"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -6967,7 +7828,18 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/yaml": string;
+                    "application/yaml": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -6994,6 +7866,15 @@ export interface operations {
                     "application/json": components["schemas"]["EvaluationInfoPage"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_flows_evaluation_sets_runs_create: {
@@ -7009,8 +7890,6 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": components["schemas"]["RunOptions"];
-                "application/x-www-form-urlencoded": components["schemas"]["RunOptions"];
-                "multipart/form-data": components["schemas"]["RunOptions"];
             };
         };
         responses: {
@@ -7020,6 +7899,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["EvaluationInfo"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -7051,6 +7939,15 @@ export interface operations {
                     "application/json": components["schemas"]["AddedCases"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_flows_export_retrieve: {
@@ -7069,7 +7966,18 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/yaml": string;
+                    "application/yaml": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -7079,12 +7987,12 @@ export interface operations {
             query?: {
                 /** @description Up to and including today. One comes by the hour, over 100 by the week. */
                 days?: number;
-                environment?: string | null;
+                environment?: string;
                 /** @description The way in, such as `api`. */
-                source?: string | null;
+                source?: string;
                 /** @description Where the days begin and end. */
                 timezone?: string;
-                version?: number | null;
+                version?: number;
             };
             header?: never;
             path: {
@@ -7100,6 +8008,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["HeatMap"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -7123,6 +8040,15 @@ export interface operations {
                     "application/json": components["schemas"]["FlowInfo"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_flows_info_partial_update: {
@@ -7137,8 +8063,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["PatchedFlowChange"];
-                "application/x-www-form-urlencoded": components["schemas"]["PatchedFlowChange"];
-                "multipart/form-data": components["schemas"]["PatchedFlowChange"];
             };
         };
         responses: {
@@ -7150,6 +8074,15 @@ export interface operations {
                     "application/json": components["schemas"]["FlowInfo"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_flows_monitoring_retrieve: {
@@ -7157,12 +8090,12 @@ export interface operations {
             query?: {
                 /** @description Up to and including today. One comes by the hour, over 100 by the week. */
                 days?: number;
-                environment?: string | null;
+                environment?: string;
                 /** @description The way in, such as `api`. */
-                source?: string | null;
+                source?: string;
                 /** @description Where the days begin and end. */
                 timezone?: string;
-                version?: number | null;
+                version?: number;
             };
             header?: never;
             path: {
@@ -7178,6 +8111,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Dashboard"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -7201,6 +8143,15 @@ export interface operations {
                     "application/json": components["schemas"]["KeptPlanPage"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_flows_previews_create: {
@@ -7215,8 +8166,6 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": components["schemas"]["NewPreview"];
-                "application/x-www-form-urlencoded": components["schemas"]["NewPreview"];
-                "multipart/form-data": components["schemas"]["NewPreview"];
             };
         };
         responses: {
@@ -7226,6 +8175,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Preview"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -7251,6 +8209,15 @@ export interface operations {
                     "application/json": components["schemas"]["PublishReview"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_flows_publish_create: {
@@ -7265,8 +8232,6 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": components["schemas"]["Publishing"];
-                "application/x-www-form-urlencoded": components["schemas"]["Publishing"];
-                "multipart/form-data": components["schemas"]["Publishing"];
             };
         };
         responses: {
@@ -7276,6 +8241,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PublishedFlow"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -7292,8 +8266,6 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": components["schemas"]["NewReplay"];
-                "application/x-www-form-urlencoded": components["schemas"]["NewReplay"];
-                "multipart/form-data": components["schemas"]["NewReplay"];
             };
         };
         responses: {
@@ -7303,6 +8275,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReplayedPage"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -7326,6 +8307,15 @@ export interface operations {
                 };
                 content?: never;
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_flows_required_sets_destroy: {
@@ -7347,6 +8337,15 @@ export interface operations {
                 };
                 content?: never;
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_flows_rollback_create: {
@@ -7361,8 +8360,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["Rollback"];
-                "application/x-www-form-urlencoded": components["schemas"]["Rollback"];
-                "multipart/form-data": components["schemas"]["Rollback"];
             };
         };
         responses: {
@@ -7374,6 +8371,116 @@ export interface operations {
                     "application/json": components["schemas"]["Publication"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    flow_runs_list: {
+        parameters: {
+            query?: {
+                after?: string;
+            };
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlowRunPage"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    flow_runs_create: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat is not a second run. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewRun"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlowRun"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    api_v1_flows_signature_retrieve: {
+        parameters: {
+            query?: {
+                environment?: string;
+            };
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlowSignature"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_flows_solution_retrieve: {
@@ -7383,7 +8490,7 @@ export interface operations {
                 /** @description Whose knowledge bases the documents come from. */
                 environment?: string;
                 /** @description With the subflows that it calls. By default, the drafts. */
-                version?: number | null;
+                version?: number;
             };
             header?: never;
             path: {
@@ -7399,6 +8506,15 @@ export interface operations {
                 };
                 content: {
                     "application/zip": string;
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -7422,6 +8538,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["VersionInfoPage"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -7448,6 +8573,55 @@ export interface operations {
                     };
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    api_v1_flows_webhook_create: {
+        parameters: {
+            query?: never;
+            header: {
+                "webhook-id": string;
+                "webhook-signature": string;
+                "webhook-timestamp": string;
+            };
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AcceptedRun"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_integration_kinds_retrieve: {
@@ -7467,6 +8641,15 @@ export interface operations {
                     "application/json": components["schemas"]["IntegrationKindPage"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_integration_tests_create: {
@@ -7479,8 +8662,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["IntegrationTrial"];
-                "application/x-www-form-urlencoded": components["schemas"]["IntegrationTrial"];
-                "multipart/form-data": components["schemas"]["IntegrationTrial"];
             };
         };
         responses: {
@@ -7490,6 +8671,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["IntegrationTest"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -7511,6 +8701,15 @@ export interface operations {
                     "application/json": components["schemas"]["IntegrationPage"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_integrations_create: {
@@ -7523,8 +8722,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["NewIntegration"];
-                "application/x-www-form-urlencoded": components["schemas"]["NewIntegration"];
-                "multipart/form-data": components["schemas"]["NewIntegration"];
             };
         };
         responses: {
@@ -7534,6 +8731,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Integration"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -7550,8 +8756,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["IntegrationChange"];
-                "application/x-www-form-urlencoded": components["schemas"]["IntegrationChange"];
-                "multipart/form-data": components["schemas"]["IntegrationChange"];
             };
         };
         responses: {
@@ -7561,6 +8765,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Integration"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -7582,6 +8795,15 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
             };
         };
     };
@@ -7606,6 +8828,15 @@ export interface operations {
                     "application/json": components["schemas"]["McpToolPage"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_keys_retrieve: {
@@ -7625,6 +8856,15 @@ export interface operations {
                     "application/json": components["schemas"]["KeyPage"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_keys_create: {
@@ -7637,8 +8877,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["NewKey"];
-                "application/x-www-form-urlencoded": components["schemas"]["NewKey"];
-                "multipart/form-data": components["schemas"]["NewKey"];
             };
         };
         responses: {
@@ -7648,6 +8886,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["IssuedKey"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -7670,6 +8917,15 @@ export interface operations {
                 };
                 content?: never;
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     knowledge_list: {
@@ -7689,6 +8945,15 @@ export interface operations {
                     "application/json": components["schemas"]["KnowledgePage"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_knowledge_create: {
@@ -7701,8 +8966,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["NewKnowledge"];
-                "application/x-www-form-urlencoded": components["schemas"]["NewKnowledge"];
-                "multipart/form-data": components["schemas"]["NewKnowledge"];
             };
         };
         responses: {
@@ -7712,6 +8975,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Knowledge"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -7735,6 +9007,15 @@ export interface operations {
                     "application/json": components["schemas"]["Knowledge"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_knowledge_update: {
@@ -7749,8 +9030,6 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": components["schemas"]["KnowledgeChange"];
-                "application/x-www-form-urlencoded": components["schemas"]["KnowledgeChange"];
-                "multipart/form-data": components["schemas"]["KnowledgeChange"];
             };
         };
         responses: {
@@ -7760,6 +9039,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Knowledge"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -7782,6 +9070,15 @@ export interface operations {
                 };
                 content?: never;
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_knowledge_documents_retrieve: {
@@ -7803,6 +9100,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["KnowledgeDocumentPage"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -7833,6 +9139,15 @@ export interface operations {
                     "application/json": components["schemas"]["KnowledgeDocument"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_knowledge_documents_destroy: {
@@ -7854,6 +9169,15 @@ export interface operations {
                 };
                 content?: never;
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_knowledge_documents_file_retrieve: {
@@ -7874,6 +9198,15 @@ export interface operations {
                 };
                 content: {
                     "application/octet-stream": string;
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -7905,6 +9238,15 @@ export interface operations {
                     "application/json": components["schemas"]["KnowledgeDocument"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_knowledge_documents_reindex_create: {
@@ -7925,6 +9267,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["KnowledgeDocument"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -7948,6 +9299,15 @@ export interface operations {
                     "application/json": components["schemas"]["Knowledge"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_knowledge_search_create: {
@@ -7962,8 +9322,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["KnowledgeQuery"];
-                "application/x-www-form-urlencoded": components["schemas"]["KnowledgeQuery"];
-                "multipart/form-data": components["schemas"]["KnowledgeQuery"];
             };
         };
         responses: {
@@ -7973,6 +9331,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["HitPage"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -7989,8 +9356,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["NewPage"];
-                "application/x-www-form-urlencoded": components["schemas"]["NewPage"];
-                "multipart/form-data": components["schemas"]["NewPage"];
             };
         };
         responses: {
@@ -8002,12 +9367,21 @@ export interface operations {
                     "application/json": components["schemas"]["KnowledgeDocument"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_notifications_retrieve: {
         parameters: {
             query?: {
-                after?: string | null;
+                after?: string;
                 /** @description Only those that have failed so far, of tasks that still wait. */
                 failing?: boolean;
             };
@@ -8023,6 +9397,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["NotificationPage"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -8044,6 +9427,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Notification"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -8076,6 +9468,15 @@ export interface operations {
                     "application/json": components["schemas"]["ImportedFunctions"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_openapi_operations_create: {
@@ -8103,6 +9504,15 @@ export interface operations {
                     "application/json": components["schemas"]["ApiOutline"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_passages_retrieve: {
@@ -8124,6 +9534,15 @@ export interface operations {
                     "application/json": components["schemas"]["PassageInContext"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_plans_update: {
@@ -8138,8 +9557,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["Pinning"];
-                "application/x-www-form-urlencoded": components["schemas"]["Pinning"];
-                "multipart/form-data": components["schemas"]["Pinning"];
             };
         };
         responses: {
@@ -8149,6 +9566,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["KeptPlan"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -8170,6 +9596,15 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
             };
         };
     };
@@ -8194,6 +9629,15 @@ export interface operations {
                     "application/json": components["schemas"]["DrawnPlan"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_prompt_create: {
@@ -8206,8 +9650,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["StepOfDraft"];
-                "application/x-www-form-urlencoded": components["schemas"]["StepOfDraft"];
-                "multipart/form-data": components["schemas"]["StepOfDraft"];
             };
         };
         responses: {
@@ -8217,6 +9659,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Prompt"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -8243,6 +9694,15 @@ export interface operations {
                     "application/json": components["schemas"]["ChatLook"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_public_conversations_create: {
@@ -8257,8 +9717,6 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": components["schemas"]["Arrival"];
-                "application/x-www-form-urlencoded": components["schemas"]["Arrival"];
-                "multipart/form-data": components["schemas"]["Arrival"];
             };
         };
         responses: {
@@ -8268,6 +9726,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["VisitorPass"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -8289,8 +9756,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["Thumb"];
-                "application/x-www-form-urlencoded": components["schemas"]["Thumb"];
-                "multipart/form-data": components["schemas"]["Thumb"];
             };
         };
         responses: {
@@ -8300,6 +9765,15 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
             };
         };
     };
@@ -8333,6 +9807,15 @@ export interface operations {
                     "application/json": components["schemas"]["File"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_public_conversations_messages_create: {
@@ -8351,8 +9834,6 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": components["schemas"]["NewMessage"];
-                "application/x-www-form-urlencoded": components["schemas"]["NewMessage"];
-                "multipart/form-data": components["schemas"]["NewMessage"];
             };
         };
         responses: {
@@ -8362,6 +9843,15 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
             };
         };
     };
@@ -8389,6 +9879,15 @@ export interface operations {
                     "application/json": components["schemas"]["CitedPassage"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_public_conversations_stop_create: {
@@ -8412,6 +9911,15 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
             };
         };
     };
@@ -8438,6 +9946,15 @@ export interface operations {
                     "application/octet-stream": string;
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_ready_functions_retrieve: {
@@ -8455,6 +9972,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReadyFunctionPage"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -8476,6 +10002,15 @@ export interface operations {
                     "application/json": components["schemas"]["RetentionPeriod"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_retention_update: {
@@ -8488,8 +10023,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["RetentionPeriod"];
-                "application/x-www-form-urlencoded": components["schemas"]["RetentionPeriod"];
-                "multipart/form-data": components["schemas"]["RetentionPeriod"];
             };
         };
         responses: {
@@ -8499,6 +10032,45 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RetentionPeriod"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    flow_runs_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlowRun"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -8525,6 +10097,15 @@ export interface operations {
                     };
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_session_retrieve: {
@@ -8544,6 +10125,15 @@ export interface operations {
                     "application/json": components["schemas"]["Session"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_session_create: {
@@ -8556,8 +10146,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["Credentials"];
-                "application/x-www-form-urlencoded": components["schemas"]["Credentials"];
-                "multipart/form-data": components["schemas"]["Credentials"];
             };
         };
         responses: {
@@ -8567,6 +10155,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -8587,6 +10184,15 @@ export interface operations {
                 };
                 content?: never;
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_session_password_update: {
@@ -8599,8 +10205,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["PasswordChange"];
-                "application/x-www-form-urlencoded": components["schemas"]["PasswordChange"];
-                "multipart/form-data": components["schemas"]["PasswordChange"];
             };
         };
         responses: {
@@ -8610,6 +10214,15 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
             };
         };
     };
@@ -8623,8 +10236,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["FirstAdmin"];
-                "application/x-www-form-urlencoded": components["schemas"]["FirstAdmin"];
-                "multipart/form-data": components["schemas"]["FirstAdmin"];
             };
         };
         responses: {
@@ -8634,6 +10245,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -8664,6 +10284,15 @@ export interface operations {
                     "application/json": components["schemas"]["ImportedSolution"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_solutions_outline_create: {
@@ -8690,6 +10319,15 @@ export interface operations {
                     "application/json": components["schemas"]["SolutionOutline"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_step_inputs_create: {
@@ -8702,8 +10340,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["StepOfDraft"];
-                "application/x-www-form-urlencoded": components["schemas"]["StepOfDraft"];
-                "multipart/form-data": components["schemas"]["StepOfDraft"];
             };
         };
         responses: {
@@ -8713,6 +10349,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["StepInputs"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -8727,8 +10372,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["StepTest"];
-                "application/x-www-form-urlencoded": components["schemas"]["StepTest"];
-                "multipart/form-data": components["schemas"]["StepTest"];
             };
         };
         responses: {
@@ -8738,6 +10381,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["StepTestResult"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -8759,18 +10411,27 @@ export interface operations {
                     "application/json": components["schemas"]["StepTypePage"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     tasks_list: {
         parameters: {
             query?: {
-                after?: string | null;
-                assignee?: string | null;
-                conversation?: string | null;
-                kind?: ("approval" | "plan" | "handoff" | "check") | null;
+                after?: string;
+                assignee?: string;
+                conversation?: string;
+                kind?: "approval" | "plan" | "handoff" | "check";
                 /** @description Only those that the one who asks has taken, or could take. */
                 mine?: boolean;
-                preview?: boolean | null;
+                preview?: boolean;
                 /** @description `done` is any but `open`. */
                 status?: ("open" | "approved" | "rejected" | "expired" | "cancelled" | "closed" | "returned" | "unanswered") | "done" | null;
             };
@@ -8786,6 +10447,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["TaskPage"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -8809,6 +10479,15 @@ export interface operations {
                     "application/json": components["schemas"]["Task"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_trace_exporters_retrieve: {
@@ -8828,17 +10507,26 @@ export interface operations {
                     "application/json": components["schemas"]["ExporterPage"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_user_data_retrieve: {
         parameters: {
             query?: {
                 /** @description For a visitor with no name. */
-                conversation?: string | null;
+                conversation?: string;
                 /** @description By default, every flow. */
-                flow?: string | null;
+                flow?: string;
                 /** @description Exactly as stored. */
-                user?: string | null;
+                user?: string;
             };
             header?: never;
             path?: never;
@@ -8854,17 +10542,26 @@ export interface operations {
                     "application/json": components["schemas"]["HoldingPage"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_user_data_destroy: {
         parameters: {
             query?: {
                 /** @description For a visitor with no name. */
-                conversation?: string | null;
+                conversation?: string;
                 /** @description By default, every flow. */
-                flow?: string | null;
+                flow?: string;
                 /** @description Exactly as stored. */
-                user?: string | null;
+                user?: string;
             };
             header?: never;
             path?: never;
@@ -8880,17 +10577,26 @@ export interface operations {
                     "application/json": components["schemas"]["Erased"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_user_data_archive_retrieve: {
         parameters: {
             query?: {
                 /** @description For a visitor with no name. */
-                conversation?: string | null;
+                conversation?: string;
                 /** @description By default, every flow. */
-                flow?: string | null;
+                flow?: string;
                 /** @description Exactly as stored. */
-                user?: string | null;
+                user?: string;
             };
             header?: never;
             path?: never;
@@ -8904,6 +10610,15 @@ export interface operations {
                 };
                 content: {
                     "application/zip": string;
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -8925,6 +10640,15 @@ export interface operations {
                     "application/json": components["schemas"]["PersonPage"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_users_create: {
@@ -8937,8 +10661,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["NewUser"];
-                "application/x-www-form-urlencoded": components["schemas"]["NewUser"];
-                "multipart/form-data": components["schemas"]["NewUser"];
             };
         };
         responses: {
@@ -8948,6 +10670,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PasswordLink"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -8970,6 +10701,15 @@ export interface operations {
                 };
                 content?: never;
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_users_partial_update: {
@@ -8984,8 +10724,6 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": components["schemas"]["PatchedUserChange"];
-                "application/x-www-form-urlencoded": components["schemas"]["PatchedUserChange"];
-                "multipart/form-data": components["schemas"]["PatchedUserChange"];
             };
         };
         responses: {
@@ -8995,6 +10733,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Person"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -9018,6 +10765,15 @@ export interface operations {
                     "application/json": components["schemas"]["PasswordLink"];
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     api_v1_validate_create: {
@@ -9032,12 +10788,6 @@ export interface operations {
                 "application/json": {
                     [key: string]: unknown;
                 };
-                "application/x-www-form-urlencoded": {
-                    [key: string]: unknown;
-                };
-                "multipart/form-data": {
-                    [key: string]: unknown;
-                };
             };
         };
         responses: {
@@ -9047,6 +10797,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Validation"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -9061,8 +10820,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["LinkUse"];
-                "application/x-www-form-urlencoded": components["schemas"]["LinkUse"];
-                "multipart/form-data": components["schemas"]["LinkUse"];
             };
         };
         responses: {
@@ -9072,6 +10829,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -9086,8 +10852,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["Link"];
-                "application/x-www-form-urlencoded": components["schemas"]["Link"];
-                "multipart/form-data": components["schemas"]["Link"];
             };
         };
         responses: {
@@ -9097,6 +10861,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Account"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -9116,6 +10889,15 @@ export interface operations {
                 };
                 content: {
                     "text/plain": string;
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -9145,6 +10927,15 @@ export interface operations {
                     "text/event-stream": string;
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     turn_send: {
@@ -9172,6 +10963,15 @@ export interface operations {
                     "text/event-stream": string;
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     turn_stop: {
@@ -9193,6 +10993,15 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Reply"];
                     "text/event-stream": string;
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
                 };
             };
         };
@@ -9222,6 +11031,15 @@ export interface operations {
                     "text/event-stream": string;
                 };
             };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
         };
     };
     turn_handle: {
@@ -9248,6 +11066,156 @@ export interface operations {
                     "application/json": components["schemas"]["Reply"];
                     "text/event-stream": string;
                 };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    models_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelList"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    models_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlowAsModel"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    chat_completions: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Names the conversation. */
+                "X-Conversation-Id"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CompletionRequest"];
+            };
+        };
+        responses: {
+            /** @description All that the flow said. */
+            200: {
+                headers: {
+                    /** @description Names the conversation. */
+                    "X-Conversation-Id"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Completion"];
+                    "text/event-stream": string;
+                };
+            };
+            /** @description The flow or its model failed. */
+            502: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    mcp: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": Record<string, never>;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": Record<string, never>;
+                };
+            };
+            /** @description For a notification. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
         };
     };
