@@ -120,3 +120,8 @@ def test_an_author_puts_a_flow_on_a_site_and_a_visitor_chats_there(page, new_pag
     PublicChat(tab).expect_reply("Who?")
     assert len(server.json("GET", f"/conversations?flow={key}&user=layla")["results"]) == 2
     assert "#" not in tab.url
+
+    console.allow("status of 404")
+    server.json("PUT", f"/flows/{key}/channels/widget", {"enabled": False})
+    PublicChat(tab).say("Still there?")
+    expect(PublicChat(tab).alert).to_have_text("This chat is not available.")

@@ -54,10 +54,6 @@ class PublicChat:
         self.button("Submit").last.click()
         expect(self.transcript).to_contain_text("Thank you for your feedback.")
 
-    def restart(self):
-        self.button("New chat").click()
-        self.place.get_by_role("dialog").get_by_role("button", name="New chat").click()
-
 
 class Widget(PublicChat):
     """`Widget(page).open()`, once the page has the snippet."""

@@ -6,7 +6,7 @@ import { useFileDrop } from "../chat/useFileDrop";
 import { fill } from "../chat/words";
 import { Composer } from "./Composer";
 import { OpenPassage } from "./content/Sources";
-import { start } from "./conversation";
+import { resumeOrStart, start } from "./conversation";
 import { Dialog } from "./Dialog";
 import { isFramed, tellHost } from "./host";
 import { IconButton } from "./IconButton";
@@ -26,8 +26,9 @@ function stateOf(view: View): string {
 }
 
 export function Chat() {
-  const { pass, view, problem, isLost, reading, outbox } = useChat();
+  const { pass, view, problem, isLost, isShutOut, reading, outbox } = useChat();
   const [isLeaving, setLeaving] = useState(false);
+  const isOpen = pass !== null && !isShutOut;
   const alert = problem || (view.failed && outbox.length === 0 && words.failed);
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: Escape, from wherever the focus is, does as the button
@@ -36,7 +37,7 @@ export function Chat() {
         <h1>
           <bdi>{look.title}</bdi>
         </h1>
-        {pass && !isOver(view) && (
+        {isOpen && !isOver(view) && (
           <IconButton label={words.restart} icon={IconMessagePlus} onClick={() => setLeaving(true)} />
         )}
         {isFramed && <IconButton label={words.close} icon={IconX} onClick={close} />}
@@ -49,14 +50,11 @@ export function Chat() {
         <p role="alert" className="notice problem">
           {alert}
         </p>
-        {pass && !isOver(view) ? (
-          <Composer />
-        ) : (
-          (pass || problem) && (
-            <button type="button" className="primary restart" onClick={restart}>
-              {pass ? words.restart : words.retry}
-            </button>
-          )
+        {isOpen && !isOver(view) && <Composer />}
+        {(isOpen ? isOver(view) : problem) && (
+          <button type="button" className="primary restart" onClick={isOpen ? restart : resumeOrStart}>
+            {isOpen ? words.restart : words.retry}
+          </button>
         )}
       </main>
       {reading && <OpenPassage source={reading} />}

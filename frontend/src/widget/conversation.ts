@@ -24,12 +24,16 @@ function hear(frame: Frame) {
 
 function follow(pass: Pass) {
   connection?.close();
+  setState({ isShutOut: false, problem: "" });
   connection = keepOpen(() => new WebSocket(socketUrl(`${PUBLIC}/conversations/${pass.id}`), pass.token), {
     // A new socket is sent the unfinished messages from their start.
     onOpen: () => setState(({ view }) => ({ isLost: false, view: { ...view, streams: new Map() } })),
     onFrame: hear,
     onLost: () => setState({ isLost: true }),
-    onUnknown: start,
+    onUnknown() {
+      setState({ isShutOut: true, isLost: false });
+      start();
+    },
   });
   flush();
 }

@@ -19,14 +19,14 @@ const inChat = <T>(method: string, path: string, body?: unknown) =>
 
 const complain = (refusal: unknown) => setState({ problem: inWordsFor(refusal as Refusal) });
 
-// What was typed and attached for each message of the outbox, to be given back if it is refused.
+// The files of each message of the outbox, to be given back if it is refused.
 const composed = new Map<string, File[]>();
 
-function giveBack({ id, text }: UserMessage) {
-  const files = composed.get(id);
+function giveBack({ id, text, values }: UserMessage) {
+  const files = composed.get(id) ?? [];
   setState((now) => ({
     outbox: now.outbox.filter((message) => message.id !== id),
-    ...(files && { text: [text, now.text].filter(Boolean).join("\n"), files: [...files, ...now.files] }),
+    ...(!values && { text: [text, now.text].filter(Boolean).join("\n"), files: [...files, ...now.files] }),
   }));
 }
 

@@ -35,6 +35,8 @@ type Chat = Memory & {
   rated: Record<string, Rating | null>;
   problem: string;
   isLost: boolean;
+  /** The server would not show the conversation, perhaps only while the channel is off. */
+  isShutOut: boolean;
   /** The cited passage that is open. */
   reading: Source | null;
   /** Grows each time that the message box should take the focus. */
@@ -63,6 +65,7 @@ export const useChat = create<Chat>(() => ({
   text: "",
   files: [],
   isUploading: false,
+  isShutOut: false,
   reading: null,
   focusCalls: 0,
 }));

@@ -84,7 +84,7 @@ function Checklist({ steps }: { steps: PlanStep[] }) {
           <li key={index} data-status={status}>
             <Mark size={18} role="img" aria-label={words[word]} />
             <div>
-              <p dir="auto">{purpose}</p>
+              <bdi>{purpose}</bdi>
               {/* What it will really do, since its purpose is only what a model says of it. */}
               <div className="facts">
                 {humanize(name)} {when && <code>({when})</code>}
