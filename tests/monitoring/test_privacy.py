@@ -18,6 +18,12 @@ def attach(site, chat, name="notes.txt"):
     return site.home / "files" / file["id"]
 
 
+def evaluation_of(site, key):
+    site.json("PUT", f"/flows/{key}/evaluation-sets/main", {"cases": [{"name": "Answers", "turns": ["Ada"]}]})
+    site.json("POST", f"/flows/{key}/evaluation-sets/main/runs", {})
+    return Chat(site, until(lambda: site.json("GET", f"/conversations?flow={key}&source=evaluation")["results"])[0])
+
+
 def exists(site, chat):
     return site.api.get(chat.path).status_code == 200
 
@@ -28,15 +34,16 @@ def test_retention_deletes_the_old_with_their_files_but_nothing_that_waits_on_a_
     approval = site.chat(flow(ask={"type": "approval", "title": "Go?"}))
     timer = site.chat(flow(pause={"type": "wait", "seconds": 86_400 * 300}))
     preview = Chat(site, site.json("POST", f"/flows/{document['key']}/previews", {}))
+    evaluated = evaluation_of(site, document["key"])
     gone, kept = attach(site, abandoned), attach(site, recent)
     assert gone.exists()
     age(100, approval, timer)
     age(31, abandoned, ended)
-    age(8, recent, preview)
+    age(8, recent, preview, evaluated)
     try:
         site.json("PUT", "/retention", {"days": 30, "preview_days": 7})
         until(lambda: not gone.exists())
-        assert [exists(site, chat) for chat in (abandoned, ended, preview)] == [False] * 3
+        assert [exists(site, chat) for chat in (abandoned, ended, preview, evaluated)] == [False] * 4
         assert [exists(site, chat) for chat in (recent, approval, timer)] == [True] * 3
         assert kept.exists()
         assert audited(site, area="data")[-1] == "chose to keep conversations for 30 days, and previews for 7 days"

@@ -86,3 +86,15 @@ def test_a_busy_collector_gets_the_same_spans_again_and_a_refusal_is_shown(serve
         assert "status 401" in until(lambda: status()["problem"])
     trial = server.json("POST", "/integration-tests", {"kind": "otlp", "config": {"url": business.url}})
     assert trial == {"ok": False, "message": "127.0.0.1 answered with status 401."}
+
+
+def test_a_call_that_waits_for_a_person_has_a_span_in_both_turns(server, model, business):
+    business.routes = {"/v1/traces": TAKEN}
+    model.script = [calls("pay"), says("Paid.")]
+    with exporter(server, business, content=True):
+        chat = server.chat(agent_flow({"pay": "check"}, check={"type": "approval", "title": "Pay?"}), "Pay")
+        server.json("POST", f"/tasks/{chat.task()['id']}/decision", {"approved": True})
+        spans = until(lambda: len(found := spans_of(chat, business.requests)) == 6 and found)
+    waiting, resumed = (each for each in spans if each.name == "execute_tool pay")
+    assert (waiting.about["patchbay.waiting"], resumed.about["patchbay.resumed"]) == (True, True)
+    assert waiting.span.trace_id != resumed.span.trace_id
