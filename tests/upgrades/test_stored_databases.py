@@ -1,0 +1,56 @@
+"""What each release stored still opens, and its waiting conversations go on."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.support.peers import says
+from tests.support.servers import Chat, said
+from tests.support.waiting import until
+from tests.upgrades.record import FOLDER, SETTINGS
+
+
+@pytest.fixture(scope="module", params=sorted(FOLDER.glob("*.sql")), ids=lambda path: path.stem)
+def upgraded(request, new_server, tmp_path_factory):
+    home = tmp_path_factory.mktemp("upgraded")
+    with closing(sqlite3.connect(home / "patchbay.sqlite3")) as database:
+        database.executescript(request.param.read_text())
+    with new_server(home, **SETTINGS) as server:
+        yield server
+
+
+def chat_of(server, flow):
+    (conversation,) = server.json("GET", f"/conversations?flow={flow}")["results"]
+    return Chat(server, conversation)
+
+
+def test_every_flow_is_still_valid(upgraded):
+    keys = {flow["key"] for flow in upgraded.json("GET", "/flows")["results"]}
+    assert keys >= {"table-booking", "refunds", "freight-quotes", "sales-analyst"}
+    for key in keys:
+        problems = upgraded.json("POST", "/validate", upgraded.json("GET", f"/flows/{key}"))["problems"]
+        assert [problem for problem in problems if problem["severity"] == "error"] == [], key
+
+
+def test_a_question_in_a_handlers_subflow_is_answered(upgraded, model):
+    model.script = [says("On its way.")]
+    assert chat_of(upgraded, "asking").send("Elm Street") == ["On its way."]
+    assert (model.told("user"), model.told("tool")) == (["Send me a lamp."], ["A lamp to Elm Street for Ada"])
+
+
+def test_an_approval_is_given(upgraded, model):
+    model.script = [says("Refunded.")]
+    task = chat_of(upgraded, "approving").task()
+    assert said(upgraded.json("POST", f"/tasks/{task['id']}/decision", {"approved": True})) == ["Refunded."]
+    assert model.told("tool") == ["refunded 120"]
+
+
+def test_a_timer_fires(upgraded):
+    chat = chat_of(upgraded, "sleeping")
+    assert until(lambda: said(chat.stored())) == ["Awake."]
+
+
+def test_a_secret_is_read(upgraded):
+    code = "from flows.models import Integration; print(Integration.objects.get().unseal())"
+    assert "a-stored-secret" in upgraded.run("shell", "--command", code).stdout
