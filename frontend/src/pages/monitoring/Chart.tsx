@@ -69,9 +69,9 @@ export function Chart({ measure, dashboard: { total, periods }, selection, note 
         })}
       </div>
       <div className={classes.axis}>
-        <span>{when(periods[0])}</span>
+        <span>{selection.days === "1" ? when(periods[0]) : DAY.format(Date.parse(total.since))}</span>
         {highest > 0 && <span>highest {measure.format(highest)}</span>}
-        <span>{when(periods.at(-1))}</span>
+        <span>{selection.days === "1" ? when(periods.at(-1)) : "Today"}</span>
       </div>
     </Paper>
   );
