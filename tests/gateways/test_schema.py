@@ -37,6 +37,7 @@ def test_the_api_keeps_to_its_schema(new_server, tmp_path):
             "checks": CHECKS,
             "phases": "fuzzing",
             "max-examples": os.environ.get("SCHEMA_EXAMPLES", 1),
+            "mode": "all" if "SCHEMA_EXAMPLES" in os.environ else "positive",  # wrong requests are slow to make
             "seed": 1,
             "max-redirects": 0,
             "suppress-health-check": "all",
