@@ -61,7 +61,9 @@ def read_tables(name: str, data: bytes) -> list[Table]:
 
 
 def read_text(data: bytes) -> str:
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    matches = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"])
+    # Nearly any bytes are valid cp1252, and `best()` can prefer its “â‚¬” to UTF-8's “€”.
+    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
     if match is None or "\0" in str(match):
         raise UnreadableError("It is not text in a known encoding. Save it as UTF-8.")
     return str(match)

@@ -1,10 +1,12 @@
 import datetime
 import io
+import re
 
 import openpyxl
 import pytest
 
 from flows.services.tables import UnreadableError, read_tables
+from tests.support.servers import ROOT
 
 CLEAN = "item,town,units\nCafé table,Zürich,3\nStool,Malmö,12\n"
 
@@ -58,3 +60,9 @@ def test_a_workbook_gives_its_visible_sheets():
 def test_an_unreadable_file_says_why(name, data, cause):
     with pytest.raises(UnreadableError, match=cause):
         read_tables(name, data)
+
+
+def test_a_few_signs_in_english_text_are_read_as_utf_8():
+    catalogue = (ROOT / "examples/product-recommender/knowledge/catalogue.csv").read_text().splitlines()[:5]
+    text = re.sub(r",(\d+),", r",€\1,", "\n".join(catalogue))
+    assert read_tables("a.csv", text.encode())[0].rows[0][3] == "€49"
