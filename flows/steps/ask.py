@@ -72,8 +72,9 @@ class Ask(Step):
             yield self.error("choices", "add at least one choice")
         if self.answer == "form" and not self.fields:
             yield self.error("fields", "add at least one field")
-        if any(field.type == "object" or (field.type == "list" and not field.choices) for field in self.fields):
-            yield self.error("fields", "a form has no objects, and a list in it needs choices")
+        for index, field in enumerate(self.fields if self.answer == "form" else []):
+            if field.type == "object" or (field.type == "list" and "enum" not in field.json_schema()["items"]):
+                yield self.error(f"fields.{index}.type", "a form has no objects, and a list in it needs choices")
         if self.answer == "link" and not self.url:
             yield self.error("url", "give the address of the page")
         if self.target("timeout", flow) and not self.timeout:

@@ -110,6 +110,17 @@ takes a form field by field from a chat that shows only text:
     - {user: 5 March, said: ["**seats**"]}
     - {user: "4", variables: {given: {day: "2027-03-05", seats: 4}}}
 
+takes a list whose items have choices, as the editor writes it:
+  steps:
+    ask:
+      type: ask
+      text: Which extras?
+      answer: form
+      fields: [{name: extras, type: list, items: {choices: [tea, jam]}}]
+      save_as: given
+  script:
+    - {user: {text: "", values: {extras: [jam]}}, variables: {given: {extras: [jam]}}}
+
 sends the user to a link, which they may decline:
   steps:
     ask: {type: ask, text: Please sign., answer: link, url: "https://sign.example/{{ 'a b' }}", next: {gave_up: sad}}
