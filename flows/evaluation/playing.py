@@ -63,9 +63,10 @@ class Player:
             error = f"The case did not finish within {LIMITS.evaluation_seconds:g} s."
         except StepError as failure:
             error = failure.message
-        if rehearsal.state.effects:
-            rehearsal.feed(inputs.Stop(at=rehearsal.now))
-        await rehearsal.save()
+        finally:  # also when the run is stopped
+            if rehearsal.state.effects:
+                rehearsal.feed(inputs.Stop(at=rehearsal.now))
+            await self._save()
         # What follows a refusal is not what the flow would do, so it counts for no check and no coverage.
         error, count = self._refusal or (error, len(rehearsal.events))
         state, user = rehearsal.state, self._case.user
@@ -78,6 +79,14 @@ class Player:
             user.goal if user else None,
             error,
         )
+
+    async def _save(self) -> None:
+        """A stop waits for it, or nobody would know how much is stored."""
+        saving = asyncio.create_task(self.rehearsal.save())
+        try:
+            await asyncio.shield(saving)
+        finally:
+            await saving
 
     async def _converse(self) -> None:
         rehearsal, case, origin = self.rehearsal, self._case, self._stage.origin
@@ -94,7 +103,7 @@ class Player:
         if case.turns[:1] != [WAIT] and self._user_opens(start):
             start.text = await self._next_turn()
         rehearsal.feed(start)
-        await rehearsal.save()  # its steps may store files with it
+        await self._save()  # its steps may store files with it
         await self._settle()
         while not rehearsal.state.outcome and (text := await self._next_turn()):
             if text != WAIT:

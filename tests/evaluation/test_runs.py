@@ -98,12 +98,15 @@ def test_repeats_are_compared_between_a_version_and_another_model(evaluate_anywh
 def test_cases_run_at_once_with_progress_and_can_be_stopped(evaluate, server, model):
     gates = [Gate(), Gate()]
     model.script = [says(gate, "Hello") for gate in gates]
-    evaluate.store(agent_flow(), {"turns": "a"}, {"turns": "b"}, parallel=2)
+    document = agent_flow()
+    evaluate.store(document, {"turns": "a"}, {"turns": "b"}, parallel=2)
     run = evaluate.start()
     assert all(gate.reached.wait(30) for gate in gates)
     gates[0].open()
     until(lambda: evaluate.read(run)["done"] == 1)
     server.json("POST", f"/evaluations/{run['id']}/stop")
+    listed = f"/conversations?flow={document['key']}&source=evaluation&preview=true"
+    until(lambda: [one["status"] for one in server.json("GET", listed)["results"]] == ["waiting", "waiting"])
     gates[1].open()
     stopped = evaluate.read(run)
     assert (stopped["status"], stopped["passed"], len(stopped["report"]["cases"])) == ("stopped", False, 1)

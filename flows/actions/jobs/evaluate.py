@@ -35,6 +35,7 @@ async def run(claim: Claim) -> None:
         await claim.write(unfinished.update, status="finished")
     finally:
         work.cancel()
+        await asyncio.wait([work])  # its conversations are brought to rest
 
 
 async def _evaluate(claim: Claim, row: EvaluationRun) -> None:
