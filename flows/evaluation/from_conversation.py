@@ -44,9 +44,14 @@ def _note(case: JsonObject, input: inputs.Input, before: Rehearsal) -> None:
             case["turns"] += [text] if text else []
             case |= {"opening": bool(text), "variables": input.variables}
             case |= {"timezone": input.timezone, "locale": input.locale}
+        case inputs.UserMessage() if any(task.kind == "handoff" for task in before.state.tasks):
+            pass  # it was for the operator, and in a case the handoff ends at once
         case inputs.UserMessage(text=text):
-            if input.files or not text.strip():
-                raise InvalidError("A case holds typed messages only, and this conversation has a file or a form.")
+            if input.files or input.values is not None or not text.strip():
+                raise InvalidError(
+                    "A case holds typed messages only, and here the user sent a file, a form or an edited plan. "
+                    "Write the case yourself: a form takes one message for each field."
+                )
             case["turns"].append(text)
         case inputs.Timer() if any(wait.id == input.wait and wait.on != "timer" for wait in before.state.waits):
             case["turns"].append(WAIT)
@@ -70,6 +75,8 @@ def _checks(played: Played) -> Iterator[JsonObject]:
         yield {"type": "call_order", "expected": [call["name"] for call in played.calls[:200]]}
     else:
         yield {"type": "path", "expected": played.path[:200]}
+    if any(event["kind"] == "handoff" for event in played.of_type("task_opened")):
+        return  # the answer may rest on what was said to the operator, or by them
     if not any(event["kind"] == CallModel.kind for event in played.of_type("effect_started")):
         yield {"type": "exact", "expected": played.answer}
     elif played.answer and not played.calls:

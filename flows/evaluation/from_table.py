@@ -43,10 +43,14 @@ def _meaning(header: str) -> _Column | None:
 
 def _value(cell: Cell) -> Json:
     """A CSV has only text, so what spells a number, a truth or JSON is read as one."""
-    if isinstance(cell, str) and re.fullmatch(r"-?[\d.]+,\d[\d,.]*", cell):
+    if not isinstance(cell, str):
+        return cell
+    if re.fullmatch(r"\d\d?([/.-])\d\d?\1\d{4}", cell):  # a spreadsheet respells 2027-03-05 so when it saves
+        raise ValueError(f"“{cell}” is a date in a local order: write it as 2027-03-05, or put quotes around a text")
+    if re.fullmatch(r"-?[\d.]+,\d[\d,.]*", cell):
         raise ValueError(f"“{cell}” can be read in two ways: write a number as 1234.5, or put quotes around a text")
     try:
-        return parse(cell.lower() if cell in ("TRUE", "FALSE") else cell) if isinstance(cell, str) else cell
+        return parse(cell.lower() if cell.lower() in ("true", "false") else cell)
     except ValueError:
         return cell
 

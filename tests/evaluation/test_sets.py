@@ -52,6 +52,7 @@ def test_what_cannot_be_stored_is_named_and_changes_nothing(evaluate, server):
         (b"a,b\n1,2", "Its columns are “a”, “b”"),
         (b"message,exact\nHi,x\n,y", "Row 3 has no message"),
         (b"message;variable n\nHi;3,5", "“3,5” can be read in two ways"),
+        (b"message;variable day\nHi;05/03/2027", "“05/03/2027” is a date in a local order"),
     ]:
         assert cause in server.api.post(f"{evaluate.path}/table", files={"file": ("a.csv", text)}).json()["detail"]
     assert server.api.put(evaluate.path, json={}, headers={"If-Match": '"old"'}).status_code == 412
@@ -77,6 +78,25 @@ def test_a_conversation_becomes_a_case_that_passes_and_changes_nothing(evaluate,
     assert case["checks"] == [{"type": "call_order", "expected": ["look", "book"]}]
     assert evaluate.run()["passed"]
     assert [sent.method for sent in business.requests] == ["GET", "POST", "GET"]
+
+
+def test_what_was_said_to_an_operator_is_no_turn_of_the_case(evaluate, server):
+    document = flow(person={"type": "handoff", "next": {"returned": "bye"}}, bye=message("Bye"))
+    evaluate.store(document)
+    chat = server.chat(document, "A person, please")
+    chat.send("Hello, are you a person?")
+    server.json("POST", f"/tasks/{chat.task()['id']}/handoff", {"action": "give_back"})
+    server.json("POST", f"{evaluate.path}/cases", {"conversation": chat.id})
+    assert server.json("GET", evaluate.path)["cases"][0]["turns"] == ["A person, please"]
+    assert evaluate.run()["passed"]
+
+
+def test_a_filled_in_form_is_refused_and_not_taken_for_its_words(evaluate, server):
+    document = flow(ask={"type": "ask", "text": "Who?", "answer": "form", "fields": [{"name": "name"}]})
+    evaluate.store(document)
+    chat = server.chat(document)
+    chat.send("Name: Kim", values={"name": "Kim"})
+    assert "a form" in server.api.post(f"{evaluate.path}/cases", json={"conversation": chat.id}).json()["detail"]
 
 
 def test_every_example_brings_a_set_that_fits_it(evaluate, server, model):
