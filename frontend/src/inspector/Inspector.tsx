@@ -14,7 +14,7 @@ import { StepSettings } from "./StepSettings";
 const TestDialog = lazy(() => import("./testing/TestDialog"));
 
 /** The settings of the step that is being inspected, or of the flow itself. */
-export function Inspector() {
+export default function Inspector() {
   const id = useEditor((state) => state.inspected?.step ?? null);
   const step = useEditor((state) => stepOf(state.document, id));
   const types = useEditor((state) => state.types);

@@ -5,9 +5,9 @@ import { AttachButton, AttachedFiles } from "../chat/Attach";
 import { MessageBox } from "../chat/MessageBox";
 import { attachFiles, detachFile, remember, start, submit, useChat } from "./chat";
 import classes from "./Footer.module.css";
-import { ModelTurn } from "./play/ModelTurn";
 import { StopButton } from "./StopButton";
 
+const ModelTurn = lazy(() => import("./play/ModelTurn"));
 const Paused = lazy(() => import("./debug/Paused"));
 
 /** Whatever the author can do next: write as the customer, answer as the model, or begin again. */
@@ -21,7 +21,12 @@ export function Footer({ playModel }: { playModel: boolean }) {
         <Paused pause={pause} />
       </Suspense>
     );
-  if (request) return <ModelTurn key={request.id} request={request} />;
+  if (request)
+    return (
+      <Suspense>
+        <ModelTurn key={request.id} request={request} />
+      </Suspense>
+    );
   if (status !== "ended" && status !== "failed") return <Composer playModel={playModel} />;
   return (
     <Group className={classes.footer} justify="space-between" wrap="nowrap">

@@ -1,9 +1,9 @@
 import { useLocalStorage, useMediaQuery } from "@mantine/hooks";
 import { ReactFlowProvider } from "@xyflow/react";
+import { lazy, Suspense } from "react";
 import { Canvas } from "../../canvas/Canvas";
 import type { OpenFlow } from "../../document/saving/openFlow";
 import { useEditor } from "../../document/store";
-import { Inspector } from "../../inspector/Inspector";
 import { Preview } from "../../preview/Preview";
 import classes from "./Editor.module.css";
 import { Palette } from "./Palette";
@@ -11,6 +11,7 @@ import { SaveAlert } from "./SaveStatus";
 import { TopBar } from "./TopBar";
 import { useArrival } from "./useArrival";
 
+const Inspector = lazy(() => import("../../inspector/Inspector"));
 const AT_ONCE = { getInitialValueInEffect: false };
 
 /** A panel is open if the window is wide enough for it, until the author chooses. */
@@ -31,7 +32,9 @@ function InspectorPanel() {
   if (!open) return null;
   return (
     <div className={classes.inspector} data-panel tabIndex={-1}>
-      <Inspector />
+      <Suspense>
+        <Inspector />
+      </Suspense>
     </div>
   );
 }

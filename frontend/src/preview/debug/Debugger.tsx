@@ -1,7 +1,7 @@
 import { Anchor, CloseButton, Group, Menu, Stack, Switch, Text, UnstyledButton } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { IconChevronDown, IconChevronRight } from "@tabler/icons-react";
-import { type ReactNode, useState } from "react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
 import { isOver } from "../../chat/conversation";
 import { namesOf, stepOf } from "../../document/read";
 import { useEditor } from "../../document/store";
@@ -11,8 +11,9 @@ import preview from "../Preview.module.css";
 import { StepLink } from "../StepLink";
 import { summarize } from "../Value";
 import { order, useSyncedDebugging } from "./commands";
-import { MockDialog } from "./MockDialog";
 import { type Mock, setBreakpoint, setMocks, useDebug } from "./store";
+
+const MockDialog = lazy(() => import("./MockDialog"));
 
 const describe = ({ result, cases, simulation }: Mock) =>
   simulation !== null ? "made up by the model" : cases.length > 0 ? "by its arguments" : `→ ${summarize(result)}`;
@@ -118,12 +119,14 @@ export default function Debugger() {
         </Stack>
       )}
       {mocking && (
-        <MockDialog
-          name={mocking}
-          mock={mocks.get(mocking)}
-          onSave={(mock) => setMocks(key, { ...byFlow[key], [mocking]: mock })}
-          onClose={() => setMocking(undefined)}
-        />
+        <Suspense>
+          <MockDialog
+            name={mocking}
+            mock={mocks.get(mocking)}
+            onSave={(mock) => setMocks(key, { ...byFlow[key], [mocking]: mock })}
+            onClose={() => setMocking(undefined)}
+          />
+        </Suspense>
       )}
     </section>
   );

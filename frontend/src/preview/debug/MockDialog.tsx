@@ -30,7 +30,7 @@ const FIELDS = {
 type Props = { name: string; mock?: Mock; onSave: (mock: Mock) => void; onClose: () => void };
 
 /** A new mock begins as the function's latest result, which is easier to change than to type. */
-export function MockDialog({ name, mock, onSave, onClose }: Props) {
+export default function MockDialog({ name, mock, onSave, onClose }: Props) {
   const returned = useChat.getState().conversation.events.filter((event) => event.type === "function_returned");
   const initial = mock ?? { result: returned.findLast((event) => event.name === name)?.result ?? null };
   return (

@@ -26,7 +26,7 @@ const PARTS = new Map([
 const partOf = ({ in_chat, tools }: ModelRequest) => (!in_chat && PARTS.get(tools.at(-1)?.name ?? "")) || "the model";
 
 /** Shows the author what the model would get, and lets them answer in its place. */
-export function ModelTurn({ request }: { request: ModelRequest }) {
+export default function ModelTurn({ request }: { request: ModelRequest }) {
   const chosen = useChat((chat) => request.tools.find(({ name }) => name === chat.memory.modelDraft.calling));
   const calling = request.in_chat ? chosen : (chosen ?? request.tools[0]);
   return (
