@@ -102,7 +102,8 @@ def _fitted(field: str, schema: JsonObject | None, given: JsonObject | None) -> 
             return None
         values, absent = Signature("this task", "", schema).read(dump(given or {}))
     except ValueError as error:
-        raise InvalidError("The decision has problems.", [Problem(None, field, str(error))]) from None
+        cause = str(error).removeprefix("Wrong arguments for this task. ")
+        raise InvalidError("The decision has problems.", [Problem(None, field, cause)]) from None
     return values | {str(path[0]): None for path in absent if len(path) == 1 and field == "values"}
 
 

@@ -62,7 +62,7 @@ def read_tables(name: str, data: bytes) -> list[Table]:
 
 def read_text(data: bytes) -> str:
     matches = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"])
-    # Nearly any bytes are valid cp1252, and `best()` can prefer its “â‚¬” to UTF-8's “€”.
+    # Nearly any bytes are valid cp1252, and `best()` can prefer it to UTF-8 for English text with a few signs.
     match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
     if match is None or "\0" in str(match):
         raise UnreadableError("It is not text in a known encoding. Save it as UTF-8.")

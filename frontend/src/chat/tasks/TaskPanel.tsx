@@ -38,7 +38,7 @@ export function TaskPanel({ task, events }: { task: Task; events: TraceEvent[] }
       {isOpen && !task.may_act && (
         <Text size="sm" c="dimmed">
           {task.assignee
-            ? `This is for an operator in “${task.assignee}” to settle.`
+            ? `This is for “${task.assignee}” or an admin to settle.`
             : "Only an operator can settle this."}
         </Text>
       )}

@@ -1,4 +1,4 @@
-import { Anchor, Stack, Text, Title } from "@mantine/core";
+import { Anchor, Group, Stack, Text, Title } from "@mantine/core";
 import { IconChevronLeft } from "@tabler/icons-react";
 import { useMemo } from "react";
 import { Link } from "wouter";
@@ -44,9 +44,14 @@ function Opened({ task }: { task: Task }) {
         <TaskPanel task={task} events={conversation.events} />
       </section>
       <section aria-label="Chat" className={classes.chat}>
-        <Text role="status" size="xs" fw={600} c={isLost ? "yellow" : "dimmed"} px="sm" pt="sm" pb={4}>
-          {isLost ? "Reconnecting…" : isOver(conversation) ? "The conversation is over" : "The conversation, live"}
-        </Text>
+        <Group justify="space-between" wrap="nowrap" px="sm" pt="sm" pb={4}>
+          <Text role="status" size="xs" fw={600} c={isLost ? "yellow" : "dimmed"}>
+            {isLost ? "Reconnecting…" : isOver(conversation) ? "The conversation is over" : "The conversation, live"}
+          </Text>
+          <Anchor component={Link} to={`/conversations/${task.conversation}`} size="xs">
+            Open its trace
+          </Anchor>
+        </Group>
         <Chat task={task} conversation={conversation} />
         <Stack className={classes.reply}>
           <OperatorBox task={task} />

@@ -1,8 +1,10 @@
 import { useLocalStorage } from "@mantine/hooks";
 import { useTasks } from "../../chat/tasks/queries";
+import { useMay } from "../../shell/roles";
 
+/** Authors try their drafts with these. To an operator they would look like real work. */
 export const useShowsPreviews = () =>
-  useLocalStorage({ key: "patchbay.inbox-previews", defaultValue: true, getInitialValueInEffect: false });
+  useLocalStorage({ key: "patchbay.inbox-previews", defaultValue: useMay("author"), getInitialValueInEffect: false });
 
 /** How many tasks wait for this operator, as text; empty for none. */
 export function useWaitingCount(): string {

@@ -18,7 +18,7 @@ export function PathCanvas({ version: { flow, number, document }, path, row, onS
         <b>
           {document.name}, {number ? `version ${number}` : "the draft as it was"}
         </b>
-        {path.lead.length > 0 && <span data-tone="green">{row ? "Earlier in this turn" : "Passed"}</span>}
+        {path.lead.length > 0 && <span data-tone="green">{row ? "Earlier in this turn" : "Path taken"}</span>}
         {row && <span data-tone="indigo">Chosen</span>}
       </div>
     </FlowView>
