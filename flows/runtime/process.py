@@ -118,10 +118,11 @@ class Runtime:
             await self.jobs.stop()
             if self._driving:
                 await asyncio.wait(self._driving, timeout=settings.SHUTDOWN_SECONDS)
-            unfinished = [*background, *self._driving]
-            for task in unfinished:
-                task.cancel()
-            await asyncio.wait(unfinished)
+            unfinished = {*background, *self._driving}
+            while unfinished:  # a cancellation that meets a library's own timeout or result can get lost
+                for task in unfinished:
+                    task.cancel()
+                _, unfinished = await asyncio.wait(unfinished, timeout=1)
             stopped.set()
             await self.services.close()
 
