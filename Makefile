@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 FRONTEND_SOURCE := $(shell find frontend -path frontend/node_modules -prune -o -print)
 
-.PHONY: setup run test check check-python check-frontend programs generated lock wheel bench chaos
+.PHONY: setup run test test-all check check-python check-frontend programs generated lock wheel bench chaos
 
 setup: .venv/installed designer/static/index.html
 
@@ -11,7 +11,10 @@ run: setup
 
 test:
 	$(MAKE) --jobs=3 programs check designer/static/index.html
-	$(BIN)/pytest --numprocesses=auto $(ARGS)
+	$(BIN)/pytest --numprocesses=auto -m 'not slow' $(ARGS)
+
+test-all: test
+	$(BIN)/pytest --numprocesses=auto -m slow
 
 check: check-python check-frontend
 
@@ -47,7 +50,8 @@ chaos: setup programs
 .venv/installed: requirements.txt
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Patchbay needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --no-deps -r requirements.txt
+	$(BIN)/pip install --quiet --constraint requirements.txt uv
+	$(BIN)/uv pip install --quiet --system-certs --compile-bytecode --python $(BIN)/python --no-deps -r requirements.txt
 	touch $@
 
 # The peers pin libraries of their own, so they get their own environment.

@@ -17,6 +17,8 @@ export default defineConfig(({ command }) => ({
     assetsInlineLimit: 0,
     // For older browsers light-dark() would be rewritten, to a form that cannot follow Mantine's colour scheme.
     cssTarget: ["chrome123", "firefox120", "safari17.5"],
+    // Vega is the one large chunk, and loads with the first chart.
+    chunkSizeWarningLimit: 1000,
     rolldownOptions: {
       output: {
         codeSplitting: { groups: [{ name: "react", test: /node_modules[\\/](react|react-dom|scheduler)[\\/]/ }] },

@@ -5,6 +5,8 @@ from tests.e2e.browsing import accessibility_faults
 from tests.e2e.editor import Editor
 from tests.e2e.preview import Preview
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_the_main_screens_pass_axe(page, server, theme):

@@ -1,8 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.e2e.browsing import accessibility_faults
 from tests.support.channels import channel, quote_flow
 from tests.support.waiting import until
+
+pytestmark = pytest.mark.slow
 
 
 def test_an_author_types_a_flow_and_opens_its_channels(edit, page, server, console):

@@ -1,10 +1,13 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.e2e.browsing import enter_credentials
 from tests.e2e.editor import Editor
 from tests.support.documents import flow, message
+
+pytestmark = pytest.mark.slow
 
 
 def write(editor, text):

@@ -7,7 +7,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.support.documents import flow
+
+pytestmark = pytest.mark.slow
 
 # These would connect to whatever address was made up for them, or download the embedding model.
 REACHING_OUT = re.compile(
