@@ -89,6 +89,8 @@ class Customer:
     def audit(self, server: Server, payments: Counter[str]) -> Counter[str]:
         lines = Counter(message["text"] for message in server.json("GET", self._chat.path)["messages"])
         found = Counter({"messages accepted": len(self._accepted), "conversations stuck": int(self._is_stuck)})
+        if self._is_stuck:
+            print("A conversation is stuck after:", *self._chat.events()[-12:], sep="\n")
         for order in self._accepted:
             paid, unknown = lines[f"{order} paid"], lines[f"{order} unknown"]
             found["messages lost"] += not (lines[order] and (unknown or (paid and payments[order])))

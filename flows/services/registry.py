@@ -2,8 +2,11 @@
 
 import asyncio
 import importlib
+import time
 from importlib.util import find_spec
 from typing import Any
+
+from django.db import InterfaceError, OperationalError
 
 from flows.definition.plugins import subclasses
 from flows.definition.values import Json, JsonObject, plain
@@ -15,6 +18,8 @@ from flows.services.sandbox import Sandbox
 from flows.services.service import Job, Service
 from flows.services.versions import VersionFinder
 
+_DATABASE_PATIENCE_SECONDS = 60
+
 
 def _load(kind: str) -> type[Service[Any]]:
     name = f"{__package__}.{kind}"
@@ -23,6 +28,18 @@ def _load(kind: str) -> type[Service[Any]]:
         if service.effect.kind == kind:
             return service
     raise StepError("internal", f"No installed service performs `{kind}`.")
+
+
+async def _outlast_database(service: Service[Any], effect: Any, job: Job) -> Json:
+    """A restart of our own database, while a model's history is read from it, must not cost the user their answer."""
+    deadline = time.monotonic() + _DATABASE_PATIENCE_SECONDS
+    while True:
+        try:
+            return await service.perform(effect, job)
+        except (OperationalError, InterfaceError):
+            if not effect.repeatable or time.monotonic() > deadline:
+                raise
+            await asyncio.sleep(0.25)
 
 
 class Services:
@@ -47,7 +64,7 @@ class Services:
         except Exception as error:
             raise error if isinstance(error, StepError) else StepError.unexpected(error) from None
         try:
-            result = await service.perform(effect, job)
+            result = await _outlast_database(service, effect, job)
         except StepError as error:
             raise StepError(error.kind, mask(plain(error.message), job.secrets)) from None
         except Exception as error:

@@ -7,7 +7,7 @@ from moto.server import ThreadedMotoServer
 from benchmarks import chaos
 from tests.support.cluster import Cluster
 from tests.support.documents import agent_flow, flow, message, request
-from tests.support.peers import Gate, calls, says
+from tests.support.peers import HANG_UP, Gate, calls, says
 from tests.support.servers import said
 from tests.support.waiting import until
 
@@ -107,6 +107,22 @@ def test_a_reply_outlasts_a_crash_of_postgresql_which_readiness_reports(first, s
         gate.open()
         assert first.api.get(f"{first.url}/readyz").status_code == 503
         assert first.api.get(f"{first.url}/healthz").status_code == 200
+    finally:
+        servers.start_postgres()
+    assert reply.result() == ["Kept."]
+    first.wait_ready()
+
+
+def test_a_model_call_that_finds_postgresql_away_waits_for_it(first, servers, model, meanwhile):
+    gate, settings = Gate(), {"base_url": f"{model.url}/v1", "model": "scripted"}
+    name = first.integration("model", fallback=first.integration("model", **settings), **settings)
+    model.script = [[gate, HANG_UP], 400, says("Kept.")]
+    reply = meanwhile(first.chat(agent_flow(agent={"integration": name})).send, "Hello")
+    until(gate.reached.is_set)
+    servers.stop_postgres()
+    try:
+        gate.open()
+        until(lambda: len(model.requests) == 2)  # refused, so the fallback is now looked up
     finally:
         servers.start_postgres()
     assert reply.result() == ["Kept."]
