@@ -10,7 +10,6 @@ from functools import partial
 from typing import TypeVar
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError
 
 from flows.definition.flow import Flow
 from flows.definition.values import JsonObject
@@ -130,11 +129,5 @@ class Driver:
 
     async def _write(self, work: Callable[[], T]) -> T:
         """Outlasts a restart of the database, which would otherwise cost the result of an effect."""
-        deadline = time.monotonic() + settings.LEASE_SECONDS
-        while True:
-            try:
-                return await database.write(work)
-            except (OperationalError, InterfaceError):
-                if time.monotonic() > deadline or not self.lease.state.seq:
-                    raise
-                await asyncio.sleep(0.25)
+        patience = settings.LEASE_SECONDS if self.lease.state.seq else 0
+        return await database.outlast_restart(partial(database.write, work), patience)

@@ -2,15 +2,14 @@
 
 import asyncio
 import importlib
-import time
+from functools import partial
 from importlib.util import find_spec
 from typing import Any
-
-from django.db import InterfaceError, OperationalError
 
 from flows.definition.plugins import subclasses
 from flows.definition.values import Json, JsonObject, plain
 from flows.engine.step import UNKNOWN_OUTCOME, StepError
+from flows.models import database
 from flows.services.chat.service import ChatService
 from flows.services.http import HttpService
 from flows.services.masking import mask
@@ -19,6 +18,7 @@ from flows.services.service import Job, Service
 from flows.services.versions import VersionFinder
 
 _DATABASE_PATIENCE_SECONDS = 60
+"""A restart of our own database, while a model's history is read from it, must not cost the user their answer."""
 
 
 def _load(kind: str) -> type[Service[Any]]:
@@ -28,18 +28,6 @@ def _load(kind: str) -> type[Service[Any]]:
         if service.effect.kind == kind:
             return service
     raise StepError("internal", f"No installed service performs `{kind}`.")
-
-
-async def _outlast_database(service: Service[Any], effect: Any, job: Job) -> Json:
-    """A restart of our own database, while a model's history is read from it, must not cost the user their answer."""
-    deadline = time.monotonic() + _DATABASE_PATIENCE_SECONDS
-    while True:
-        try:
-            return await service.perform(effect, job)
-        except (OperationalError, InterfaceError):
-            if not effect.repeatable or time.monotonic() > deadline:
-                raise
-            await asyncio.sleep(0.25)
 
 
 class Services:
@@ -64,7 +52,8 @@ class Services:
         except Exception as error:
             raise error if isinstance(error, StepError) else StepError.unexpected(error) from None
         try:
-            result = await _outlast_database(service, effect, job)
+            patience = _DATABASE_PATIENCE_SECONDS if effect.repeatable else 0
+            result = await database.outlast_restart(partial(service.perform, effect, job), patience)
         except StepError as error:
             raise StepError(error.kind, mask(plain(error.message), job.secrets)) from None
         except Exception as error:
