@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
+from django.utils.http import parse_etags
 from drf_spectacular.utils import OpenApiParameter
 from pydantic import BaseModel, TypeAdapter, ValidationError, create_model
 from rest_framework.renderers import BaseRenderer
@@ -56,6 +57,12 @@ class View(APIView):
     @property
     def actor(self) -> Actor:
         return caller_of(self.request).actor
+
+    @property
+    def if_match(self) -> list[str] | None:
+        """The digests that the request may overwrite. A proxy that compresses makes the tag weak."""
+        condition = self.request.headers.get("If-Match")
+        return [tag.removeprefix("W/").strip('"') for tag in parse_etags(condition)] if condition else None
 
     def body(self, shape: type[T]) -> T:
         return validated(shape, read_json(self.request.body))

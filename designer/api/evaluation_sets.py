@@ -1,6 +1,6 @@
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
-from django.utils.http import content_disposition_header, parse_etags
+from django.utils.http import content_disposition_header
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from pydantic import BaseModel, Field
 from rest_framework.parsers import MultiPartParser
@@ -84,9 +84,7 @@ class SetDetail(View):
 
     @extend_schema(request=dict, responses=dict, parameters=[OpenApiParameter("If-Match", location="header")])
     def put(self, request: Request, key: str, name: str) -> Response:
-        condition = request.headers.get("If-Match")
-        digests = [tag.removeprefix("W/").strip('"') for tag in parse_etags(condition)] if condition else None
-        return self._document(sets.save_set(self.actor, key, name, read_json(request.body), digests))
+        return self._document(sets.save_set(self.actor, key, name, read_json(request.body), self.if_match))
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, key: str, name: str) -> Response:

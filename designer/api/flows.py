@@ -1,7 +1,7 @@
 from datetime import datetime
 
 from django.http import HttpResponse
-from django.utils.http import content_disposition_header, parse_etags
+from django.utils.http import content_disposition_header
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from pydantic import BaseModel, Field
 from rest_framework.request import Request
@@ -94,10 +94,7 @@ class Draft(View):
 
     @extend_schema(request=dict, responses=dict, parameters=[OpenApiParameter("If-Match", location="header")])
     def put(self, request: Request, key: str) -> HttpResponse:
-        condition = request.headers.get("If-Match")
-        # A proxy that compresses makes the tag weak.
-        digests = [tag.removeprefix("W/").strip('"') for tag in parse_etags(condition)] if condition else None
-        return self._document(drafts.save_draft(self.actor, key, read_json(request.body), digests))
+        return self._document(drafts.save_draft(self.actor, key, read_json(request.body), self.if_match))
 
 
 class Info(View):
