@@ -51,7 +51,7 @@ class Command(base.Command):
         is_file = Path(flow).is_file() or "." in flow
         document = read_file(Path(flow)) if is_file else load(get_flow(flow).draft)
         version = previews.draft_version(document)
-        self._seen, self._streamed = 0, set[str]()
+        self._seen, self._streamed, self._finished = 0, set[str](), set[str]()
         with contextlib.suppress(KeyboardInterrupt):
             asyncio.run(self._talk(draft_origin(document["key"], version)))
 
@@ -85,10 +85,12 @@ class Command(base.Command):
     async def _play(self, turn: conversations.Turn) -> JsonObject:
         async for update in turn.updates():
             if update["type"] == "delta":
-                if update["message"] not in self._streamed:
-                    self._streamed.add(update["message"])
+                if update["message"] not in self._streamed | self._finished:
                     await self._catch_up(turn.conversation)
-                self._print(update["text"], ending="")
+                # The turn runs ahead, so catching up may have printed this message whole.
+                if update["message"] not in self._finished:
+                    self._streamed.add(update["message"])
+                    self._print(update["text"], ending="")
             elif update["type"] == "reset":
                 self._print(" [taken back]")
         return await self._catch_up(turn.conversation)
@@ -104,6 +106,7 @@ class Command(base.Command):
         match event:
             case {"type": "message", "role": "assistant"}:
                 self._print("" if event["id"] in self._streamed else event["text"])
+                self._finished.add(event["id"])
                 if "quick_replies" in event:
                     self._print(" ".join(f"[{reply}]" for reply in event["quick_replies"]))
             case {"type": "function_called"}:
