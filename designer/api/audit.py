@@ -24,7 +24,7 @@ class AuditEntry(BaseModel):
 class AuditLog(AdminOnlyView):
     @extend_schema(parameters=query_of(AuditFilter), responses=page_of(AuditEntry))
     def get(self, request: Request) -> Response:
-        """The newest first."""
+        """Who changed what, the newest first."""
         found = find_entries(self.query(AuditFilter))[: PAGE_SIZE + 1]
         return page(request, [AuditEntry.model_validate(describe(entry)) for entry in found], lambda entry: entry.id)
 

@@ -37,12 +37,14 @@ class Example(BaseModel):
 class StepTypes(View):
     @extend_schema(responses=page_of(StepType))
     def get(self, request: Request) -> Response:
+        """Each type of step, with its palette section, exits and form schema."""
         return whole_list(describe_step_types())
 
 
 class Examples(View):
     @extend_schema(responses=page_of(Example))
     def get(self, request: Request) -> Response:
+        """The example flows that a new flow can start from."""
         return whole_list([Example.model_validate(document) for document in examples().values()])
 
 

@@ -36,7 +36,7 @@ class ChannelSecret(BaseModel):
 class ChannelList(View):
     @extend_schema(responses=page_of(Channel))
     def get(self, request: Request, key: str) -> Response:
-        """One of each kind, whether it is on or not."""
+        """The flow's channels: one of each kind, whether it is on or not."""
         return whole_list([Channel.model_validate(each) for each in store.list_channels(key)])
 
 

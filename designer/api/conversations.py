@@ -123,7 +123,7 @@ class ConversationList(View):
         responses=page_of(ConversationInfo),
     )
     def get(self, request: Request) -> Response:
-        """The newest first."""
+        """The conversations that match, the newest first."""
         wanted = self.query(ConversationPage)
         found = traces.find_conversations(wanted).filter(id__lt=wanted.after or "g").order_by("-id")
         infos = [ConversationInfo.model_validate(row) for row in found.values(*_INFO_COLUMNS)[: PAGE_SIZE + 1]]

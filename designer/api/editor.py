@@ -51,6 +51,7 @@ class Validate(View):
 
     @extend_schema(request=dict, responses=Validation)
     def post(self, request: Request) -> Response:
+        """A flow document's problems, and the names in scope at each step. Nothing is stored."""
         report = inspect(read_json(request.body), step_types())
         problems = [*report.problems, *missing_flows(report.flow)]
         return Response(Validation(problems=problems, names=report.names.everywhere, step_names=report.names.by_step))
@@ -59,6 +60,7 @@ class Validate(View):
 class SystemPrompt(View):
     @extend_schema(request=StepOfDraft, responses=Prompt)
     def post(self, request: Request) -> Response:
+        """The system prompt that an agent of this document would send."""
         asked = self.body(StepOfDraft)
         try:
             visit = previews.trial_visit(asked.document, asked.step)
@@ -71,6 +73,7 @@ class SystemPrompt(View):
 class Previews(View):
     @extend_schema(request=NewPreview, responses={201: Preview})
     def post(self, request: Request, key: str) -> Response:
+        """Start a conversation on the draft, with development's bindings."""
         wanted = self.body(NewPreview)
         version = previews.draft_version(load(get_flow(key).draft))
         origin = draft_origin(key, version, play_model=wanted.play_model)

@@ -22,10 +22,12 @@ class EnvironmentList(View):
 
     @extend_schema(operation_id="environments_list", responses=page_of(NamedEnvironment))
     def get(self, request: Request) -> Response:
+        """The environments, in the order of promotion."""
         return whole_list([NamedEnvironment(name=name) for name in environments.environment_names()])
 
     @extend_schema(request=NamedEnvironment, responses={201: NamedEnvironment})
     def post(self, request: Request) -> Response:
+        """Add an environment, for every flow."""
         new = self.body(NamedEnvironment)
         environments.add_environment(self.actor, new.name)
         return Response(new, status=201)
@@ -36,6 +38,7 @@ class EnvironmentDetail(View):
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, name: str) -> Response:
+        """Delete an environment where nothing is live, with all its bindings."""
         environments.remove_environment(self.actor, name)
         return Response(status=204)
 
@@ -43,6 +46,7 @@ class EnvironmentDetail(View):
 class FlowEnvironments(View):
     @extend_schema(operation_id="flow_environments_list", responses=page_of(FlowEnvironment))
     def get(self, request: Request, key: str) -> Response:
+        """In each environment: the live version, the bindings, and those that are missing."""
         flow = get_flow(key)
         return whole_list([environments.describe_environment(flow, name) for name in environments.environment_names()])
 
@@ -50,10 +54,12 @@ class FlowEnvironments(View):
 class FlowBindings(View):
     @extend_schema(responses=Bindings)
     def get(self, request: Request, key: str, name: str) -> Response:
+        """What the flow's names stand for here, with an `ETag`."""
         return Response(environments.describe_environment(get_flow(key), name).bindings)
 
     @extend_schema(request=Bindings, responses=FlowEnvironment)
     def put(self, request: Request, key: str, name: str) -> Response:
+        """Replace the bindings, for new conversations. A stale `If-Match` gets 412."""
         environments.set_bindings(self.actor, key, name, self.body(Bindings))
         return Response(environments.describe_environment(get_flow(key), name))
 
@@ -61,12 +67,13 @@ class FlowBindings(View):
 class LiveVersion(View):
     @extend_schema(request=Promotion, responses=FlowEnvironment)
     def put(self, request: Request, key: str, name: str) -> Response:
-        """Promotes a version to this environment."""
+        """Promote a version to this environment."""
         environments.promote(self.actor, key, name, self.body(Promotion))
         return Response(environments.describe_environment(get_flow(key), name))
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, key: str, name: str) -> Response:
+        """Withdraw the live version. Running conversations go on."""
         environments.withdraw(self.actor, key, name)
         return Response(status=204)
 

@@ -64,10 +64,12 @@ class Forms(View):
 class SetList(View):
     @extend_schema(operation_id="evaluation_sets_list", responses=page_of(SetInfo))
     def get(self, request: Request, key: str) -> Response:
+        """The flow's evaluation sets."""
         return whole_list([SetInfo.model_validate(vars(stored)) for stored in sets.list_sets(key)])
 
     @extend_schema(request=NewSet, responses={201: SetInfo})
     def post(self, request: Request, key: str) -> Response:
+        """Add a set from the text of its file."""
         new = self.body(NewSet)
         stored = sets.add_set(self.actor, key, new.name, read_yaml(new.file))
         return Response(SetInfo.model_validate(vars(stored)), status=201)
@@ -80,15 +82,17 @@ class SetDetail(View):
 
     @extend_schema(responses=dict)
     def get(self, request: Request, key: str, name: str) -> Response:
+        """A set's document, with an `ETag`."""
         return self._document(sets.get_set(key, name))
 
     @extend_schema(request=dict, responses=dict, parameters=[OpenApiParameter("If-Match", location="header")])
     def put(self, request: Request, key: str, name: str) -> Response:
+        """Store a set's document. A stale `If-Match` gets 412."""
         return self._document(sets.save_set(self.actor, key, name, read_json(request.body), self.if_match))
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, key: str, name: str) -> Response:
-        """Its runs go with it."""
+        """Delete a set, and its runs with it."""
         sets.delete_set(self.actor, key, name)
         return Response(status=204)
 
@@ -96,6 +100,7 @@ class SetDetail(View):
 class SetExport(View):
     @extend_schema(responses={(200, "application/yaml"): dict})
     def get(self, request: Request, key: str, name: str) -> HttpResponse:
+        """A set as a YAML file."""
         headers = {"Content-Disposition": content_disposition_header(True, f"{name}.eval.yaml")}
         return HttpResponse(sets.yaml_of(sets.get_set(key, name)), "application/yaml; charset=utf-8", headers=headers)
 

@@ -27,13 +27,14 @@ class _After(BaseModel):
 class RunList(View):
     @extend_schema(parameters=[OpenApiParameter("after")], responses=page_of(EvaluationInfo))
     def get(self, request: Request, key: str, name: str) -> Response:
-        """The latest first."""
+        """A set's runs, the latest first."""
         own = evaluations.runs().filter(flow_key=key, set_name=get_set(key, name).name).exclude(source="gaps")
         found = own.filter(id__lt=self.query(_After).after)[: PAGE_SIZE + 1]
         return page(request, [*map(info_of, found)], lambda info: info.id)
 
     @extend_schema(request=RunOptions, responses={202: EvaluationInfo})
     def post(self, request: Request, key: str, name: str) -> Response:
+        """Run a set in the background."""
         return Response(info_of(evaluations.start_run(self.actor, key, name, self.body(RunOptions))), status=202)
 
 
@@ -48,6 +49,7 @@ class Reports(View):
 class RunDetail(View):
     @extend_schema(responses=EvaluationResult)
     def get(self, request: Request, id: str) -> Response:
+        """A run's progress and its results."""
         run = get_run(id)
         found = {"report": report_on(run), "proposals": evaluations.proposals_of(run)}
         return Response(EvaluationResult.model_validate(dict(info_of(run)) | found))
@@ -63,6 +65,7 @@ class RunFlow(View):
 class Stopping(View):
     @extend_schema(request=None, responses=EvaluationInfo)
     def post(self, request: Request, id: str) -> Response:
+        """Stop a run."""
         return Response(info_of(evaluations.stop_run(id)))
 
 
@@ -76,7 +79,7 @@ class Gaps(View):
 class Comparison(View):
     @extend_schema(responses=page_of(Compared))
     def get(self, request: Request, id: str, before: str) -> Response:
-        """Case by case, with what has changed first."""
+        """Two runs, case by case, with what has changed first."""
         return whole_list(compare(report_on(get_run(before)), report_on(get_run(id))))
 
 

@@ -23,6 +23,7 @@ class Feedback(BaseModel):
 class FeedbackList(View):
     @extend_schema(responses=page_of(Feedback))
     def get(self, request: Request, id: str) -> Response:
+        """The user's thumbs and comments in this conversation."""
         return whole_list([Feedback.model_validate(each) for each in feedback.feedback_on(get_conversation(id).id)])
 
 

@@ -61,6 +61,7 @@ class FlowList(View):
         responses=page_of(FlowInfo),
     )
     def get(self, request: Request) -> Response:
+        """The flows, in the order of their keys."""
         wanted = self.query(FlowFilter)
         flows = Flow.objects.filter(archived=wanted.archived, key__gt=wanted.after).order_by("key")
         light = flows.select_related("published").defer("draft", "published__document")
@@ -68,6 +69,7 @@ class FlowList(View):
 
     @extend_schema(request=NewFlow, responses={201: FlowInfo})
     def post(self, request: Request) -> Response:
+        """Make a flow under a free key: from a name, an example, another flow or a file's text."""
         match self.body(NewFlow):
             case NewFlow(file=str(text)):
                 flow = drafts.add_flow(self.actor, read_document(text))
@@ -90,26 +92,31 @@ class Draft(View):
 
     @extend_schema(responses=dict)
     def get(self, request: Request, key: str) -> HttpResponse:
+        """The draft document, with an `ETag`."""
         return self._document(drafts.get_flow(key))
 
     @extend_schema(request=dict, responses=dict, parameters=[OpenApiParameter("If-Match", location="header")])
     def put(self, request: Request, key: str) -> HttpResponse:
+        """Store the draft, unfinished or not. A stale `If-Match` gets 412."""
         return self._document(drafts.save_draft(self.actor, key, read_json(request.body), self.if_match))
 
 
 class Info(View):
     @extend_schema(responses=FlowInfo)
     def get(self, request: Request, key: str) -> Response:
+        """The flow's name, its published version, and whether the draft differs."""
         return Response(info_of(drafts.get_flow(key)))
 
     @extend_schema(request=FlowChange, responses=FlowInfo)
     def patch(self, request: Request, key: str) -> Response:
+        """Archive the flow, or bring it back."""
         return Response(info_of(drafts.set_archived(self.actor, key, self.body(FlowChange).archived)))
 
 
 class Export(View):
     @extend_schema(responses={(200, "application/yaml"): dict})
     def get(self, request: Request, key: str) -> HttpResponse:
+        """The draft as a YAML file."""
         headers = {"Content-Disposition": content_disposition_header(True, f"{key}.yaml")}
         text = write_document(load(drafts.get_flow(key).draft))
         return HttpResponse(text, "application/yaml; charset=utf-8", headers=headers)

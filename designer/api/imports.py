@@ -61,6 +61,7 @@ class OpenApiView(View):
 class Operations(OpenApiView):
     @extend_schema(request=_form(_SOURCE), responses=ApiOutline)
     def post(self, request: Request) -> Response:
+        """The operations in an OpenAPI document. Nothing is stored."""
         api = self.api()
         operations = [ApiOperation(**operation.describe()) for operation in api.operations.values()]
         key, address = importing.key_of(api), api.server()
@@ -70,6 +71,7 @@ class Operations(OpenApiView):
 class Functions(OpenApiView):
     @extend_schema(request=_form(_SOURCE | _CHOICES), responses=importing.ImportedFunctions)
     def post(self, request: Request) -> Response:
+        """A function and a wired handler for each chosen operation. Nothing is stored."""
         api, form = self.api(), request.POST
         return Response(
             importing.draw_functions(api, form.getlist("only"), form.get("base_url"), form.get("integration"))
@@ -79,6 +81,7 @@ class Functions(OpenApiView):
 class Curl(View):
     @extend_schema(request=CurlCommand, responses=CurlRequest)
     def post(self, request: Request) -> Response:
+        """A curl command as the settings of an HTTP request step. Nothing is sent."""
         return Response(read_curl(self.body(CurlCommand).command))
 
 

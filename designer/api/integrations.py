@@ -67,13 +67,14 @@ class AdminView(View):
 class Kinds(AdminView):
     @extend_schema(responses=page_of(IntegrationKind))
     def get(self, request: Request) -> Response:
+        """Each kind of integration, with its form schema."""
         return whole_list(integrations.describe_kinds())
 
 
 class IntegrationList(AdminView):
     @extend_schema(responses=page_of(Integration))
     def get(self, request: Request) -> Response:
-        """Without their secrets."""
+        """The integrations, without their secrets."""
         return whole_list(integrations.list_integrations())
 
     @extend_schema(request=NewIntegration, responses={201: Integration})
@@ -86,10 +87,12 @@ class IntegrationList(AdminView):
 class IntegrationDetail(AdminView):
     @extend_schema(request=IntegrationChange, responses=Integration)
     def put(self, request: Request, name: str) -> Response:
+        """Replace an integration's settings. A secret that is left out is kept."""
         return Response(integrations.change_integration(self.actor, name, self.body(IntegrationChange).config))
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, name: str) -> Response:
+        """Remove an integration."""
         integrations.remove_integration(self.actor, name)
         return Response(status=204)
 
@@ -97,6 +100,7 @@ class IntegrationDetail(AdminView):
 class Tests(AdminView):
     @extend_schema(request=IntegrationTrial, responses=IntegrationTest)
     def post(self, request: Request) -> Response:
+        """Connect with these settings and say how it went. Nothing is stored."""
         trial = self.body(IntegrationTrial)
         config = built_in().get(trial.name or "") or integrations.read_config(trial.kind, trial.config, trial.name)
         ok, message = runtime.call(integrations.try_integration(runtime.services, config))

@@ -46,17 +46,19 @@ class DrawnPlan(BaseModel):
 class PlanList(View):
     @extend_schema(responses=page_of(KeptPlan))
     def get(self, request: Request, key: str) -> Response:
+        """The plans that the flow's planners have kept."""
         return whole_list(kept_plans.list_plans(key))
 
 
 class PlanDetail(View):
     @extend_schema(request=Pinning, responses=KeptPlan)
     def put(self, request: Request, id: str) -> Response:
-        """A pinned plan is always shown to the planner."""
+        """Pin a plan, which is then always shown to the planner, or unpin it."""
         return Response(kept_plans.pin(self.actor, id, self.body(Pinning).pinned))
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: str) -> Response:
+        """Forget a plan."""
         kept_plans.remove(self.actor, id)
         return Response(status=204)
 

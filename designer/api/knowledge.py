@@ -98,10 +98,12 @@ class PassageInContext(BaseModel):
 class BaseList(View):
     @extend_schema(operation_id="knowledge_list", responses=page_of(Knowledge))
     def get(self, request: Request) -> Response:
+        """The knowledge bases."""
         return whole_list(knowledge.describe_bases())
 
     @extend_schema(request=NewKnowledge, responses={201: Knowledge})
     def post(self, request: Request) -> Response:
+        """Add an empty knowledge base."""
         new = self.body(NewKnowledge)
         knowledge.add_base(self.actor, new.name, new.description, new.embeddings or "")
         return Response(knowledge.describe_bases(new.name)[0], status=201)
@@ -110,16 +112,19 @@ class BaseList(View):
 class BaseDetail(View):
     @extend_schema(responses=Knowledge)
     def get(self, request: Request, name: str) -> Response:
+        """A knowledge base, and how far it is indexed."""
         return Response(knowledge.describe_bases(name)[0])
 
     @extend_schema(request=KnowledgeChange, responses=Knowledge)
     def put(self, request: Request, name: str) -> Response:
+        """Change a base's description or its embedding model."""
         change = self.body(KnowledgeChange)
         knowledge.change_base(self.actor, name, change.description, change.embeddings or "")
         return self.get(request, name)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, name: str) -> Response:
+        """Delete a base with its documents."""
         knowledge.remove_base(self.actor, name)
         return Response(status=204)
 
@@ -127,6 +132,7 @@ class BaseDetail(View):
 class BaseIndex(View):
     @extend_schema(request=None, responses={202: Knowledge})
     def post(self, request: Request, name: str) -> Response:
+        """Index all of a base's documents again, in the background."""
         knowledge.reindex_base(self.actor, name)
         return Response(knowledge.describe_bases(name)[0], status=202)
 
@@ -146,18 +152,20 @@ class UploadView(View):
 class DocumentList(UploadView):
     @extend_schema(parameters=[OpenApiParameter("after")], responses=page_of(KnowledgeDocument))
     def get(self, request: Request, name: str) -> Response:
+        """A base's documents."""
         found = knowledge.documents_of(knowledge.get_base(name)).filter(id__gt=self.query(DocumentFilter).after)
         return page(request, [*map(knowledge.describe_document, found[: PAGE_SIZE + 1])], lambda item: item["id"])
 
     @extend_schema(request=_FILE, responses={202: KnowledgeDocument})
     def post(self, request: Request, name: str) -> Response:
-        """A file replaces the document of the same name."""
+        """Upload a document. It replaces one of the same name."""
         return self.add(name)
 
 
 class Urls(View):
     @extend_schema(request=NewPage, responses={202: KnowledgeDocument})
     def post(self, request: Request, name: str) -> Response:
+        """Add a web page, which is fetched in the background."""
         return Response(
             knowledge.describe_document(knowledge.add_url(self.actor, name, self.body(NewPage).url)), status=202
         )
@@ -166,6 +174,7 @@ class Urls(View):
 class DocumentDetail(View):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, name: str, id: str) -> Response:
+        """Delete a document."""
         knowledge.remove_document(self.actor, name, id)
         return Response(status=204)
 
@@ -173,6 +182,7 @@ class DocumentDetail(View):
 class DocumentFile(UploadView):
     @extend_schema(responses={(200, "application/octet-stream"): bytes})
     def get(self, request: Request, name: str, id: str) -> FileResponse:
+        """Download a document's file."""
         edition = knowledge.original_of(name, id)
         return FileResponse(
             edition.file.open(), as_attachment=True, filename=edition.name, content_type="application/octet-stream"
@@ -180,13 +190,14 @@ class DocumentFile(UploadView):
 
     @extend_schema(request=_FILE, responses={202: KnowledgeDocument})
     def put(self, request: Request, name: str, id: str) -> Response:
+        """Replace a document's file."""
         return self.add(name, replacing=id)
 
 
 class DocumentIndex(View):
     @extend_schema(request=None, responses={202: KnowledgeDocument})
     def post(self, request: Request, name: str, id: str) -> Response:
-        """A URL is fetched again."""
+        """Index a document again. A URL is fetched again."""
         return Response(knowledge.describe_document(knowledge.reindex_document(self.actor, name, id)), status=202)
 
 
@@ -195,6 +206,7 @@ class Queries(View):
 
     @extend_schema(request=KnowledgeQuery, responses=page_of(Hit))
     def post(self, request: Request, name: str) -> Response:
+        """The passages that a query finds, the best first."""
         search = Search(knowledge=knowledge.get_base(name).name, **self.body(KnowledgeQuery).model_dump())
         return whole_list(runtime.call(knowledge.try_query(runtime.services, search)))
 
@@ -202,6 +214,7 @@ class Queries(View):
 class PassageDetail(View):
     @extend_schema(responses=PassageInContext)
     def get(self, request: Request, id: str) -> Response:
+        """A cited passage, with its neighbours."""
         document, _, key = id.partition("-")
         return Response(knowledge.describe_passage(document, key))
 

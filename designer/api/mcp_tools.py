@@ -20,6 +20,7 @@ class McpTools(View):
 
     @extend_schema(responses=page_of(McpTool), parameters=[OpenApiParameter("after", int)])
     def get(self, request: Request, name: str) -> Response:
+        """The tools that an `mcp` integration's server offers now."""
         after = self.query(Position).after
         tools = runtime.call(list_tools(runtime.services, name))
         return page(request, tools[after:], lambda _: after + PAGE_SIZE)

@@ -32,7 +32,7 @@ class NotificationFilter(BaseModel):
 class NotificationList(AdminOnlyView):
     @extend_schema(parameters=query_of(NotificationFilter), responses=page_of(Notification))
     def get(self, request: Request) -> Response:
-        """The newest first."""
+        """The notices that were sent about tasks, the newest first."""
         wanted = self.query(NotificationFilter)
         found = notifications.deliveries(wanted.failing)
         found = found.filter(id__lt=wanted.after) if wanted.after else found
@@ -43,6 +43,7 @@ class NotificationList(AdminOnlyView):
 class Retry(AdminOnlyView):
     @extend_schema(request=None, responses={202: Notification})
     def post(self, request: Request, id: str) -> Response:
+        """Send a notice again."""
         return Response(Notification.model_validate(notifications.retry(self.actor, id)), status=202)
 
 

@@ -72,6 +72,7 @@ def _link(user: User, path: str) -> Response:
 class UserList(AdminOnlyView):
     @extend_schema(responses=page_of(Person))
     def get(self, request: Request) -> Response:
+        """The people who can sign in."""
         users = sorted(User.objects.all(), key=lambda user: assignee_key(user.username))
         return whole_list([_person(user) for user in users])
 
@@ -84,10 +85,12 @@ class UserList(AdminOnlyView):
 class UserDetail(AdminOnlyView):
     @extend_schema(request=UserChange, responses=Person)
     def patch(self, request: Request, id: str) -> Response:
+        """Change someone's account."""
         return Response(_person(people.change_user(self.actor, int(id), self.body(UserChange))))
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: str) -> Response:
+        """Remove someone's account."""
         people.remove_user(self.actor, int(id))
         return Response(status=204)
 
@@ -95,7 +98,7 @@ class UserDetail(AdminOnlyView):
 class Reset(AdminOnlyView):
     @extend_schema(request=None, responses={201: PasswordLink})
     def post(self, request: Request, id: str) -> Response:
-        """The old password, sessions and link stop working at once."""
+        """Make a link to choose a new password. The old password, sessions and link stop working at once."""
         return _link(*people.reset_password(self.actor, int(id)))
 
 
@@ -114,10 +117,12 @@ class Assignees(View):
 class KeyList(AdminOnlyView):
     @extend_schema(responses=page_of(Key))
     def get(self, request: Request) -> Response:
+        """The API keys, without their secrets."""
         return whole_list([Key.model_validate(vars(row)) for row in ApiKey.objects.order_by("-id")])
 
     @extend_schema(request=NewKey, responses={201: IssuedKey})
     def post(self, request: Request) -> Response:
+        """Make an API key. It is not shown again."""
         new = self.body(NewKey)
         row, key = people.issue_key(self.actor, new.name, new.role)
         return Response(IssuedKey.model_validate(vars(row) | {"key": key}), status=201)
@@ -126,6 +131,7 @@ class KeyList(AdminOnlyView):
 class KeyDetail(AdminOnlyView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: str) -> Response:
+        """Revoke an API key."""
         people.revoke_key(self.actor, int(id))
         return Response(status=204)
 

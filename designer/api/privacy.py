@@ -20,11 +20,12 @@ class Erased(BaseModel):
 class RetentionView(AdminOnlyView):
     @extend_schema(responses=RetentionPeriod)
     def get(self, request: Request) -> Response:
+        """How long conversations are kept."""
         return Response(get_retention())
 
     @extend_schema(request=RetentionPeriod, responses=RetentionPeriod)
     def put(self, request: Request) -> Response:
-        """What is older is deleted in the background, starting now."""
+        """Set how long conversations are kept. What is older is deleted in the background, starting now."""
         set_retention(self.actor, period := self.body(RetentionPeriod))
         return Response(period)
 

@@ -68,6 +68,7 @@ class Look(PublicView):
         responses=ChatLook,
     )
     def get(self, request: Request, key: str) -> Response:
+        """The chat's title, colours and words."""
         channel, widget = visits.public_chat(key)
         return Response(look_of(widget, channel.flow.name, request.query_params.get("languages", "").split(",")))
 
@@ -75,7 +76,7 @@ class Look(PublicView):
 class Start(PublicView):
     @extend_schema(request=Arrival, responses={201: VisitorPass})
     def post(self, request: Request, key: str) -> Response:
-        """Its messages come over the WebSocket `/ws/public/KEY/conversations/ID`, with the token as subprotocol."""
+        """Start a chat. It is followed at the WebSocket `/ws/public/KEY/conversations/ID`, the token as subprotocol."""
         conversation = visits.start(runtime, key, address_of(request), self.body(Arrival).identity)
         return Response(VisitorPass(id=conversation, token=visits.token_of(conversation)), status=201)
 
@@ -83,7 +84,7 @@ class Start(PublicView):
 class Messages(PublicView):
     @extend_schema(parameters=[_TOKEN], request=NewMessage, responses={202: None})
     def post(self, request: Request, key: str, id: str) -> Response:
-        """Answers once the message is stored."""
+        """Send the visitor's message. It answers once that is stored."""
         self.visit(key, id).send(runtime, self.body(NewMessage))
         return Response(status=202)
 
@@ -91,6 +92,7 @@ class Messages(PublicView):
 class Stop(PublicView):
     @extend_schema(parameters=[_TOKEN], request=None, responses={202: None})
     def post(self, request: Request, key: str, id: str) -> Response:
+        """Stop the running turn."""
         self.visit(key, id).stop(runtime)
         return Response(status=202)
 
@@ -100,12 +102,14 @@ class Uploads(PublicView):
 
     @extend_schema(parameters=[_TOKEN], request=UPLOAD, responses={201: File})
     def post(self, request: Request, key: str, id: str) -> Response:
+        """Upload a file, for a message's `files`."""
         return Response(self.visit(key, id).upload(uploaded_file(request)).describe(), status=201)
 
 
 class Thumbs(PublicView):
     @extend_schema(parameters=[_TOKEN], request=Thumb, responses={204: None})
     def put(self, request: Request, key: str, id: str, message: str) -> Response:
+        """Give a reply a thumb, or take it back."""
         self.visit(key, id).rate(message, self.body(Thumb))
         return Response(status=204)
 
@@ -113,6 +117,7 @@ class Thumbs(PublicView):
 class Passage(PublicView):
     @extend_schema(parameters=[_TOKEN], responses=CitedPassage)
     def get(self, request: Request, key: str, id: str, passage: str) -> Response:
+        """A passage that a message lists as a source."""
         return Response(CitedPassage(text=showing.cited_passage(self.visit(key, id).conversation.id, passage)))
 
 
@@ -122,6 +127,7 @@ class Download(PublicView):
         responses={(200, "application/octet-stream"): bytes},
     )
     def get(self, request: Request, key: str, id: str) -> FileResponse:
+        """Download a file of a message."""
         return as_download(visits.shown_file(key, id, request.query_params.get("signature", "")))
 
 

@@ -9,6 +9,7 @@ from flows.actions.ready_functions import ReadyFunction, ready_functions
 class ReadyFunctions(View):
     @extend_schema(responses=page_of(ReadyFunction))
     def get(self, request: Request) -> Response:
+        """The functions that come ready to add to an agent, with their handlers."""
         return whole_list(ready_functions())
 
 

@@ -74,7 +74,7 @@ class RunList(View):
 
     @extend_schema(operation_id="flow_runs_list", parameters=query_of(RunFilter), responses=page_of(FlowRun))
     def get(self, request: Request, key: str) -> Response:
-        """The newest first."""
+        """The flow's runs, the newest first."""
         found = runs.runs_of(get_flow(key).key, self.query(RunFilter).after)
         return page(request, _shown(*found[: PAGE_SIZE + 1]), lambda run: run.id)
 

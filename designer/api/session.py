@@ -80,11 +80,12 @@ class OpenView(PasswordView):
 class SessionView(OpenView):
     @extend_schema(responses=Session)
     def get(self, request: Request) -> Response:
+        """Who is signed in."""
         return self.session(request.user)
 
     @extend_schema(request=Credentials, responses=Session)
     def post(self, request: Request) -> Response:
-        """After too many wrong passwords, 429 with `Retry-After`."""
+        """Sign in. After too many wrong passwords, 429 with `Retry-After`."""
         user = attempts.check_password(request._request, **self.body(Credentials).model_dump())
         if user is None:
             raise InvalidError("The username or the password is wrong.")
@@ -93,6 +94,7 @@ class SessionView(OpenView):
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request) -> Response:
+        """Sign out."""
         auth.logout(request._request)
         return Response(status=204)
 
@@ -100,13 +102,14 @@ class SessionView(OpenView):
 class Setup(OpenView):
     @extend_schema(request=FirstAdmin, responses=Session)
     def post(self, request: Request) -> Response:
+        """Make the first admin, with the link that the server printed."""
         return self.sign_in(accounts.create_first_admin(**self.body(FirstAdmin).model_dump()))
 
 
 class Welcome(OpenView):
     @extend_schema(request=Link, responses=Account)
     def post(self, request: Request) -> Response:
-        """Whose link it is. It stays unused."""
+        """Whose invitation a link is. It stays unused."""
         return Response(Account.model_validate(vars(accounts.holder_of_link(self.body(Link).token))))
 
     @extend_schema(request=LinkUse, responses=Session)
@@ -120,7 +123,7 @@ class OwnPassword(PasswordView):
 
     @extend_schema(request=PasswordChange, responses={204: None})
     def put(self, request: Request) -> Response:
-        """The user's other sessions end."""
+        """Change your own password. Your other sessions end."""
         change = self.body(PasswordChange)
         if self.actor.is_key:
             raise InvalidError("A key has no password. Sign in to change yours.")

@@ -29,6 +29,7 @@ def _form(**fields: JsonObject) -> JsonObject:
 class SolutionExport(View):
     @extend_schema(parameters=query_of(Exporting), responses={(200, "application/zip"): bytes})
     def get(self, request: Request, key: str) -> HttpResponse:
+        """The flow with its subflows, evaluation sets and documents, as an archive with no secrets."""
         archive = pack(export_solution(key, self.query(Exporting)))
         headers = {"Content-Disposition": content_disposition_header(True, f"{key}.zip")}
         return HttpResponse(archive, "application/zip", headers=headers)
@@ -53,6 +54,7 @@ class Outline(SolutionUpload):
 class SolutionImport(SolutionUpload):
     @extend_schema(request=_form(options=_OPTIONS), responses={201: ImportedSolution})
     def post(self, request: Request) -> Response:
+        """Import an archive as drafts: all of it or nothing."""
         options = validated(Importing, read_json(request.POST.get("options", "")))
         return Response(import_solution(self.actor, self.solution(), options), status=201)
 

@@ -40,6 +40,7 @@ class StepTestResult(BaseModel):
 class Inputs(View):
     @extend_schema(request=StepOfDraft, responses=StepInputs)
     def post(self, request: Request) -> Response:
+        """The names that a step reads, which a test of it must be given."""
         asked = self.body(StepOfDraft)
         return Response(StepInputs(inputs=Subject.of(asked.document, asked.step).inputs))
 

@@ -92,7 +92,7 @@ class _Tasks(View):
 class TaskList(_Tasks):
     @extend_schema(operation_id="tasks_list", parameters=query_of(TaskFilter), responses=page_of(Task))
     def get(self, request: Request) -> Response:
-        """Open ones have the oldest first, and any other list the newest."""
+        """What waits for a person. Open ones have the oldest first, and any other list the newest."""
         wanted = self.query(TaskFilter)
         filters = {
             "conversation": wanted.conversation,
@@ -117,6 +117,7 @@ class TaskList(_Tasks):
 class TaskDetail(_Tasks):
     @extend_schema(responses=Task)
     def get(self, request: Request, id: str) -> Response:
+        """One task, and what has become of it."""
         return Response(self.shown(tasks.get_task(id)))
 
 

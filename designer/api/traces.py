@@ -91,17 +91,19 @@ class Versions(View):
 class ModelCall(View):
     @extend_schema(responses=ModelExchange)
     def get(self, request: Request, id: str, effect: str) -> Response:
+        """One model call: all that it was sent, and its reply."""
         return Response(runtime.call(traces.model_call(id, effect)))
 
 
 class DebuggerView(View):
     @extend_schema(responses=Debugger)
     def get(self, request: Request, id: str) -> Response:
+        """Where a preview is paused, and the values there."""
         return Response(runtime.call(debugging.debugger_view(id)))
 
     @extend_schema(request=debugging.DebugCommand, responses={202: None})
     def post(self, request: Request, id: str) -> Response:
-        """What follows comes as events: `debugged`, and `paused` when it stops again."""
+        """Steer a preview. What follows comes as events: `debugged`, and `paused` when it stops again."""
         runtime.call(runtime.call(debugging.debug(runtime, id, self.body(debugging.DebugCommand))).store())
         return Response(status=202)
 

@@ -48,6 +48,7 @@ class Publish(View):
 
     @extend_schema(request=publishing.Publishing, responses=PublishedFlow)
     def post(self, request: Request, key: str) -> Response:
+        """Make the draft a new version, live in one environment."""
         published = publishing.publish(self.actor, key, self.body(publishing.Publishing))
         return Response(PublishedFlow(**vars(info_of(get_flow(key))), **vars(published)))
 
@@ -55,12 +56,14 @@ class Publish(View):
 class RollBack(View):
     @extend_schema(request=publishing.Rollback, responses=publishing.Publication)
     def post(self, request: Request, key: str) -> Response:
+        """Make a copy of an earlier version live. The draft stays as it is."""
         return Response(publishing.roll_back(self.actor, key, self.body(publishing.Rollback)))
 
 
 class History(View):
     @extend_schema(operation_id="versions_list", parameters=query_of(Older), responses=page_of(versions.VersionInfo))
     def get(self, request: Request, key: str) -> Response:
+        """The versions, the newest first."""
         found = list(versions.history(key).filter(number__lt=self.query(Older).after)[: PAGE_SIZE + 1])
         return page(request, versions.describe_versions(get_flow(key), found), lambda info: info.number)
 
@@ -68,12 +71,14 @@ class History(View):
 class VersionDocument(View):
     @extend_schema(responses=dict)
     def get(self, request: Request, key: str, number: str) -> HttpResponse:
+        """One version's document."""
         return HttpResponse(versions.get_version(key, int(number)).document, "application/json")
 
 
 class Changes(View):
     @extend_schema(parameters=query_of(Compared), responses=versions.FlowChanges)
     def get(self, request: Request, key: str) -> Response:
+        """What differs between two versions, step by step and setting by setting."""
         wanted, flow = self.query(Compared), get_flow(key)
         check_environment(wanted.environment)
         before = versions.live_version(flow, wanted.environment) if wanted.before is None else None
@@ -88,11 +93,12 @@ class Changes(View):
 class Callers(View):
     @extend_schema(parameters=query_of(InEnvironment), responses=page_of(callers.CallingFlow))
     def get(self, request: Request, key: str) -> Response:
+        """The published flows that call this one."""
         return whole_list(callers.callers_of(key, self.query(InEnvironment).environment))
 
     @extend_schema(request=Republishing, responses=page_of(callers.CallingFlow))
     def post(self, request: Request, key: str) -> Response:
-        """Republishes them."""
+        """Republish callers, so that they call this flow's live version."""
         wanted = self.body(Republishing)
         callers.republish(self.actor, key, wanted.environment, wanted.flows, None if wanted.allow_missing else [])
         return whole_list(callers.callers_of(key, wanted.environment))
@@ -101,11 +107,13 @@ class Callers(View):
 class RequiredSet(View):
     @extend_schema(request=None, responses={204: None})
     def put(self, request: Request, key: str, name: str) -> Response:
+        """Publish this flow only when this evaluation set has passed."""
         set_required(self.actor, key, name, True)
         return Response(status=204)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, key: str, name: str) -> Response:
+        """Stop requiring this set."""
         set_required(self.actor, key, name, False)
         return Response(status=204)
 
