@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 
@@ -7,6 +8,8 @@ from pydantic import ValidationError
 
 
 def main() -> None:
+    # At Python's own threshold, a quarter of the start goes on collecting among modules that are never freed.
+    gc.set_threshold(20_000)
     os.environ["DJANGO_SETTINGS_MODULE"] = "designer.settings"
     try:
         import designer.settings  # noqa: F401, PLC0415 - first, so that a wrong setting is one line and no traceback
