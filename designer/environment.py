@@ -36,6 +36,9 @@ class Environment(BaseModel):
     shutdown_seconds: int = Field(30, ge=0, description="How long running turns get to finish after SIGTERM.")
     database_connections: int = Field(10, ge=4, description="The most PostgreSQL connections that one process opens.")
     s3_bucket: str = Field("", description="Keep files in this S3 bucket. The `AWS_*` variables say where and as whom.")
+    chromium: Path | None = Field(
+        None, description="The Chromium that `browse` steps use. By default the system's, or else Playwright's own."
+    )
     embeddings_folder: Path | None = Field(
         None,
         description="A folder with the local embedding model (`tokenizer.json` and `onnx/model_quantized.onnx`), "

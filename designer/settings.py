@@ -22,6 +22,7 @@ ALLOW_HOSTS = {host.strip().lower() for host in _given.allow_hosts.split(",")} -
 LEASE_SECONDS = _given.lease_seconds
 SHUTDOWN_SECONDS = _given.shutdown_seconds
 EMBEDDINGS_FOLDER = _given.embeddings_folder
+CHROMIUM = _given.chromium
 
 INSTALLED_APPS = [
     "django.contrib.auth",

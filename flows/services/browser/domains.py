@@ -1,0 +1,72 @@
+"""Keeps each tab's navigation on its listed domains."""
+
+from contextlib import suppress
+from typing import Any
+
+from playwright.async_api import CDPSession, Error
+from yarl import URL
+
+from flows.engine.step import StepError
+
+
+class Domains:
+    """`example.com` takes in its subdomains and any port. `example.com:8443` is that port only."""
+
+    def __init__(self, listed: list[str]) -> None:
+        self._listed = listed
+        self._places = [_place(domain) for domain in listed]
+        self.refused: list[str] = []
+        """Why navigations were stopped. Whoever reports them clears it."""
+
+    def allow(self, address: str) -> bool:
+        try:
+            url = URL(address)
+        except ValueError:
+            return False
+        host = (url.raw_host or "").rstrip(".")
+        return url.scheme in ("http", "https") and any(
+            f".{host}".endswith(f".{domain}") and port in (None, url.port) for domain, port in self._places
+        )
+
+    def refusal(self, address: str) -> str:
+        return f"{address.partition('?')[0][:200]} is outside the allowed domains: {', '.join(self._listed)}."
+
+
+def _place(domain: str) -> tuple[str, int | None]:
+    with suppress(ValueError):
+        url = URL("//" + domain.strip().split("://")[-1].removeprefix("*").removeprefix("."))
+        if url.raw_host:
+            return url.raw_host.rstrip("."), url.explicit_port
+    raise StepError("bad_url", f"`{domain}` is not a domain. Write it like example.com.")
+
+
+class NavigationGuard:
+    """Asks the whole browser to pause each document. Playwright's routes would miss every hop after a redirect."""
+
+    def __init__(self, session: CDPSession) -> None:
+        self._session = session
+        self.by_context: dict[str, Domains] = {}
+
+    async def start(self) -> None:
+        self._session.on("Fetch.requestPaused", self._decide)
+        await self._session.send("Fetch.enable", {"patterns": [{"resourceType": "Document"}]})
+
+    async def _decide(self, paused: dict[str, Any]) -> None:
+        request = {"requestId": paused["requestId"]}
+        with suppress(Error):  # the page has closed
+            if await self._allows(paused["frameId"], paused["request"]["url"]):
+                await self._session.send("Fetch.continueRequest", request)
+            else:  # Aborted, unlike the other reasons, leaves the page where it was.
+                await self._session.send("Fetch.failRequest", request | {"errorReason": "Aborted"})
+
+    async def _allows(self, frame: str, address: str) -> bool:
+        # A page has the id of its top frame. Frames inside it, such as a payment form, may come from any domain.
+        targets = (await self._session.send("Target.getTargets"))["targetInfos"]
+        page = next((each for each in targets if each["targetId"] == frame and each["type"] == "page"), None)
+        if page is None:
+            return True
+        domains = self.by_context.get(page["browserContextId"])
+        if domains and not domains.allow(address):
+            domains.refused.append(domains.refusal(address))
+            return False
+        return domains is not None

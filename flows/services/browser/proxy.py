@@ -1,0 +1,94 @@
+"""Chromium's only way out: a SOCKS5 proxy (RFC 1928) that holds each connection to the address rules of HTTP steps."""
+
+import asyncio
+import socket
+from contextlib import closing, suppress
+from ipaddress import ip_address
+
+from aiohappyeyeballs import start_connection
+
+from flows.services.addresses import checked_socket, is_listed
+
+_CONNECT_SECONDS = 10
+_VERSION, _CONNECT, _NO_AUTHENTICATION = 5, 1, 0
+_IPV4, _NAME = 1, 3
+_GRANTED, _REFUSED = 0, 2
+
+Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
+
+
+class Proxy:
+    def __init__(self, *, refuses_all: bool = False) -> None:
+        self.failures: dict[tuple[str, int], OSError] = {}
+        """Why the latest connection to a host and port failed. Chromium only says that it did."""
+        self._refuses_all = refuses_all
+        self._relays: set[asyncio.Task[None]] = set()
+
+    async def start(self) -> str:
+        """Its address."""
+        self._server = await asyncio.start_server(self._accept, "127.0.0.1", 0)
+        return f"socks5://127.0.0.1:{self._server.sockets[0].getsockname()[1]}"
+
+    def close(self) -> None:
+        self._server.close()
+        for relay in self._relays:
+            relay.cancel()
+
+    def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        relay = asyncio.create_task(self._relay(reader, writer))
+        self._relays.add(relay)
+        relay.add_done_callback(self._relays.discard)
+        relay.add_done_callback(lambda _: writer.close())
+
+    async def _relay(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        if self._refuses_all:
+            return
+        with suppress(OSError, EOFError, ValueError):
+            place = await _read_request(reader, writer)
+            try:
+                far_reader, far_writer = await _connect(*place)
+            except OSError as error:
+                self.failures[place] = error
+                writer.write(_reply(_REFUSED))
+                return
+            self.failures.pop(place, None)
+            with closing(far_writer):
+                writer.write(_reply(_GRANTED))
+                await asyncio.gather(_pump(reader, far_writer), _pump(far_reader, writer))
+
+
+def _reply(code: int) -> bytes:
+    return bytes([_VERSION, code, 0, _IPV4]) + bytes(6)
+
+
+async def _read_request(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> tuple[str, int]:
+    version, methods = await reader.readexactly(2)
+    if version != _VERSION:
+        raise ValueError("not SOCKS5")
+    await reader.readexactly(methods)
+    writer.write(bytes([_VERSION, _NO_AUTHENTICATION]))
+    _, command, _, kind = await reader.readexactly(4)
+    if command != _CONNECT:
+        raise ValueError("only TCP is relayed")
+    if kind == _NAME:
+        host = (await reader.readexactly((await reader.readexactly(1))[0])).decode("ascii")
+    else:
+        host = str(ip_address(await reader.readexactly(4 if kind == _IPV4 else 16)))
+    return host, int.from_bytes(await reader.readexactly(2))
+
+
+async def _connect(host: str, port: int) -> Streams:
+    listed = is_listed(host, port)
+    async with asyncio.timeout(_CONNECT_SECONDS):
+        targets = await asyncio.get_running_loop().getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        connected = await start_connection(
+            targets, happy_eyeballs_delay=0.25, socket_factory=None if listed else checked_socket
+        )
+        return await asyncio.open_connection(sock=connected)
+
+
+async def _pump(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    with closing(writer), suppress(OSError):
+        while chunk := await reader.read(65536):
+            writer.write(chunk)
+            await writer.drain()

@@ -1,0 +1,19 @@
+"""The JavaScript that runs inside pages."""
+
+from pathlib import Path
+
+
+def _source(*names: str) -> str:
+    return "\n".join((Path(__file__).parent / f"{name}.js").read_text("utf-8") for name in names)
+
+
+def _function(name: str, *files: str) -> str:
+    return f"(...given) => {{\n{_source(*files)}\nreturn {name}(...given);\n}}"
+
+
+WATCH = _source("watch")
+READ = _function("read", "tree", "controls", "names", "groups", "layers", "read")
+SCROLL = _function("scroll", "tree", "scroll")
+COVER = _function("coverOf", "tree", "layers")
+QUIET = "(most) => window[Symbol.for('patchbay')]?.quiet(most)"
+CONCEAL = "(field) => window[Symbol.for('patchbay')].conceal(field)"

@@ -1,0 +1,35 @@
+// The cards, rows, forms and dialogs that tell one "Add" from another.
+
+const ITEMS = "li, tr, article, [role=listitem], [role=row], [role=article]";
+const REGIONS = `dialog, fieldset, form, section, aside, nav, [role=dialog], [role=alertdialog], [role=group],
+  [role=radiogroup], [role=region], [role=listbox], [role=menu], [role=tabpanel]`;
+const HEADINGS = "h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";
+
+const isAlike = (one, other) => other?.localName === one.localName && other.classList[0] === one.classList[0];
+
+function groupOf(element, outer) {
+  const group = (kind) => ({ kind, outer, label: declaredName(element), heading: "", text: "", used: false });
+  if (element.matches(ITEMS)) return group("item");
+  if (element.matches(REGIONS)) return group("region");
+  if (element.childElementCount < 2 || element.matches("td, th, body")) return undefined;
+  const repeats = isAlike(element, element.previousElementSibling) || isAlike(element, element.nextElementSibling);
+  return repeats || [...element.children].some((child) => child.matches(HEADINGS)) ? group("guess") : undefined;
+}
+
+function offerTitle(group, text, isHeading) {
+  if (group && /\p{L}|\d{3}/u.test(text)) group[isHeading ? "heading" : "text"] ||= text;
+}
+
+/** What only looked like a card, and has nothing to use, is a part of the card around it. */
+function closeGroup(group) {
+  if (group.used && group.outer) group.outer.used = true;
+  if (group.used || group.kind !== "guess") return;
+  offerTitle(group.outer, group.heading, true);
+  offerTitle(group.outer, group.text, false);
+}
+
+function titlesAround(group) {
+  if (!group) return [];
+  const title = group.label || group.heading || (group.kind === "region" ? "" : group.text);
+  return [title.slice(0, 80).trim(), ...titlesAround(group.outer)].filter(Boolean);
+}

@@ -1,0 +1,164 @@
+// One walk over a document gives its texts, controls and frames in reading order, each on a numbered line.
+
+const SKIPPED = "script, style, noscript, template, head, title, desc, defs, datalist, [inert], input[type=hidden]";
+const NAME_LENGTH = 100;
+const MOST_ELEMENTS = 30000;
+
+function read() {
+  const items = [];
+  const labelled = new Set();
+  let line = 0;
+  let visited = 0;
+
+  function addText(text, element, around) {
+    const last = items.at(-1);
+    if (last?.kind === "text" && last.line === line && last.label === around.label) last.text += text;
+    else if (text.trim()) items.push({ kind: "text", text, line, element, ...around });
+    if (!around.inButton) offerTitle(around.group, tidy(around.heading ? textOf(around.heading) : text), around.heading);
+  }
+
+  function visit(element, outer) {
+    if (element.matches(SKIPPED) || ++visited > MOST_ELEMENTS) return;
+    const style = getComputedStyle(element);
+    const target = targetOf(element, style);
+    if (style.display === "none" && !target) return;
+    const box = element.getBoundingClientRect();
+    if (!target && isClippedAway(box, style)) return;
+    const shown = style.visibility === "visible";
+    const inRow = outer.inRow || element.matches("tr, [role=row]");
+    const breaks = !outer.inRow && (element.localName === "br" || !/^(inline|contents)/.test(style.display));
+    if (breaks) line++;
+    if (element.matches("td, th, [role=cell], [role=gridcell]") && element.previousElementSibling) {
+      addText(" | ", element, outer);
+    } else if (style.display !== "inline" || element.localName === "br") addText(" ", element, outer);
+
+    const role = roleOf(element);
+    const group = groupOf(element, outer.group);
+    const around = {
+      cursor: style.cursor,
+      group: group ?? outer.group,
+      heading: element.matches(HEADINGS) ? element : outer.heading,
+      label: element.localName === "label" ? element : outer.label,
+      inButton: outer.inButton || role === "button",
+      inRow: inRow && !element.querySelector("table"),
+    };
+    const start = items.length;
+    const opening = { line, element: target ?? element, group: outer.group };
+    if (element.matches("iframe, frame")) {
+      if (shown && box.width > 8 && box.height > 8) items.push({ kind: "frame", source: element, ...opening });
+    } else if (!isField(element) && !(role === "textbox" && element.isContentEditable)) {
+      for (const child of childrenOf(element)) {
+        if (child.nodeType === Node.ELEMENT_NODE) visit(child, around);
+        else if (child.nodeType === Node.TEXT_NODE && shown) addText(child.data, element, around);
+      }
+      if (shown && !role && element.alt) addText(` ${element.alt} `, element, around);
+    }
+    if (target) {
+      const cue = role ? "role" : scrolls(element, style) ? "scrolls" : cueOf(element, style, outer.cursor);
+      if (cue) addControl(element, role, cue, start, opening);
+    }
+    if (group) closeGroup(group);
+    if (breaks) line++;
+  }
+
+  function addControl(element, role, cue, start, opening) {
+    let inside = items.slice(start);
+    // The parts of a button or link are not controls of their own.
+    if (role === "button" || role === "link") {
+      for (const item of inside) if (item.role === "clickable") Object.assign(item, { kind: "text", text: item.words });
+    }
+    const texts = inside.filter((item) => item.kind === "text" && tidy(item.text).replace("|", ""));
+    const nests = inside.some((item) => item.kind !== "text");
+    if (nests && !role && cue !== "scrolls" && isOnlyContainer(element, cue, texts)) return;
+
+    const words = tidy(texts.map((item) => item.text).join(" "));
+    const heading = texts.find((item) => item.heading);
+    const isWhole = !nests && cue !== "scrolls" && words.length <= NAME_LENGTH && !(heading && texts.length > 1);
+    const own = isWhole ? words : tidy((heading ?? texts[0])?.text);
+    const declared = declaredName(element);
+    const name = declared || (/[\p{L}\d]/u.test(own) && own) || tooltipOf(element) || own || nearbyText(element, start);
+    for (const label of labelsOf(element)) labelled.add(label);
+    if (isWhole) inside = [];
+    if (opening.group) opening.group.used = true;
+    const value = valueIn(element) || (isWhole && declared && !declared.includes(words) ? words : "");
+    items.length = start;
+    items.push({
+      kind: "control",
+      role: role ?? (cue === "scrolls" ? "scrollable" : "clickable"),
+      name: (name || hintOf(element)).slice(0, NAME_LENGTH).trim(),
+      words: isWhole ? words : "",
+      value,
+      source: element,
+      ...opening,
+    });
+    for (const item of inside) items.push(item);
+  }
+
+  /** A field whose label is not tied to it. */
+  function nearbyText(element, start) {
+    if (!isField(element)) return "";
+    if (element.matches("[type=checkbox], [type=radio]")) return element.nextSibling && tidy(textOf(element.nextSibling));
+    const before = items[start - 1];
+    const text = before?.kind === "text" ? tidy(before.text).replace(/[\s:|]+$/, "") : "";
+    return text.length <= 40 && line - before?.line <= 4 ? text : "";
+  }
+
+  if (document.documentElement) visit(document.documentElement, {});
+  const usable = uncovered(items);
+  const kept = usable.filter((item) => !(item.kind === "text" && labelled.has(item.label)));
+  const root = document.scrollingElement;
+  return {
+    elements: kept.map((item) => item.element),
+    sources: kept.map((item) => item.source),
+    json: JSON.stringify({
+      title: document.title,
+      items: kept.map(describe),
+      modal: usable.length < items.length,
+      unread: visited > MOST_ELEMENTS,
+      below: Boolean(root) && root.scrollTop + innerHeight < root.scrollHeight - 4,
+    }),
+  };
+}
+
+const isClippedAway = (box, style) =>
+  (box.height < 1 && style.overflowY !== "visible") || (box.width < 1 && style.overflowX !== "visible");
+
+/** What a person would click for this element. A styled checkbox hides its input, and shows the label. */
+function targetOf(element, style) {
+  const isDrawn = (each, least) => {
+    const { width, height, right } = each.getBoundingClientRect();
+    return Math.max(width, height) > least && (each instanceof SVGElement || width * height > 0) && right + scrollX > 0;
+  };
+  if (element.matches("input:is([type=checkbox], [type=radio])")) {
+    const hidden = style.opacity === "0" || style.visibility !== "visible" || !isDrawn(element, 2);
+    const label = [...element.labels].find((each) => isDrawn(each, 2) && each.checkVisibility({ visibilityProperty: true }));
+    if (hidden && label) return label;
+  }
+  if (style.visibility !== "visible") return undefined;
+  if (isDrawn(element, 1)) return element;
+  return roleOf(element) ? [...element.children].find((child) => isDrawn(child, 1)) : undefined;
+}
+
+/** An element that listens on behalf of the controls in it, as the root of a React page does. */
+function isOnlyContainer(element, cue, texts) {
+  if (cue === "faint" || !texts.length) return true;
+  return cue === "listener" && element.getBoundingClientRect().height > innerHeight / 3;
+}
+
+function describe({ kind, line, element, source, ...item }) {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const place = { kind, line, box: [x, y, width, height].map(Math.round) };
+  const whole = (text) => text.toWellFormed();
+  if (kind === "text") return { ...place, text: whole(tidy(item.text)), heading: Boolean(item.heading) };
+  if (kind === "frame") return { ...place, name: tidy(source.title || source.name) };
+  return {
+    ...place,
+    role: item.role,
+    name: whole(item.name),
+    value: whole(String(item.value)),
+    states: statesOf(source),
+    options: optionsOf(source),
+    around: titlesAround(item.group).map(whole),
+    href: item.role === "link" && typeof source.href === "string" ? source.href : "",
+  };
+}

@@ -1,0 +1,250 @@
+"""One conversation's browser: look at the page, then act on a number from that view."""
+
+import asyncio
+import errno
+import re
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from typing import Literal
+from urllib.parse import urljoin
+
+from playwright.async_api import Error, Frame
+from yarl import URL
+
+from flows.definition.limits import LIMITS
+from flows.services.browser import gestures, screenshots, scripts
+from flows.services.browser.domains import Domains
+from flows.services.browser.errors import ActionError, session_lost
+from flows.services.browser.locators import Locator, matches, says
+from flows.services.browser.proxy import Proxy
+from flows.services.browser.reading import Reading, Target
+from flows.services.browser.view import Element, View
+from flows.services.browser.windows import Windows
+from flows.services.masking import mask
+
+Direction = Literal["down", "up", "bottom", "top"]
+
+_HUNG_SECONDS = 60
+_MOST_SCROLLS = 40
+
+
+class Tab:
+    """Each action returns once the page has settled, and what else happened is in the next view's notes.
+
+    An ActionError means that the action was not done. Any other StepError means that the tab is lost.
+    """
+
+    def __init__(self, windows: Windows, domains: Domains, proxy: Proxy, cleanup: AsyncExitStack) -> None:
+        self._windows, self._domains, self._proxy, self._cleanup = windows, domains, proxy, cleanup
+        self._reading: Reading | None = None
+        self._secrets: list[str] = []
+
+    @property
+    def url(self) -> str:
+        return str(mask(self._windows.page.url, self._secrets))
+
+    async def view(self) -> View:
+        """The page now. Its numbers replace those of any earlier view."""
+        async with self._answering():
+            if self._reading:
+                await self._reading.release()
+            try:
+                return await self._read()
+            except Error:  # it navigated just then
+                await self._windows.settle()
+                return await self._read()
+
+    async def read(self, start: int = 0) -> str:
+        """The page's text for extraction, from that character on. It takes a new view."""
+        text, end = (await self.view()).text, start + LIMITS.result_characters
+        return text[start:end] + (f"\n(Cut at character {end} of {len(text)}.)" if len(text) > end else "")
+
+    async def screenshot(self, *, numbered: bool = False) -> bytes:
+        """The window as a JPEG, if asked with the latest view's numbers drawn in."""
+        elements = self._reading.view.elements if numbered and self._reading else []
+        async with self._answering():
+            return await screenshots.capture(self._windows.page, self._secrets, elements)
+
+    async def find(self, locator: Locator, *, scroll: bool = True) -> Element:
+        """Takes a new view, scrolling until the element is in it. Raises an ActionError, `missing` or `ambiguous`."""
+        found = matches(locator, (await self.view()).elements)
+        directions: list[Direction] = ["down", "up"] if scroll else []
+        for direction in directions:
+            for _ in range(_MOST_SCROLLS):
+                if found or not await self.scroll(direction):
+                    break
+                found = matches(locator, (await self.view()).elements)
+        if not found:
+            raise ActionError(f"The page has no {locator}.", "missing")
+        if len(found) > 1:
+            raise ActionError(f"The page has {len(found)} of {locator}.", "ambiguous")
+        return found[0]
+
+    async def open(self, url: str) -> None:
+        """The address may be relative to the page."""
+        async with self._action():
+            with suppress(ValueError):
+                url = urljoin(self._windows.page.url, url.strip())
+            if not self._domains.allow(url):
+                raise ActionError(self._domains.refusal(url), "blocked")
+            try:
+                await self._windows.page.goto(url, wait_until="commit")
+            except Error as error:
+                await self._windows.settle()
+                raise self._unreachable(url, error) from None
+
+    async def click(self, number: int, *, answer: str | None = None) -> None:
+        """A `confirm()` that it brings up is accepted. `answer` is for a `prompt()`."""
+        async with self._action(answer):
+            await gestures.click(await self._target(number))
+
+    async def type(self, number: int, text: str, *, submit: bool = False, secret: bool = False) -> None:
+        """Replaces the field's text, and presses Enter to submit. A secret is in no later view or screenshot."""
+        async with self._action():
+            target = await self._target(number)
+            secret = secret or target.element.is_password
+            if secret and not self._domains.allow(_address(target.frame)):
+                raise ActionError(
+                    f"A password is not typed there: {self._domains.refusal(target.frame.url)}", "blocked"
+                )
+            if secret and text and text not in self._secrets:
+                self._secrets.append(text)
+            await gestures.fill(target, text, secret=secret)
+            if submit:
+                await self._windows.page.keyboard.press("Enter")
+
+    async def choose(self, number: int, option: str) -> None:
+        """Picks an option by its text: in a `select`, a custom dropdown, or a field that suggests as one types."""
+        async with self._action():
+            target = await self._target(number)
+            if target.element.role == "select":
+                await gestures.select(target, option)
+            else:
+                await gestures.click(await self._target((await self._offered(target, option)).number))
+
+    async def press(self, key: str, number: int | None = None) -> None:
+        """A key such as Escape or ArrowRight, on that element or wherever the focus is."""
+        if not re.fullmatch(r"Escape|Enter|Tab|Space|Backspace|Home|End|Page(Up|Down)|Arrow(Up|Down|Left|Right)", key):
+            raise ActionError(f"{key} is not a key that can be pressed. Use Escape, Enter, Tab, Space or an ArrowDown.")
+        async with self._action():
+            if number is None:
+                await self._windows.page.keyboard.press(key)
+            else:
+                await gestures.press(await self._target(number), key)
+
+    async def scroll(self, to: Direction = "down", number: int | None = None) -> bool:
+        """The page, or the list or frame that holds that element. False if it was at that end already."""
+        async with self._action():
+            if number is not None:
+                moved = await (await self._target(number)).handle.evaluate(scripts.SCROLL, to)
+            else:
+                moved = await _scroll_any(self._windows.page.frames, to)
+            if not moved:
+                self._windows.note(f"It is at the {'top' if to in ('up', 'top') else 'bottom'} already.")
+        return bool(moved)
+
+    async def back(self) -> None:
+        """From the first page of a tab that the site opened, this closes the tab."""
+        async with self._action():
+            page = self._windows.page
+            session = await page.context.new_cdp_session(page)
+            history = await session.send("Page.getNavigationHistory")
+            await session.detach()
+            if any(entry["url"] != "about:blank" for entry in history["entries"][: history["currentIndex"]]):
+                await page.go_back(wait_until="commit")
+            elif len(self._windows.pages) > 1:
+                await page.close()
+            else:
+                raise ActionError("There is no earlier page.")
+
+    async def wait(self, seconds: float = 1) -> None:
+        """For a page that says that it is still working."""
+        async with self._action():
+            await asyncio.sleep(min(seconds, 10))
+
+    async def close(self) -> None:
+        await self._cleanup.aclose()
+
+    async def _read(self) -> View:
+        reading = Reading(self._secrets)
+        await reading.read(self._windows.page, self._windows.notes + self._domains.refused[:3])
+        self._reading = reading
+        return reading.view
+
+    async def _target(self, number: int) -> Target:
+        if not self._reading:
+            raise ActionError("Look at the page first.")
+        return await self._reading.target(number)
+
+    async def _offered(self, target: Target, option: str) -> Element:
+        """Opens a custom dropdown, and finds the option among what it brought up."""
+        before = [
+            (each.role, each.name, each.around) for each in (self._reading.view.elements if self._reading else [])
+        ]
+        if await target.handle.evaluate("(field) => field.matches(':read-write')"):
+            await gestures.fill(target, option, secret=False)
+        elif "expanded" not in target.element.states:
+            await gestures.click(target)
+        await self._windows.settle()
+        elements = (await self.view()).elements
+        offered = [each for each in elements if (each.role, each.name, each.around) not in before]
+        offered += [each for each in elements if each.role == "option" and each not in offered]
+        if found := next((each for each in offered if says(each.name, option)), None):
+            return found
+        names = ", ".join(each.name for each in offered[:30]) or "nothing"
+        raise ActionError(f'"{option}" is not among the choices. It offers: {names}. Look at the page again.')
+
+    def _unreachable(self, url: str, error: Error) -> ActionError:
+        if self._domains.refused:
+            return ActionError(f"After a redirect: {self._domains.refused.pop()}", "blocked")
+        if "Download is starting" in error.message:
+            return ActionError("That address is a file, and downloads are refused.")
+        address = URL(url)
+        failure = self._proxy.failures.get((address.raw_host or "", address.port or 0))
+        place = f"{address.host}:{address.port}"
+        if failure and failure.errno == errno.EACCES:
+            return ActionError(
+                f"{place} is a private address. An admin can allow it in PATCHBAY_ALLOW_HOSTS.", "blocked"
+            )
+        code = re.search(r"net::(\w+)", error.message)
+        cause = (failure and failure.strerror) or (code[1] if code else "it did not answer in time")
+        return ActionError(f"{place} cannot be reached: {cause}.", "connection")
+
+    @asynccontextmanager
+    async def _action(self, answer: str | None = None) -> AsyncIterator[None]:
+        windows = self._windows
+        windows.begin()
+        self._domains.refused.clear()
+        windows.is_acting, windows.answer = True, answer
+        try:
+            async with self._answering():
+                yield
+                await windows.settle()
+        finally:
+            windows.is_acting, windows.answer = False, None
+
+    @asynccontextmanager
+    async def _answering(self) -> AsyncIterator[None]:
+        try:
+            async with asyncio.timeout(_HUNG_SECONDS):
+                yield
+        except TimeoutError:
+            raise session_lost("the page stopped responding") from None
+        except ActionError as error:
+            _ = self._windows.page  # a closed page is the better explanation
+            raise ActionError(str(mask(error.message, self._secrets)), error.kind) from None
+        except Error:
+            _ = self._windows.page
+            raise ActionError("The page changed just then. Look at it again.", "stale") from None
+
+
+def _address(frame: Frame) -> str:
+    """A frame with no address of its own belongs to the document around it."""
+    return _address(frame.parent_frame) if frame.url.startswith("about:") and frame.parent_frame else frame.url
+
+
+async def _scroll_any(frames: list[Frame], to: Direction) -> bool:
+    for frame in frames:
+        if frame.url and await frame.evaluate(f"(to) => ({scripts.SCROLL})(null, to)", to):
+            return True
+    return False
