@@ -63,7 +63,7 @@ class Reply(BaseModel):
     messages: list[Message]
     variables: JsonObject
     error: Error | None
-    waiting_for: Literal["approval", "plan", "handoff", "event"] | None
+    waiting_for: Literal["approval", "plan", "handoff", "event", "work"] | None
 
 
 class ConversationInfo(BaseModel):

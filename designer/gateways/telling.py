@@ -10,6 +10,7 @@ _NOTICES = {
     "plan": "The plan is waiting for approval.",
     "handoff": "This is waiting for a person to answer.",
     "event": "This is waiting for another system.",
+    "work": "This goes on in the background.",
 }
 
 

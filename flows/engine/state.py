@@ -99,6 +99,8 @@ class OpenEffect:
     request: JsonObject
     repeatable: bool
     changes_something: bool = False
+    background: bool = False
+    """Whether the turn is over without it."""
 
 
 @dataclass(slots=True)

@@ -157,6 +157,11 @@ class Step(StepDefinition):
     survives_stop: ClassVar[bool] = False
     """Whether Stop resumes this step with `Stopped`, after dropping all that it waits for."""
 
+    @property
+    def in_background(self) -> bool:
+        """Whether a turn ends, as waiting, while this step's effects go on."""
+        return False
+
     def enter(self, visit: "Visit") -> Outcome:
         return Exit()
 

@@ -67,7 +67,7 @@ class Walk:
                 strand.frames.append(Frame(frame.scope, frame.step, output=output, error=frame.error))
                 self._take(strand, name)
             case steps.Effect():
-                traits = outcome.repeatable, outcome.changes_something
+                traits = outcome.repeatable, outcome.changes_something, self.journal.step_of(frame).in_background
                 effect = OpenEffect(self.journal.new_id("e"), outcome.kind, outcome.model_dump(), *traits)
                 strand.wait = Wait(effect.id, "effect", effect)
                 self.journal.emit("effect_started", frame, id=effect.id, kind=effect.kind, request=effect.request)

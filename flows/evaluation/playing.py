@@ -66,6 +66,7 @@ class Player:
         finally:  # also when the run is stopped
             if rehearsal.state.effects:
                 rehearsal.feed(inputs.Stop(at=rehearsal.now))
+            self._stage.services.let_go(rehearsal.id)
             await self._save()
         # What follows a refusal is not what the flow would do, so it counts for no check and no coverage.
         error, count = self._refusal or (error, len(rehearsal.events))

@@ -15,6 +15,7 @@ from flows.definition.flow import Flow
 from flows.definition.values import JsonObject
 from flows.engine import inputs
 from flows.engine.advance import advance
+from flows.engine.state import State
 from flows.engine.step import Step
 from flows.models import database
 from flows.runtime import metrics, store
@@ -29,16 +30,26 @@ from flows.steps.effects import CallModel
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
+_SESSION_WATCH_SECONDS = 0.5
+
 
 class Driver:
     def __init__(self, lease: Lease, services: Services, live: Live) -> None:
-        self.lease, self._live = lease, live
+        self.lease, self._services, self._live = lease, services, live
         self._flows: dict[int, Flow[Step]] = {}
         self._wake, self._inbox_changed = asyncio.Event(), False
         self.effects = Effects(lease, self._flows, services, live, self._wake.set)
         # Known only for a turn that began with this driver.
         self._said: list[JsonObject] | None = None
         self._began = time.monotonic()
+
+    @property
+    def is_in_turn(self) -> bool:
+        return any(map(self.effects.holds_turn, self.lease.state.effects))
+
+    def _has_session(self, state: State) -> bool:
+        """A browser cannot move, so an answer or an approval that another process receives must come here."""
+        return self.lease.conversation in self._services.sessions and not (state.outcome or self._services.draining)
 
     def nudge(self) -> None:
         """Something urgent is in the inbox."""
@@ -67,7 +78,7 @@ class Driver:
             if entry := self._next():
                 if not await self._apply(entry):
                     return
-            elif self.effects.busy:
+            elif self.effects.busy or self._has_session(self.lease.state):
                 await self._sleep()
             elif inbox := await self._write(partial(store.release, self.lease)):
                 self.lease.inbox = inbox
@@ -77,7 +88,7 @@ class Driver:
     def _next(self) -> Entry | None:
         """A message is left in the inbox until the running turn is over, so that each gets a reply of its own."""
         now, state = time.time(), self.lease.state
-        ready = [entry for entry in self.lease.inbox if entry.urgent or not self.effects.busy]
+        ready = [entry for entry in self.lease.inbox if entry.urgent or not self.is_in_turn]
         if result := self.effects.take_result():
             return Entry(ticket_for(), result)
         timer = state.next_timer
@@ -91,34 +102,37 @@ class Driver:
     async def _sleep(self) -> None:
         self._wake.clear()
         timer = self.lease.state.next_timer
+        seconds = (timer and timer[0] - time.time()) if self.effects.busy else _SESSION_WATCH_SECONDS
         with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(timer and timer[0] - time.time()):
+            async with asyncio.timeout(seconds):
                 await self._wake.wait()
 
     async def _apply(self, entry: Entry) -> bool:
         """Says whether the lease is still held."""
         lease = self.lease
-        if not any(map(self.effects.is_ours, lease.state.effects)):
+        only_works_on = isinstance(entry.input, inputs.EffectResult) and not self.is_in_turn
+        if not self.is_in_turn:
             lease.turn, self._said, self._began = entry.ticket, [], time.monotonic()
         # An input that waited in the inbox takes effect now, so that timers count from now.
         entry.input.at = time.time()
         progress = advance(self._flows, lease.state, entry.input)
-        running = any(map(self.effects.is_ours, progress.state.effects))
+        running = any(map(self.effects.holds_turn, progress.state.effects))
+        stays = any(map(self.effects.is_ours, progress.state.effects)) or self._has_session(progress.state)
         status = progress.state.outcome or ("running" if running else "waiting")
         from_inbox = any(entry is waiting for waiting in lease.inbox)
         inbox = await self._write(
-            partial(store.commit, lease, store.Change(entry, from_inbox, progress, lease.turn, status))
+            partial(store.commit, lease, store.Change(entry, from_inbox, progress, lease.turn, status, stays))
         )
         lease.state, lease.inbox = progress.state, inbox or []
         self.effects.follow(progress)
         if self._said is not None:
             self._said += map(store.message_of, progress.messages)
-        self._announce(status)
+        self._announce(status, is_turn=not (only_works_on and stays))
         return inbox is not None
 
-    def _announce(self, status: str) -> None:
+    def _announce(self, status: str, is_turn: bool) -> None:
         lease, update = self.lease, {"type": "stored", "turn": self.lease.turn, "resting": status != "running"}
-        if status != "running":
+        if is_turn and status != "running":
             seconds = time.monotonic() - self._began
             metrics.TURN_SECONDS.labels(status).observe(seconds)
             details = {"conversation": lease.conversation, "flow": lease.origin.flow_key, "status": status}

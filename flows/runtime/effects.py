@@ -15,6 +15,7 @@ from flows.runtime import metrics
 from flows.runtime.history import History
 from flows.runtime.lease import Lease
 from flows.runtime.live import Live
+from flows.runtime.store import JOBS_AT_REST
 from flows.services.registry import Services
 from flows.services.service import Job
 from flows.steps.effects import CallModel
@@ -41,6 +42,10 @@ class Effects:
     def is_ours(self, effect: OpenEffect) -> bool:
         """The author's reply, when they play the model, comes through the inbox."""
         return not (self._lease.origin.author_plays_model and effect.kind == CallModel.kind)
+
+    def holds_turn(self, effect: OpenEffect) -> bool:
+        """Where no client waits for the turn, background work is ordinary work."""
+        return self.is_ours(effect) and (not effect.background or self._lease.origin.source in JOBS_AT_REST)
 
     def take_result(self) -> EffectResult | None:
         return self._results.popleft() if self._results else None

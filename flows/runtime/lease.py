@@ -144,4 +144,9 @@ def due(most: int) -> list[str]:
 
 
 def with_urgent_input() -> list[str]:
-    return [conversation for (conversation,) in rows("SELECT conversation_id FROM flows_inboxitem WHERE urgent")]
+    """Any input is urgent for a driver that stays with a conversation at rest."""
+    found = rows(
+        "SELECT conversation_id FROM flows_inboxitem AS i"
+        " WHERE urgent OR (SELECT status FROM flows_conversation WHERE id = i.conversation_id) = 'waiting'"
+    )
+    return [conversation for (conversation,) in found]

@@ -57,8 +57,8 @@ class Runtime:
         """Returns once the input is stored. Whoever holds the lease will read it."""
         if lease := await database.write(leases.accept, conversation, entry, self.owner, also):
             self._resume(lease)
-        elif entry.urgent and conversation in self.drivers:
-            self.drivers[conversation].nudge()
+        elif (driver := self.drivers.get(conversation)) and (entry.urgent or not driver.is_in_turn):
+            driver.nudge()
 
     async def wake(self, conversation: str) -> None:
         """Take the conversation if its timer is due or its lease has lapsed."""
@@ -96,6 +96,7 @@ class Runtime:
         self._driving.discard(task)
         if self.drivers.get(conversation) is driver:
             del self.drivers[conversation]
+            self.services.let_go(conversation)
         error = None if task.cancelled() else task.exception()
         if isinstance(error, LeaseLostError):
             metrics.LEASES_LOST.inc()
@@ -114,7 +115,7 @@ class Runtime:
         try:
             yield
         finally:
-            self.draining = True
+            self.draining = self.services.draining = True
             await self.jobs.stop()
             if self._driving:
                 await asyncio.wait(self._driving, timeout=settings.SHUTDOWN_SECONDS)

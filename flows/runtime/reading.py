@@ -16,8 +16,9 @@ def get_conversation(conversation_id: str) -> Conversation:
 
 
 def waiting_for(state: State) -> str | None:
-    """The kind of task that the conversation waits for, if any."""
-    return next((task.kind for task in state.tasks), None)
+    """The kind of task that the conversation waits for, or `work` that goes on in the background."""
+    is_working = not state.question and any(effect.background for effect in state.effects)
+    return next((task.kind for task in state.tasks), "work" if is_working else None)
 
 
 def reply_of(conversation: str, status: str, state: State, messages: list[JsonObject]) -> JsonObject:

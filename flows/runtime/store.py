@@ -17,7 +17,7 @@ from flows.runtime.lease import Entry, Lease, expiry, inbox_of
 
 _NOT_OF_THE_MESSAGE = ("seq", "type", "step", "flow")
 _ROWS_A_STATEMENT = 200
-_JOBS_AT_REST = {"run": "finish_run", "webhook": "finish_run", "schedule": "finish_run", "email": "write_reply"}
+JOBS_AT_REST = {"run": "finish_run", "webhook": "finish_run", "schedule": "finish_run", "email": "write_reply"}
 """By way in, where no client waits for the turn."""
 
 
@@ -28,6 +28,8 @@ class Change:
     progress: Progress
     turn: str
     status: str
+    stays: bool = False
+    """Whether the lease is kept even at rest, for background work or for a session in this process."""
 
 
 def message_of(event: JsonObject) -> JsonObject:
@@ -46,7 +48,7 @@ def _wake_at(state: State) -> float | None:
 def commit(lease: Lease, change: Change) -> list[Entry] | None:
     """Returns the inbox, or None when the conversation is at rest and the lease has been given up."""
     state, input, resting = change.progress.state, change.entry.input, change.status != "running"
-    owner, wake_at = ("", _wake_at(state)) if resting else (lease.owner, expiry())
+    owner, wake_at = ("", _wake_at(state)) if resting and not change.stays else (lease.owner, expiry())
     _write_row(lease, change, change.progress.events, owner, wake_at, is_new=isinstance(input, Start))
     _append(lease.conversation, change)
     tasks.follow(lease.conversation, change.progress.events, input.at, notify=not lease.origin.preview)
@@ -54,9 +56,9 @@ def commit(lease: Lease, change: Change) -> list[Entry] | None:
         change.entry.also()
     if not resting:
         return [entry for entry in lease.inbox if entry is not change.entry]
-    if job := _JOBS_AT_REST.get(lease.origin.source):
+    if job := JOBS_AT_REST.get(lease.origin.source):
         enqueue(job, lease.conversation)
-    return _keep_for_inbox(lease)
+    return inbox_of(lease.conversation) if change.stays else _keep_for_inbox(lease)
 
 
 def keep(lease: Lease, changes: list[Change], is_new: bool) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import importlib
+from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
 from typing import Any
@@ -35,6 +36,13 @@ class Services:
         self.chat, self.http, self.sandbox = ChatService(self), HttpService(self), Sandbox(self)
         core: list[Service[Any]] = [self.chat, self.http, self.sandbox, VersionFinder(self)]
         self._by_kind = {service.effect.kind: service for service in core}
+        self.sessions: dict[str, Callable[[], None]] = {}
+        """What ends each conversation's sessions. While it is listed here, its driver stays in this process."""
+        self.draining = False
+
+    def let_go(self, conversation: str) -> None:
+        if end := self.sessions.pop(conversation, None):
+            end()
 
     async def get(self, kind: str) -> Any:
         """Any other service is in the module named after its kind. Its libraries cost memory only once it is used."""

@@ -7,6 +7,7 @@ const WAITS = {
   plan: "Waiting for an operator to approve the plan.",
   handoff: "Waiting for a person to join.",
   event: "Waiting to hear from another system.",
+  work: "Working in the background.",
 };
 
 export function WaitingBanner({ conversation: { waiting_for, events } }: { conversation: Conversation }) {

@@ -102,7 +102,7 @@ export type Update = {
   /** Messages that the server has accepted and the flow has not read yet. */
   queued: { id: string; text: string }[];
   question: { answer: string; text: string } | null;
-  waiting_for: "approval" | "plan" | "handoff" | "event" | null;
+  waiting_for: "approval" | "plan" | "handoff" | "event" | "work" | null;
   /** The size of the largest file that may be attached. */
   upload_bytes: number;
   /** Set while the author, playing the model, has to answer. */
