@@ -13,6 +13,7 @@ from playwright.async_api import ElementHandle, Error, Frame, JSHandle, Page
 
 from flows.services.browser import scripts
 from flows.services.browser.errors import ActionError
+from flows.services.browser.locators import says
 from flows.services.browser.view import Box, Element, Line, View
 from flows.services.masking import mask
 
@@ -86,7 +87,7 @@ class Reading:
                     continue
                 self._places.append((frame, result, item["index"]))
                 said = {key: self._masked(item[key]) for key in ("name", "value", "options", "around", "href")}
-                said["around"] = [title for title in said["around"] if title != said["name"]]
+                said["around"] = [title for title in said["around"] if not says(said["name"], title)]
                 element = Element(len(self._places), item["role"], states=item["states"], frame=name, box=box, **said)
                 line.parts.append(element)
         return document

@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Literal
 from urllib.parse import urljoin
 
-from playwright.async_api import Error, Frame
+from playwright.async_api import Error, Frame, Page
 from yarl import URL
 
 from flows.definition.limits import LIMITS
@@ -38,6 +38,11 @@ class Tab:
         self._windows, self._domains, self._proxy, self._cleanup = windows, domains, proxy, cleanup
         self._reading: Reading | None = None
         self._secrets: list[str] = []
+
+    @property
+    def page(self) -> Page:
+        """The one in front, for tests and benchmarks. What is read from it is not masked."""
+        return self._windows.page
 
     @property
     def url(self) -> str:

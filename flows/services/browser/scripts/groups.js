@@ -11,7 +11,7 @@ function groupOf(element, outer) {
   const group = (kind) => ({ kind, outer, label: declaredName(element), heading: "", text: "", used: false });
   if (element.matches(ITEMS)) return group("item");
   if (element.matches(REGIONS)) return group("region");
-  if (element.childElementCount < 2 || element.matches("td, th, body")) return undefined;
+  if (element.childElementCount < 2 || element.matches("td, th, body, label, button, a")) return undefined;
   const repeats = isAlike(element, element.previousElementSibling) || isAlike(element, element.nextElementSibling);
   return repeats || [...element.children].some((child) => child.matches(HEADINGS)) ? group("guess") : undefined;
 }

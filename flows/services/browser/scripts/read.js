@@ -9,9 +9,10 @@ function read() {
   const labelled = new Set();
   let line = 0;
   let visited = 0;
+  let sealed = 0; // texts before this index belong to another control, and grow no more
 
   function addText(text, element, around) {
-    const last = items.at(-1);
+    const last = items.length > sealed ? items.at(-1) : undefined;
     if (last?.kind === "text" && last.line === line && last.label === around.label) last.text += text;
     else if (text.trim()) items.push({ kind: "text", text, line, element, ...around });
     if (!around.inButton) offerTitle(around.group, tidy(around.heading ? textOf(around.heading) : text), around.heading);
@@ -42,7 +43,9 @@ function read() {
       inButton: outer.inButton || role === "button",
       inRow: inRow && !element.querySelector("table"),
     };
+    const cue = target && (role ? "role" : scrolls(element, style) ? "scrolls" : cueOf(element, style, outer.cursor));
     const start = items.length;
+    if (cue) sealed = start;
     const opening = { line, element: target ?? element, group: outer.group };
     if (element.matches("iframe, frame")) {
       if (shown && box.width > 8 && box.height > 8) items.push({ kind: "frame", source: element, ...opening });
@@ -53,9 +56,9 @@ function read() {
       }
       if (shown && !role && element.alt) addText(` ${element.alt} `, element, around);
     }
-    if (target) {
-      const cue = role ? "role" : scrolls(element, style) ? "scrolls" : cueOf(element, style, outer.cursor);
-      if (cue) addControl(element, role, cue, start, opening);
+    if (cue) {
+      addControl(element, role, cue, start, opening);
+      sealed = items.length;
     }
     if (group) closeGroup(group);
     if (breaks) line++;
