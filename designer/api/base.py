@@ -25,6 +25,7 @@ T = TypeVar("T")
 KEY = f"(?P<key>{KEY_PATTERN})"
 ID = "(?P<id>[A-Za-z0-9-]{1,64})"
 PAGE_SIZE = 100
+IF_MATCH = OpenApiParameter("If-Match", location="header", description="Refuses to overwrite a later change.")
 
 
 def read_json(body: str | bytes) -> Json:

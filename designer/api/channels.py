@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field, StrictBool
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from designer.api.base import KEY, View, page_of, whole_list
+from designer.api.base import IF_MATCH, KEY, View, page_of, whole_list
 from flows.actions.channels import store
 from flows.definition.fields import Settings
 from flows.definition.values import JsonObject
@@ -22,9 +22,10 @@ class Channel(BaseModel):
     kind: str
     enabled: bool
     config: JsonObject
+    digest: str = Field(description="Of `enabled` and `config`, for `If-Match`.")
     form: JsonObject = Field(description="The JSON Schema of `config`.")
     has_secret: bool | None = Field(description="Null for a kind that signs nothing.")
-    problem: str = Field(description="Why its latest work in the background failed.")
+    problem: str = Field(description="Why its latest work in the background failed, or its secret is of no use.")
     last_at: datetime | None
     next_at: datetime | None
 
@@ -41,11 +42,11 @@ class ChannelList(View):
 
 
 class ChannelDetail(View):
-    @extend_schema(request=ChannelChange, responses=Channel)
+    @extend_schema(request=ChannelChange, responses=Channel, parameters=[IF_MATCH])
     def put(self, request: Request, key: str, kind: str) -> Response:
-        """Set a channel up, and switch it on or off."""
+        """Set a channel up, and switch it on or off. A stale `If-Match` gets 412."""
         change = self.body(ChannelChange)
-        saved = store.save_channel(self.actor, key, kind, change.enabled, change.config)
+        saved = store.save_channel(self.actor, key, kind, change.enabled, change.config, self.if_match)
         return Response(Channel.model_validate(saved))
 
 

@@ -2,7 +2,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from designer.api.base import KEY, View, page_of, whole_list
+from designer.api.base import IF_MATCH, KEY, View, page_of, whole_list
 from designer.models import Role
 from flows.actions import environments
 from flows.actions.drafts import get_flow
@@ -55,12 +55,13 @@ class FlowBindings(View):
     @extend_schema(responses=Bindings)
     def get(self, request: Request, key: str, name: str) -> Response:
         """What the flow's names stand for here, with an `ETag`."""
-        return Response(environments.describe_environment(get_flow(key), name).bindings)
+        found = environments.describe_environment(get_flow(key), name)
+        return Response(found.bindings, headers={"ETag": f'"{found.digest}"'})
 
-    @extend_schema(request=Bindings, responses=FlowEnvironment)
+    @extend_schema(request=Bindings, responses=FlowEnvironment, parameters=[IF_MATCH])
     def put(self, request: Request, key: str, name: str) -> Response:
         """Replace the bindings, for new conversations. A stale `If-Match` gets 412."""
-        environments.set_bindings(self.actor, key, name, self.body(Bindings))
+        environments.set_bindings(self.actor, key, name, self.body(Bindings), self.if_match)
         return Response(environments.describe_environment(get_flow(key), name))
 
 

@@ -1,13 +1,13 @@
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from pydantic import BaseModel, Field
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from designer.api.base import KEY, View, page_of, read_json, whole_list
+from designer.api.base import IF_MATCH, KEY, View, page_of, read_json, whole_list
 from designer.runtime import runtime
 from flows.actions import evaluation_sets as sets
 from flows.actions.catalogue import form_schema
@@ -85,7 +85,7 @@ class SetDetail(View):
         """A set's document, with an `ETag`."""
         return self._document(sets.get_set(key, name))
 
-    @extend_schema(request=dict, responses=dict, parameters=[OpenApiParameter("If-Match", location="header")])
+    @extend_schema(request=dict, responses=dict, parameters=[IF_MATCH])
     def put(self, request: Request, key: str, name: str) -> Response:
         """Store a set's document. A stale `If-Match` gets 412."""
         return self._document(sets.save_set(self.actor, key, name, read_json(request.body), self.if_match))

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from designer.api.base import KEY, PAGE_SIZE, View, page, page_of, read_json
+from designer.api.base import IF_MATCH, KEY, PAGE_SIZE, View, page, page_of, read_json
 from flows.actions import drafts
 from flows.actions.catalogue import examples
 from flows.actions.evaluation_sets import with_example_sets, with_sets_of
@@ -95,7 +95,7 @@ class Draft(View):
         """The draft document, with an `ETag`."""
         return self._document(drafts.get_flow(key))
 
-    @extend_schema(request=dict, responses=dict, parameters=[OpenApiParameter("If-Match", location="header")])
+    @extend_schema(request=dict, responses=dict, parameters=[IF_MATCH])
     def put(self, request: Request, key: str) -> HttpResponse:
         """Store the draft, unfinished or not. A stale `If-Match` gets 412."""
         return self._document(drafts.save_draft(self.actor, key, read_json(request.body), self.if_match))

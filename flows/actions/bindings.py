@@ -27,6 +27,13 @@ def needs_in(versions: Iterable[Version]) -> list[Need]:
     return sorted(needs, key=lambda need: (need.resource == "env", need.resource, need.name, need.kind or ""))
 
 
+def _not_the_only(kind: str, count: int) -> str | None:
+    what = f"{kind.replace('_', ' ')} integration"
+    if count > 1:
+        return f"there are {count} {what}s, and a step does not say which one it uses"
+    return None if count else f"there is no {what}, which a step needs: an admin can add one under Integrations"
+
+
 def unmet(needs: Iterable[Need], bindings: Bindings) -> list[Missing]:
     kinds = dict(Integration.objects.values_list("name", "kind")) | {n: c.kind for n, c in built_in().items()}
     bases = {*KnowledgeBase.objects.values_list("name", flat=True), *samples()}
@@ -34,6 +41,8 @@ def unmet(needs: Iterable[Need], bindings: Bindings) -> list[Missing]:
     def cause(need: Need) -> str | None:
         if need.resource == "env":
             return None if need.name in bindings.env else f"`env.{need.name}` has no value"
+        if not need.name:
+            return _not_the_only(need.kind or "", list(kinds.values()).count(need.kind))
         bound = bindings.resolve(need.resource, need.name)
         if bound in (bases if need.resource == "knowledge" else kinds) and need.kind in (None, kinds.get(bound)):
             return None

@@ -17,11 +17,17 @@ from flows.runtime.errors import NotFoundError
 
 
 class StaleError(Exception):
-    """The draft is no longer the one that the change was made to."""
+    """What is stored is no longer what the change was made to."""
 
 
 def digest_of(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
+
+
+def check_unchanged(what: str, base_digests: list[str] | None, stored: str, wanted: str) -> None:
+    """A save that is sent again because its answer was lost is no conflict."""
+    if base_digests is not None and not {stored, "*"} & {*base_digests, wanted}:
+        raise StaleError(f"{what} has been changed by someone else since you opened it.")
 
 
 def get_flow(key: str, lock: bool = False) -> Flow:
@@ -59,9 +65,9 @@ def save_draft(actor: Actor, key: Json, document: Json, base_digests: list[str] 
         "step_count": len(document["steps"]),
     }
     current = Flow.objects.select_for_update().filter(key=key).values_list("digest", flat=True).first()
-    # A save that is sent again because its answer was lost is no conflict.
-    if base_digests is not None and (current is None or not {current, "*"} & {*base_digests, columns["digest"]}):
-        raise StaleError("The flow has been changed by someone else since you opened it.")
+    if base_digests is not None and current is None:
+        raise StaleError("The flow is no longer there.")
+    check_unchanged("The flow", base_digests, current or "", digest_of(text))
     if not current:
         audit(actor, "flow.created", key, name=columns["name"])
     elif current == columns["digest"]:

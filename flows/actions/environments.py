@@ -4,7 +4,7 @@ from django.db import transaction
 from pydantic import BaseModel, Field
 
 from flows.actions.bindings import Missing, bindings_of, missing_in, needs_in, refuse_missing, unmet
-from flows.actions.drafts import get_flow
+from flows.actions.drafts import check_unchanged, digest_of, get_flow
 from flows.actions.versions import Number, as_version, family, get_version, live_version, set_live
 from flows.definition.bindings import DEVELOPMENT, PRODUCTION, RESOURCES, Bindings
 from flows.definition.fields import Settings
@@ -23,6 +23,7 @@ class FlowEnvironment(BaseModel):
     name: str
     version: int | None = Field(description="The one that is live here.")
     bindings: Bindings
+    digest: str = Field(description="Of the bindings, for `If-Match`.")
     needs: list[Need] = Field(description="Of the draft, the live version and their subflows.")
     missing: list[Missing]
 
@@ -65,17 +66,26 @@ def describe_environment(flow: Flow, name: str) -> FlowEnvironment:
     check_environment(name)
     live, bindings = live_version(flow, name), bindings_of(flow, name)
     needs = needs_in([*family(as_version(flow), None), *(family(live, name) if live else [])])
-    number = live.number if live else None
-    return FlowEnvironment(name=name, version=number, bindings=bindings, needs=needs, missing=unmet(needs, bindings))
+    return FlowEnvironment(
+        name=name,
+        version=live.number if live else None,
+        bindings=bindings,
+        digest=digest_of(dump(bindings)),
+        needs=needs,
+        missing=unmet(needs, bindings),
+    )
 
 
 @transaction.atomic
-def set_bindings(actor: Actor, key: str, environment: str, bindings: Bindings) -> None:
+def set_bindings(
+    actor: Actor, key: str, environment: str, bindings: Bindings, base_digests: list[str] | None = None
+) -> None:
     """New conversations get them at once, so they may take nothing from the live version."""
     flow = get_flow(key, lock=True)
     was = describe_environment(flow, environment)
     if len(text := dump(bindings)) > _MOST_BYTES:
         raise InvalidError(f"An environment's bindings have at most {_MOST_BYTES:,} characters.")
+    check_unchanged(f"The environment `{environment}`", base_digests, was.digest, digest_of(text))
     kinds = {(need.resource, need.name): need.kind for need in was.needs}
     rebound = [
         Need(resource=resource, name=name, kind=kinds.get((resource, name)))

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from django.db import transaction
 from django.utils.text import slugify
 
-from flows.actions.drafts import StaleError, digest_of, get_flow
+from flows.actions.drafts import check_unchanged, digest_of, get_flow
 from flows.definition.files import check_size, read_yaml, write_document
 from flows.definition.flow import FORMAT, KEY_PATTERN
 from flows.definition.problems import InvalidError
@@ -54,8 +54,8 @@ def save_set(actor: Actor, key: str, name: str, document: Json, base_digests: li
     text = dump(heading | document | heading)
     check_size(len(text.encode()))
     get_flow(key, lock=True)
-    if base_digests is not None and not {get_set(key, name).digest, "*"} & {*base_digests, digest_of(text)}:
-        raise StaleError("The set has been changed by someone else since you opened it.")
+    if base_digests is not None:
+        check_unchanged("The set", base_digests, get_set(key, name).digest, digest_of(text))
     columns = {"document": text, "digest": digest_of(text), "case_count": len(cases.cases)}
     audit(actor, "evaluation_set.saved", key, name=name, cases=len(cases.cases), allow_changes=cases.allow_changes)
     return StoredSet.objects.update_or_create(flow_key=key, name=name, defaults=columns)[0]

@@ -91,6 +91,7 @@ class Threads:
             return None
         (name, address), user = letter.sender, letter.sender[1].lower()[:200]
         origin = await database.read(live_origin, self._key, self._settings.environment, "email", user)
+        origin = replace(origin, job_at_rest="write_reply")
         thread = await database.read(self._thread_of, letter, user)
         letter = _fitted(letter, is_reply=bool(thread))
         files = [await asyncio.to_thread(_stored, attachment) for attachment in letter.attachments]

@@ -1,7 +1,7 @@
 """Runs: conversations with typed inputs and outputs in place of a chat, which work in the background."""
 
 import time
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -29,7 +29,7 @@ def start_run(origin: Origin, inputs: JsonObject, once: str | None = None, callb
             "conversation_id": id,
             "flow_key": origin.flow_key,
             "source": origin.source,
-            "origin": dump(asdict(origin)),
+            "origin": dump(asdict(replace(origin, job_at_rest="finish_run"))),
             "inputs": dump(checked),
             "callback_url": callback_url,
             "created_at": time.time(),

@@ -20,7 +20,7 @@ _MAPPING_METHODS = ("get", "items", "keys", "values")
 
 class Need(Settings):
     resource: Literal[Resource, "env"]
-    name: str
+    name: str = Field(description="Empty for a step that takes the only integration of its kind.")
     kind: str | None = Field(None, description="Of an integration, such as `model` or `sql`.")
 
 
@@ -38,8 +38,8 @@ def needs_of(report: Report[S]) -> Iterator[Need]:
     for step in report.flow.steps.values():
         settings = step.model_dump(by_alias=True)
         for name, field in _naming_fields(type(step)).items():
-            if settings[name]:
-                yield Need(resource=field["x-widget"], name=settings[name], kind=field.get("x-kind"))
+            if settings[name] or field.get("x-or-the-only"):
+                yield Need(resource=field["x-widget"], name=settings[name] or "", kind=field.get("x-kind"))
         source = dump(settings)
         dotted = [read.split(".")[1] for _, read in report.reads[step.id] if read.startswith("env.")]
         for name in [*dotted, *_SUBSCRIPT.findall(source)]:

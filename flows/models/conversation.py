@@ -23,6 +23,7 @@ class Conversation(models.Model):
     bindings = models.TextField(db_default="", help_text="Its environment's, as they were when it started.")
     user = models.CharField(max_length=200, default="", help_text="The customer, if the way in names one.")
     forked_from = models.CharField(max_length=32, default="")
+    job_at_rest = models.CharField(max_length=30, db_default="")
     # Summed up from its events, for lists and charts.
     title = models.CharField(max_length=200, db_default="", help_text="The start of the user's first message.")
     last_step = models.TextField(db_default="", help_text="The last that was entered in its own flow.")

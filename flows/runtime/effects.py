@@ -15,7 +15,6 @@ from flows.runtime import metrics
 from flows.runtime.history import History
 from flows.runtime.lease import Lease
 from flows.runtime.live import Live
-from flows.runtime.store import JOBS_AT_REST
 from flows.services.registry import Services
 from flows.services.service import Job
 from flows.steps.effects import CallModel
@@ -45,7 +44,7 @@ class Effects:
 
     def holds_turn(self, effect: OpenEffect) -> bool:
         """Where no client waits for the turn, background work is ordinary work."""
-        return self.is_ours(effect) and (not effect.background or self._lease.origin.source in JOBS_AT_REST)
+        return self.is_ours(effect) and (not effect.background or bool(self._lease.origin.job_at_rest))
 
     def take_result(self) -> EffectResult | None:
         return self._results.popleft() if self._results else None

@@ -43,6 +43,8 @@ class Origin:
     forked_from: str = ""
     bindings: str = ""
     """Its environment's, as JSON. It keeps them as it keeps its version, so no turn looks them up."""
+    job_at_rest: str = ""
+    """Where no client waits for its turns: the kind of job to ask for whenever it comes to rest."""
 
     @property
     def bound(self) -> Bindings:

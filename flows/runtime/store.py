@@ -17,8 +17,6 @@ from flows.runtime.lease import Entry, Lease, expiry, inbox_of
 
 _NOT_OF_THE_MESSAGE = ("seq", "type", "step", "flow")
 _ROWS_A_STATEMENT = 200
-JOBS_AT_REST = {"run": "finish_run", "webhook": "finish_run", "schedule": "finish_run", "email": "write_reply"}
-"""By way in, where no client waits for the turn."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,7 @@ def commit(lease: Lease, change: Change) -> list[Entry] | None:
         change.entry.also()
     if not resting:
         return [entry for entry in lease.inbox if entry is not change.entry]
-    if job := JOBS_AT_REST.get(lease.origin.source):
+    if job := lease.origin.job_at_rest:
         enqueue(job, lease.conversation)
     return inbox_of(lease.conversation) if change.stays else _keep_for_inbox(lease)
 

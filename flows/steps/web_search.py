@@ -34,7 +34,7 @@ class WebSearch(Step):
     output_fields = ("results",)
     model_config = tried()
 
-    integration: Annotated[str | None, Hint(widget="integration", kind="web_search")] = Field(
+    integration: Annotated[str | None, Hint(widget="integration", kind="web_search", or_the_only=True)] = Field(
         None, title="Search provider", description="It can be left empty while there is only one."
     )
     query: Template = Field(min_length=1, examples=["{{ args.query }}"])

@@ -158,3 +158,30 @@ def test_a_flow_that_binds_nothing_is_published_and_told_what_it_lacks(server):
     server.json("PUT", path := f"/flows/{document['key']}", document)
     assert [need["name"] for need in server.json("POST", f"{path}/publish")["missing"]] == ["rate"]
     assert "`env.rate`" in refusal(server, "POST", f"{path}/publish", {"allow_missing": False})
+
+
+def test_a_web_search_with_no_provider_is_named_before_it_goes_live(server):
+    document = flow(look={"type": "web_search", "query": "bikes"})
+    server.json("PUT", path := f"/flows/{document['key']}", document)
+    providers = [each for each in server.json("GET", "/integrations")["results"] if each["kind"] == "web_search"]
+    causes = [need["cause"] for need in server.json("GET", f"{path}/publish")["missing"]]
+    # Other tests of this server may have added some.
+    assert ["web search integration" in cause for cause in causes] == [True] * (len(providers) != 1)
+
+
+def test_bindings_and_channels_are_not_saved_over_a_later_change(server):
+    path = f"/flows/{server.publish(flow(say=message('Hi')))}"
+    bindings = f"{path}/environments/production/bindings"
+    channel = next(each for each in server.json("GET", f"{path}/channels")["results"] if each["kind"] == "mcp")
+    for place, tag, first, second in [
+        (bindings, server.api.get(bindings).headers["ETag"], {"env": {"a": 1}}, {"env": {"b": 2}}),
+        (
+            f"{path}/channels/mcp",
+            f'"{channel["digest"]}"',
+            {"enabled": False, "config": {"description": "A"}},
+            {"enabled": True},
+        ),
+    ]:
+        answers = [server.api.put(place, json=body, headers={"If-Match": tag}) for body in (first, first, second)]
+        assert [answer.status_code for answer in answers] == [200, 200, 412]
+    assert server.json("GET", bindings)["env"] == {"a": 1}

@@ -29,6 +29,13 @@ def test_every_route_has_one_line(server):
     assert len(lines) == len(set(lines))
 
 
+def test_every_route_is_described(server):
+    paths = server.json("GET", "/schema")["paths"]
+    assert [
+        path for path, methods in paths.items() if not all("description" in each for each in methods.values())
+    ] == []
+
+
 @pytest.mark.parametrize("area", TABLES)
 def test_a_route_takes_its_role_and_those_above(server, headers, area):
     wrong = []

@@ -6,6 +6,7 @@ import zipfile
 import pytest
 
 from flows.definition.files import read_document
+from tests.support.channels import channel, switch_on
 from tests.support.documents import flow, message, request
 from tests.support.knowledge import Base
 from tests.support.servers import said
@@ -42,6 +43,9 @@ def test_a_solution_carries_all_but_secrets_and_asks_for_its_bindings(site, busi
     site.json("PUT", f"{path}/evaluation-sets/basics", {"cases": [CASE]})
     site.json("PUT", f"{path}/required-sets/basics")
     site.json("PUT", f"{path}/environments/production/bindings", {"integration": {name: crm}, "env": {"desk": "Ghent"}})
+    switch_on(site, key, "widget", colour="#112233", environment="development")
+    switch_on(site, key, "callback", url=f"{business.url}/done")
+    secret = site.json("POST", f"{path}/channels/widget/secret")["secret"]
 
     archive = site.api.get(f"{path}/solution").content
     assert archive == site.api.get(f"{path}/solution?version=1").content
@@ -54,7 +58,9 @@ def test_a_solution_carries_all_but_secrets_and_asks_for_its_bindings(site, busi
         f"knowledge/{base.name}/Größe_ a.md",
     }
     assert read_document(files[f"flows/{key}.yaml"].decode()) == outer
-    assert [word for word in ("s3cret", "Ghent", business.url, crm) if word.encode() in b"".join(files.values())] == []
+    assert [
+        word for word in ("s3cret", "Ghent", business.url, crm, secret) if word.encode() in b"".join(files.values())
+    ] == []
 
     assert [need["name"] for need in send(site, archive, "/solutions/outline").json()["missing"]] == [name, "desk"]
     assert send(site, archive).status_code == 409
@@ -67,6 +73,8 @@ def test_a_solution_carries_all_but_secrets_and_asks_for_its_bindings(site, busi
     assert (done["flow"], done["knowledge"]) == (f"{key}-2", [f"{base.name}-2"])
     assert site.json("GET", f"{path}-2")["steps"]["on"]["flow"] == f"{inner['key']}-2"
     assert site.json("GET", f"{base.path}-2")["documents"] == 1
+    brought = channel(site, f"{key}-2", "widget")
+    assert (brought["enabled"], brought["config"], brought["has_secret"]) == (False, {"colour": "#112233"}, False)
     site.json("POST", f"/flows/{inner['key']}-2/publish")
     assert "`basics` must pass" in site.api.post(f"{path}-2/publish").json()["detail"]
     site.json("DELETE", f"{path}-2/required-sets/basics")
@@ -75,6 +83,7 @@ def test_a_solution_carries_all_but_secrets_and_asks_for_its_bindings(site, busi
 
     assert send(site, archive, existing="replace", bindings=wrong | {"integration": {name: crm}}).status_code == 201
     assert said(site.json("POST", f"{path}/conversations")) == ["Hello Ghent"]
+    assert channel(site, key, "widget")["enabled"]
     for gone in (base.path, f"{base.path}-2"):
         site.json("DELETE", gone)
 

@@ -8,6 +8,7 @@ from tests.support.knowledge import Base
 from tests.support.peers import Business
 from tests.support.people import Person, audited, browser_of
 from tests.support.servers import Chat
+from tests.support.visitors import arrive, identity, make_public, new_secret
 from tests.support.waiting import until
 
 TOKEN = "a-token-to-carry-over"
@@ -33,11 +34,12 @@ def old(new_server):
         server.chat(flow(ask={"type": "approval", "title": "Go?"}))
         until(lambda: '"sent"' in server.api.get("/notifications").text)
         base.indexed()
+        secret = new_secret(server, make_public(server, document["key"]))
         lists = {path: server.json("GET", path) for path in ("/users", "/keys", "/notifications", base.path)}
         backup = server.home / "backup.zip"
         assert server.run("backup", backup).returncode == 0
         kept = {"chat": chat, "file": file, "base": base, "terms": terms, "person": person, "lists": lists}
-        yield SimpleNamespace(server=server, api=api, backup=backup, document=document, **kept)
+        yield SimpleNamespace(server=server, api=api, backup=backup, document=document, secret=secret, **kept)
     api.close()
 
 
@@ -46,6 +48,7 @@ def assert_goes_on(server, old):
     assert Chat(server, old.chat.reply).send("Ada") == ["Ciao\0 Ada"]
     assert old.api.requests[-1].headers["Authorization"] == f"Bearer {TOKEN}"
     assert server.chat(flow(hi=message("New."))).said == ["New."]
+    assert arrive(server, old.document["key"], identity=identity(old.secret, sub="ada")).status_code == 201
 
     assert {path: server.json("GET", path) for path in old.lists} == old.lists
     (hit,) = server.json("POST", f"{old.base.path}/search", {"query": "Can I send my bike back?"})["results"]

@@ -10,8 +10,8 @@ from flows.services.mailbox.letters import read_letter, without_quotes
 from tests.support.channels import channel, switch_off, switch_on
 from tests.support.documents import agent_flow, flow, message
 from tests.support.imap import PASSWORD, Mailbox
-from tests.support.mail import Inbox
-from tests.support.peers import says
+from tests.support.mail import Inbox, certified
+from tests.support.peers import Gate, says
 from tests.support.waiting import free_port, until
 
 
@@ -107,6 +107,44 @@ def test_a_late_answer_is_sent_and_an_ended_thread_starts_anew_within_a_limit(se
         assert (third.seen, len(desk.conversations())) == (False, 3)
         long = server.json("GET", f"/conversations/{desk.conversations()[1]['id']}")["messages"][0]
         assert (len(long["text"]), long["files"][0]["name"]) == (32_000, "email.txt")
+
+
+def test_a_mailbox_over_tls_needs_a_certificate_that_is_trusted(server, tmp_path):
+    tls, certificate = certified(tmp_path)
+    with Mailbox(tls) as mailbox:
+        place = {"host": "127.0.0.1", "port": mailbox.server_address[1]}
+        config = place | {"address": "help@shop.test", "username": "help", "password": PASSWORD}
+        unknown, trusted = (
+            server.json("POST", "/integration-tests", {"kind": "imap", "config": config | more})["message"]
+            for more in ({}, {"certificate": certificate})
+        )
+    assert ("certificate" in unknown, "accepted the login" in trusted) == (True, True), unknown
+
+
+@pytest.mark.slow
+def test_a_crash_loses_no_email_and_no_run_and_starts_each_once(new_server, model, business):
+    gates = [Gate(), Gate()]
+    model.script = [says(gates[0], "Lost."), says(gates[1], "Lost."), *[says("Here.")] * 12]
+    with new_server() as server, answered_by(server, agent_flow()) as desk:
+        asking = flow(ask={"type": "model", "instructions": "Well?"})
+        run = server.json("POST", f"/flows/{server.publish(asking)}/runs", {"callback_url": f"{business.url}/done"})
+        senders = [f"user{number}@example.com" for number in range(8)]
+        mails = [desk.mailbox.deliver(email("Hello", sender)) for sender in senders[:1]]
+        until(lambda: all(gate.reached.is_set() for gate in gates))
+        desk.mailbox.stalls = Gate()
+        mails += [desk.mailbox.deliver(email("Hello", sender)) for sender in senders[1:]]
+        until(desk.mailbox.stalls.reached.is_set)  # the second is stored, and not yet marked as read
+        server.crash_and_restart()
+        for gate in (*gates, desk.mailbox.stalls):
+            gate.open()
+        until(
+            lambda: {envelope.rcpt_tos[0] for envelope in desk.sent.envelopes} == set(senders) and business.requests, 60
+        )
+        assert len(desk.conversations()) == len(senders)
+        assert {(call.json["type"], call.json["data"]["id"]) for call in business.requests} == {
+            ("run.succeeded", run["id"])
+        }
+        until(lambda: all(mail.seen for mail in mails))
 
 
 def test_what_goes_wrong_shows_on_the_channel(server):

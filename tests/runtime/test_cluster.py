@@ -89,11 +89,13 @@ def test_a_frozen_process_is_replaced_and_cannot_write_when_it_thaws(first, seco
     assert len(business.requests) == 1
 
 
-def test_files_are_kept_in_the_bucket(first, second, bucket):
+def test_files_are_kept_in_the_bucket_until_they_are_erased(first, second, bucket):
     chat = first.chat(agent_flow())
     file = first.api.post(f"{chat.path}/files", files={"file": ("note.txt", b"in the bucket")}).json()
     assert second.get(f"/files/{file['id']}").content == b"in the bucket"
     assert bucket[0].get_object(Bucket="files", Key=file["id"])["Body"].read() == b"in the bucket"
+    first.json("DELETE", f"/user-data?conversation={chat.id}")
+    until(lambda: not bucket[0].list_objects_v2(Bucket="files", Prefix=file["id"])["KeyCount"])
 
 
 def test_a_reply_outlasts_a_crash_of_postgresql_which_readiness_reports(first, servers, model, meanwhile):

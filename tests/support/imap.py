@@ -36,6 +36,8 @@ class _Session(socketserver.StreamRequestHandler):
             number = int(found[2])
             mail, head = mails[number - 1], b"%d FETCH (UID %d" % (number, number)
             if found[1] == "STORE":
+                if self.server.stalls:
+                    self.server.stalls.wait()
                 mail.seen = True
             elif "BODY.PEEK[]" in found[3]:
                 yield b"%s BODY[] {%d}\r\n%s)" % (head, len(mail.content), mail.content)
@@ -47,9 +49,11 @@ class _Session(socketserver.StreamRequestHandler):
 class Mailbox(socketserver.ThreadingTCPServer):
     daemon_threads = True
 
-    def __init__(self):
+    def __init__(self, tls=None):
         super().__init__(("127.0.0.1", 0), _Session)
-        self.mails, self.validity = [], 1
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.mails, self.validity, self.stalls = [], 1, None
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
     def __exit__(self, *error):

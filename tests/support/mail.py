@@ -1,7 +1,28 @@
-"""What an aiosmtpd server does with the mail that it gets."""
+"""What an aiosmtpd server does with the mail that it gets, and a certificate for mail servers."""
 
 import asyncio
+import datetime
+import ipaddress
+import ssl
 from email import message_from_bytes, policy
+
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+
+
+def certified(folder):
+    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=Test mail")
+    now, day = datetime.datetime.now(datetime.UTC), datetime.timedelta(1)
+    loopback = x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address("127.0.0.1"))])
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
+    pem = serialization.Encoding.PEM
+    public = builder.add_extension(loopback, False).sign(key, hashes.SHA256()).public_bytes(pem)
+    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    (folder / "mail.pem").write_bytes(public + private)
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    context.load_cert_chain(folder / "mail.pem")
+    return context, public.decode()
 
 
 class Inbox:

@@ -14,6 +14,7 @@ class Callback(ChannelSettings):
     kind = "callback"
     label = "Callback"
     signs = True
+    travels = False  # such an address often holds a key
 
     url: Address = Field(title="URL", examples=["https://example.com/hooks/runs"])
     environment: Annotated[EnvironmentName, ADVANCED] = Field(PRODUCTION, description="Only its runs are reported.")

@@ -14,6 +14,8 @@ class ChannelSettings(Settings):
     label: ClassVar[str]
     signs: ClassVar[bool] = False
     """Whether it has a signing secret."""
+    travels: ClassVar[bool] = True
+    """Whether a solution carries its settings."""
 
     environment: Annotated[EnvironmentName, ADVANCED] = Field(
         PRODUCTION, description="It runs the version that is live there."

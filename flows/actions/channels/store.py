@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from flows.actions.catalogue import form_schema
 from flows.actions.channels.settings import ChannelSettings
-from flows.actions.drafts import get_flow
+from flows.actions.drafts import check_unchanged, digest_of, get_flow
 from flows.definition.bindings import DEVELOPMENT, PRODUCTION
 from flows.definition.plugins import modules_of, subclasses
 from flows.definition.problems import InvalidError, Problem, problems_of
@@ -41,13 +41,30 @@ def _environments() -> list[str]:
     return [PRODUCTION, DEVELOPMENT, *Environment.objects.order_by("name").values_list("name", flat=True)]
 
 
+def _digest(channel: Channel) -> str:
+    return digest_of(f"{channel.enabled} {channel.config}")
+
+
+def _problem(channel: Channel) -> str:
+    try:
+        secret_of(channel)
+    except ConflictError as error:
+        return str(error)
+    return channel.problem
+
+
 def _describe(channel: Channel) -> JsonObject:
     kind = kinds()[channel.kind]
     schema = form_schema(kind)
     if environment := schema["properties"].pop("environment", None):
         schema["properties"]["environment"] = environment | {"enum": _environments()}
-    has_secret = bool(channel.sealed) if kind.signs else None
-    return vars(channel) | {"config": load(channel.config), "form": schema, "has_secret": has_secret}
+    return vars(channel) | {
+        "config": load(channel.config),
+        "digest": _digest(channel),
+        "form": schema,
+        "has_secret": bool(channel.sealed) if kind.signs else None,
+        "problem": _problem(channel),
+    }
 
 
 def list_channels(key: str) -> list[JsonObject]:
@@ -67,13 +84,12 @@ def refuse(field: str, cause: str) -> InvalidError:
     return InvalidError("The channel has problems.", [Problem(None, f"config.{field}", cause)])
 
 
-def _read_settings(kind: type[S], config: JsonObject) -> S:
+def read_settings(kind: str, config: JsonObject) -> ChannelSettings:
     try:
-        settings = kind.model_validate(config)
+        return _kind(kind).model_validate(config)
     except ValidationError as error:
         problems = [Problem(None, f"config.{p.field or ''}".rstrip("."), p.message) for p in problems_of(error)]
         raise InvalidError("The channel has problems.", problems) from None
-    return settings
 
 
 def _locked(key: str, kind: str) -> Channel:
@@ -82,14 +98,18 @@ def _locked(key: str, kind: str) -> Channel:
 
 
 @transaction.atomic
-def save_channel(actor: Actor, key: str, kind: str, enabled: bool, config: JsonObject) -> JsonObject:
-    settings, channel = _read_settings(_kind(kind), config), _locked(key, kind)
+def save_channel(
+    actor: Actor, key: str, kind: str, enabled: bool, config: JsonObject, base_digests: list[str] | None = None
+) -> JsonObject:
+    settings, channel = read_settings(kind, config), _locked(key, kind)
     if enabled and settings.environment not in _environments():
         raise refuse("environment", f"there is no environment `{settings.environment}`")
     action = "changed" if enabled == channel.enabled else "opened" if enabled else "closed"
     if action == "opened":
         channel.enabled_at, channel.cursor = time.time(), {}
+    was = _digest(channel)
     channel.enabled, channel.config = enabled, settings.model_dump_json(exclude_unset=True)
+    check_unchanged("The channel", base_digests, was, _digest(channel))
     channel.problem, channel.next_at = "", None
     channel.save()
     if enabled:

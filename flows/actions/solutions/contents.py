@@ -9,6 +9,7 @@ from typing import Annotated
 
 from pydantic import Field, ValidationError
 
+from flows.actions.channels.store import read_settings
 from flows.actions.drafts import draft_text
 from flows.actions.evaluation_sets import name_of
 from flows.definition.fields import Item
@@ -18,6 +19,7 @@ from flows.definition.needs import Need
 from flows.definition.problems import InvalidError, problems_of
 from flows.definition.values import JsonObject
 from flows.evaluation.sets import read_set
+from flows.runtime.errors import NotFoundError
 
 FORMAT = 1
 MANIFEST = "solution.yaml"
@@ -42,6 +44,7 @@ class Manifest(Item):
     needs: list[Need] = Field([], description="For the reader. An import reads the flows themselves.")
     knowledge: dict[_Name, Base] = {}
     required_sets: dict[_Name, list[_Name]] = {}
+    channels: dict[_Name, dict[str, JsonObject]] = Field({}, description="Settings, by flow and then by kind.")
 
 
 @dataclass
@@ -78,7 +81,7 @@ def _about(path: str) -> Iterator[None]:
         raise InvalidError(f"{path} is not UTF-8 text: save it as UTF-8.") from None
     except ValidationError as error:
         raise InvalidError(f"{path} has problems.", problems_of(error)) from None
-    except InvalidError as error:
+    except (InvalidError, NotFoundError) as error:
         raise InvalidError(f"{path}: {error}") from None
 
 
@@ -119,9 +122,12 @@ def read_solution(files: Files) -> Solution:
         with _about(path):
             _add(solution, path, content)
     manifest = solution.manifest
-    for key in [manifest.flow, *solution.sets, *manifest.required_sets]:
+    for key in [manifest.flow, *solution.sets, *manifest.required_sets, *manifest.channels]:
         if key not in solution.flows:
             raise InvalidError(f"The solution names the flow `{key}`, but no file in flows/ has that key.")
         if absent := [name for name in manifest.required_sets.get(key, []) if name not in solution.sets.get(key, {})]:
             raise InvalidError(f"{MANIFEST} requires the set `{absent[0]}`, which is not in evaluations/{key}/.")
+        for kind, config in manifest.channels.get(key, {}).items():
+            with _about(f"{MANIFEST}, channel `{kind}`"):
+                read_settings(kind, config)
     return solution

@@ -4,6 +4,7 @@ from pathlib import PurePath
 from pydantic import BaseModel, Field
 
 from flows.actions.bindings import bindings_of, needs_in
+from flows.actions.channels.store import kinds, list_channels
 from flows.actions.drafts import get_flow
 from flows.actions.environments import check_environment
 from flows.actions.evaluation_sets import list_sets
@@ -12,7 +13,7 @@ from flows.actions.solutions.contents import Base, Files, Manifest, Solution, as
 from flows.actions.solutions.packing import check_sizes
 from flows.actions.versions import Number, as_version, family, get_version
 from flows.definition.bindings import DEVELOPMENT, PRODUCTION, EnvironmentName
-from flows.definition.values import load
+from flows.definition.values import JsonObject, load
 from flows.models import Edition, Flow, KnowledgeBase, Version
 from flows.runtime.errors import ConflictError
 from flows.services import library
@@ -71,6 +72,15 @@ def _describe(base: KnowledgeBase) -> Base:
     return Base(description=base.description, urls=sorted(urls))
 
 
+def _channels_of(key: str) -> dict[str, JsonObject]:
+    """Those that are set up, without the environment, which is this server's."""
+    return {
+        each["kind"]: {name: value for name, value in each["config"].items() if name != "environment"}
+        for each in list_channels(key)
+        if kinds()[each["kind"]].travels and each["config"].keys() - {"environment"}
+    }
+
+
 def export_solution(key: str, options: Exporting) -> Files:
     """Of integrations and `env` it holds only the names."""
     check_environment(options.environment)
@@ -90,6 +100,7 @@ def export_solution(key: str, options: Exporting) -> Files:
         needs=needs,
         knowledge={name: _describe(base) for name, base in bases.items()},
         required_sets={key: names for key, names in sorted(required.items()) if names},
+        channels={key: found for key in sorted(versions) if (found := _channels_of(key))},
     )
     solution = Solution(
         manifest,

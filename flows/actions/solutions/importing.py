@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 
 from flows.actions import knowledge
 from flows.actions.bindings import Missing, bindings_of, needs_in, refuse_missing, unmet
+from flows.actions.channels.store import kinds, list_channels, save_channel
 from flows.actions.drafts import save_draft
 from flows.actions.environments import set_bindings
 from flows.actions.evaluation_sets import save_set
@@ -38,6 +39,7 @@ class SolutionFlow(BaseModel):
     key: str
     name: str
     sets: list[str]
+    channels: list[str] = Field(description="The labels of those whose settings it brings.")
     exists: bool
 
 
@@ -87,7 +89,11 @@ def outline_of(solution: Solution) -> SolutionOutline:
     keys = set(Flow.objects.filter(key__in=solution.flows).values_list("key", flat=True))
     flows = [
         SolutionFlow(
-            key=key, name=as_text(flow.get("name") or key), sets=list(solution.sets.get(key, {})), exists=key in keys
+            key=key,
+            name=as_text(flow.get("name") or key),
+            sets=list(solution.sets.get(key, {})),
+            channels=[kinds()[kind].label for kind in solution.manifest.channels.get(key, {})],
+            exists=key in keys,
         )
         for key, flow in sorted(solution.flows.items(), key=lambda item: item[0] != main)
     ]
@@ -138,6 +144,15 @@ def _bind(actor: Actor, flow: Flow, bindings: Bindings) -> None:
         set_bindings(actor, flow.key, PRODUCTION, bindings.updated(bindings_of(flow, PRODUCTION)))
 
 
+def _set_up(actor: Actor, flow: Flow, channels: dict[str, JsonObject]) -> None:
+    """Switched off. One that is on here is left alone, as a change to it would reach its users at once."""
+    here = {channel["kind"]: channel for channel in list_channels(flow.key)}
+    for kind, config in channels.items():
+        if not here[kind]["enabled"]:
+            kept = {name: value for name, value in here[kind]["config"].items() if name == "environment"}
+            save_channel(actor, flow.key, kind, False, config | kept)
+
+
 @transaction.atomic
 def import_solution(actor: Actor, solution: Solution, options: Importing) -> ImportedSolution:
     """All of it or nothing."""
@@ -157,5 +172,6 @@ def import_solution(actor: Actor, solution: Solution, options: Importing) -> Imp
         for name in solution.manifest.required_sets.get(key, []):
             set_required(actor, flow.key, name, True)
         _bind(actor, flow, given)
+        _set_up(actor, flow, solution.manifest.channels.get(key, {}))
     audit(actor, "flow.imported", keys[main], name=flows[main].name, flows=list(keys.values()))
     return ImportedSolution(flow=keys[main], flows=list(keys.values()), knowledge=list(bases.values()), missing=missing)

@@ -56,6 +56,8 @@ class ChatWords(Settings):
     open: Word = "Open {host}"
     submit: Word = "Submit"
     decline: Word = "Decline"
+    skip: Word = "Skip"
+    not_accepted: Word = "That was not accepted. Please check your answers."
     yes: Word = "Yes"
     no: Word = "No"
     approve: Word = "Approve"

@@ -25,7 +25,7 @@ def _read(source: Path) -> Files:
 def _asked(missing: list[Missing], given: Bindings) -> Bindings:
     answers: JsonObject = {name: {} for name in Bindings.model_fields}
     for need in missing:
-        if need.name not in getattr(given, need.resource):
+        if need.name and need.name not in getattr(given, need.resource):
             question = "Its value" if need.resource == "env" else "Bind it to"
             if answer := input(f"{need.cause}. {question}: ").strip():
                 answers[need.resource][need.name] = binding.literal(answer) if need.resource == "env" else answer

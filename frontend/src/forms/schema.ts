@@ -14,6 +14,8 @@ export type Schema = {
   examples?: Json[];
   const?: Json;
   enum?: Json[];
+  minLength?: number;
+  maxLength?: number;
   minimum?: number;
   maximum?: number;
   items?: Schema;

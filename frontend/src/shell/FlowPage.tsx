@@ -1,4 +1,4 @@
-import { ActionIcon, Container, Group, Text, Title, Tooltip, VisuallyHidden } from "@mantine/core";
+import { ActionIcon, Container, Text, Tooltip, VisuallyHidden } from "@mantine/core";
 import { IconArrowLeft } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
@@ -7,13 +7,11 @@ import { AccountMenu } from "./AccountMenu";
 import classes from "./FlowPage.module.css";
 import { FlowTabs } from "./FlowTabs";
 import { LoadFailed } from "./Loading";
+import { type HeadingProps, PageHeading } from "./PageHeading";
 import { ThemeToggle } from "./ThemeToggle";
 
-type Props = {
+type Props = HeadingProps & {
   flowKey: string;
-  title: string;
-  description?: ReactNode;
-  actions?: ReactNode;
   /** The children fill the window below the bar, as a column, and the heading is left to them. */
   fill?: boolean;
   /** The tab to mark, for a page whose address is not under the flow's. It opens even if the flow is gone. */
@@ -22,12 +20,12 @@ type Props = {
 };
 
 /** The frame of a flow's pages, other than its editor. */
-export function FlowPage({ flowKey, title, description, actions, fill, tab, children }: Props) {
+export function FlowPage({ flowKey, fill, tab, children, ...heading }: Props) {
   const flow = useFlowInfo(flowKey);
   const name = flow.data?.name ?? (flow.error ? flowKey : "");
   return (
     <div className={classes.frame}>
-      <title>{`${title} · ${name} · Patchbay`}</title>
+      <title>{`${heading.title} · ${name} · Patchbay`}</title>
       <header className={classes.bar}>
         <Tooltip label="Back to flows">
           <ActionIcon component={Link} href="/" variant="subtle" color="gray" aria-label="Back to flows">
@@ -46,20 +44,12 @@ export function FlowPage({ flowKey, title, description, actions, fill, tab, chil
           <LoadFailed query={flow} />
         ) : fill ? (
           <>
-            <VisuallyHidden component="h1">{title}</VisuallyHidden>
+            <VisuallyHidden component="h1">{heading.title}</VisuallyHidden>
             {children}
           </>
         ) : (
           <Container size={1200} py={{ base: 20, sm: 28 }}>
-            <Group justify="space-between" align="end" mb="lg">
-              <div>
-                <Title>{title}</Title>
-                <Text c="dimmed" size="sm" mt={2}>
-                  {description}
-                </Text>
-              </div>
-              <Group gap="xs">{actions}</Group>
-            </Group>
+            <PageHeading {...heading} />
             {children}
           </Container>
         )}

@@ -1,29 +1,20 @@
-import { Container, Group, Text, Title } from "@mantine/core";
+import { Container, Group, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { AccountMenu } from "./AccountMenu";
 import { Logo } from "./Logo";
 import { Navigation } from "./Navigation";
 import classes from "./Page.module.css";
+import { type HeadingProps, PageHeading } from "./PageHeading";
 import { ThemeToggle } from "./ThemeToggle";
 
-type Props = { title: string; description?: ReactNode; actions?: ReactNode; children: ReactNode };
-
 /** The frame of most pages. */
-export function Page({ title, description, actions, children }: Props) {
+export function Page({ children, ...heading }: HeadingProps & { children: ReactNode }) {
   return (
     <div className={classes.page}>
-      <title>{`${title} · Patchbay`}</title>
+      <title>{`${heading.title} · Patchbay`}</title>
       <Header />
       <Container component="main" size={1000} py={{ base: 20, sm: 36 }}>
-        <Group justify="space-between" align="end" mb="lg">
-          <div className={classes.heading}>
-            <Title>{title}</Title>
-            <Text c="dimmed" size="sm" mt={2}>
-              {description}
-            </Text>
-          </div>
-          <Group gap="xs">{actions}</Group>
-        </Group>
+        <PageHeading {...heading} />
         {children}
       </Container>
     </div>

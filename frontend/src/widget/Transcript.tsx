@@ -3,6 +3,7 @@ import { useEffect, useMemo } from "react";
 import { isOver } from "../chat/conversation";
 import { type Answering, messagesOf, openQuestion, quickRepliesOf } from "../chat/messages";
 import { useFollowScroll } from "../chat/useFollowScroll";
+import { asLabelled, labelsAfter } from "./flowWords";
 import { IconButton } from "./IconButton";
 import { words } from "./look";
 import { Message } from "./Message";
@@ -13,8 +14,9 @@ import { Thumbs } from "./Thumbs";
 export function Transcript() {
   const { view, outbox, answer: begun, problem } = useChat();
   const { viewport, isAway, follow } = useFollowScroll();
-  const messages = useMemo(() => messagesOf(view.events), [view.events]);
+  const messages = useMemo(() => messagesOf(view.events).map(asLabelled), [view.events]);
   const unread = [...view.queued, ...outbox];
+  const labelled = labelsAfter(messages.at(-1));
   const isListening = !isOver(view) && unread.length === 0;
   const question = isListening ? openQuestion(view)?.id : undefined;
   const isWorking = view.status === "running" && view.streams.size === 0 && !problem;
@@ -51,14 +53,14 @@ export function Transcript() {
             <Message key={id} message={{ id, role: "assistant", text }} unfinished />
           ))}
           {unread.map(({ id, text }) => (
-            <Message key={id} message={{ id, role: "user", text: text || "…" }} unfinished />
+            <Message key={id} message={{ id, role: "user", text: labelled(text) || "…" }} unfinished />
           ))}
           {isWorking && <div className="working" role="img" aria-label={words.working} />}
           <div className="buttons replies">
             {isListening &&
               quickRepliesOf(view.events).map((reply) => (
                 <button key={reply} type="button" dir="auto" onClick={() => answer(reply)}>
-                  {reply}
+                  {labelled(reply)}
                 </button>
               ))}
           </div>

@@ -4,11 +4,13 @@ import { useState } from "react";
 import { ApiError, api } from "../../api/client";
 import { stringifyJson } from "../../api/json";
 import { queryClient } from "../../api/queries";
+import { useEdits } from "../../api/useEdits";
 import type { FormOptions } from "../../forms/context";
 import { SchemaForm } from "../../forms/SchemaForm";
 import { confirmThen } from "../../shell/confirm";
 import { withQuotes } from "../../shell/format";
 import { notifyError } from "../../shell/notify";
+import { Overtaken } from "../../shell/Overtaken";
 import { useMay } from "../../shell/roles";
 import { ShownOnce } from "../admin/ShownOnce";
 import type { Channel } from "./section";
@@ -20,14 +22,14 @@ const refresh = (flowKey: string) => queryClient.invalidateQueries({ queryKey: [
 /** A channel's settings, drawn from its schema, with the buttons that switch it on and off. */
 export function ChannelForm({ flowKey, channel, widgets }: Props & Pick<FormOptions, "widgets">) {
   const mayChange = useMay("author");
-  const [edited, setEdited] = useState<Channel["config"]>();
-  const config = edited ?? channel.config;
+  const { value: config, ...edits } = useEdits(channel.config, channel.digest, () => refresh(flowKey));
   const save = useMutation({
     mutationFn: (enabled: boolean) =>
-      api.put(`/flows/${flowKey}/channels/${channel.kind}`, { enabled, config: enabled ? config : channel.config }),
-    async onSuccess(_, enabled) {
-      await refresh(flowKey);
-      if (enabled) setEdited(undefined);
+      edits.put(`/flows/${flowKey}/channels/${channel.kind}`, { enabled, config: enabled ? config : channel.config }),
+    onSuccess(isSaved, enabled) {
+      if (isSaved && enabled) edits.discard();
+      if (!isSaved && !edits.isEdited)
+        notifyError("Not saved", new Error("Someone else has just changed this channel."));
     },
   });
   const problems = (save.error instanceof ApiError ? save.error.problems : []).map((problem) => ({
@@ -42,10 +44,11 @@ export function ChannelForm({ flowKey, channel, widgets }: Props & Pick<FormOpti
         widgets={widgets}
         schema={channel.form}
         value={config}
-        onChange={setEdited}
+        onChange={edits.edit}
         problems={problems}
         readOnly={!mayChange}
       />
+      {edits.isOvertaken && !save.isPending && <Overtaken />}
       {complaint && (
         <Alert color="red" p="xs">
           {complaint}

@@ -30,7 +30,9 @@ const RESOURCES = ["integration", "knowledge", "env"] as const;
 export function BindingFields({ needs, value, onChange, ...shared }: Props) {
   return RESOURCES.flatMap((resource) => {
     const bound = new Map<string, Json>(Object.entries(value[resource]));
-    const used = new Map(needs.filter((need) => need.resource === resource).map((need) => [need.name, need]));
+    const used = new Map(
+      needs.filter((need) => need.resource === resource && need.name).map((need) => [need.name, need]),
+    );
     const Field = resource === "env" ? SettingField : ResourceField;
     return [...new Set([...used.keys(), ...bound.keys()])].map((name) => (
       <Field

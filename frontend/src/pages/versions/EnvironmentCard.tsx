@@ -4,13 +4,15 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../../api/client";
 import { refreshFlows } from "../../api/queries";
+import { useEdits } from "../../api/useEdits";
 import { confirmThen } from "../../shell/confirm";
+import { Overtaken } from "../../shell/Overtaken";
 import { RowMenu } from "../../shell/RowMenu";
 import { useMay } from "../../shell/roles";
 import { BindingFields } from "./BindingFields";
 import { NameDialog } from "./NameDialog";
 import type { Promotion } from "./PromoteDialog";
-import { type Bindings, type Environment, PRODUCTION } from "./queries";
+import { type Environment, PRODUCTION } from "./queries";
 
 type Props = { flowKey: string; environment: Environment; next?: Environment; onPromote(promotion: Promotion): void };
 
@@ -22,14 +24,14 @@ const PURPOSES = new Map([
 export function EnvironmentCard({ flowKey, environment, next, onPromote }: Props) {
   const { name, version, needs } = environment;
   const [isAuthor, isAdmin] = [useMay("author"), useMay("admin")];
-  const [edited, edit] = useState<Bindings>();
+  const { value: bindings, edit, ...edits } = useEdits(environment.bindings, environment.digest, refreshFlows);
   const [isAdding, setAdding] = useState(false);
-  const bindings = edited ?? environment.bindings;
   const path = `/flows/${flowKey}/environments/${name}`;
   const save = useMutation({
-    mutationFn: () => api.put(`${path}/bindings`, bindings).then(refreshFlows),
-    onSuccess() {
-      edit(undefined);
+    mutationFn: () => edits.put(`${path}/bindings`, bindings),
+    onSuccess(isSaved) {
+      if (!isSaved) return;
+      edits.discard();
       notifications.show({ message: `Saved. New conversations in ${name} use these bindings.` });
     },
   });
@@ -70,14 +72,15 @@ export function EnvironmentCard({ flowKey, environment, next, onPromote }: Props
             Integrations, knowledge bases and <code>env</code> settings appear here once the flow uses them.
           </Text>
         )}
-        {edited && save.error && (
+        {edits.isOvertaken && !save.isPending && <Overtaken />}
+        {edits.isEdited && save.error && (
           <Alert color="red" p="xs">
             {save.error.message}
           </Alert>
         )}
-        {edited ? (
+        {edits.isEdited ? (
           <Group gap="xs" justify="end">
-            <Button size="xs" variant="default" onClick={() => edit(undefined)}>
+            <Button size="xs" variant="default" onClick={edits.discard}>
               Discard
             </Button>
             <Button size="xs" loading={save.isPending} onClick={() => save.mutate()}>

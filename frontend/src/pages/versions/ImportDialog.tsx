@@ -43,9 +43,10 @@ function Contents({ flows, knowledge }: Outline) {
   const taken = " This name is taken here.";
   return (
     <List size="sm">
-      {flows.map(({ key, name, sets, exists }, index) => (
+      {flows.map(({ key, name, sets, channels, exists }, index) => (
         <List.Item key={key}>
           The {index > 0 && "sub"}flow “{name}”{sets.length > 0 && `, with ${counted(sets.length, "evaluation set")}`}.
+          {channels.length > 0 && ` Its channels come switched off: ${channels.join(", ")}.`}
           {exists && taken}
         </List.Item>
       ))}

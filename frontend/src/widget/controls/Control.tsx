@@ -4,22 +4,19 @@ import { inWords } from "../../chat/controls/formValues";
 import type { Answering, ShownMessage } from "../../chat/messages";
 import type { Control as Given } from "../../chat/protocol";
 import { fill } from "../../chat/words";
-import { capitalize, withQuotes } from "../../shell/format";
 import { Markdown } from "../content/Markdown";
+import { faultInWords, labelOf } from "../flowWords";
 import { words } from "../look";
 import { Fields } from "./Fields";
 import { Plan } from "./Plan";
 
 type Props = { control: Given; message: ShownMessage; answering?: Answering };
 
-/** The flow hears these two in English, whatever the language. */
-const labelOf = (reply: string) => ({ Done: words.step_done, Decline: words.decline })[reply] ?? reply;
-
 export function Control({ control, message: { quick_replies: replies = [], replaced }, answering }: Props) {
   return (
     <>
       {"text" in control ? <Markdown text={control.text} /> : <strong dir="auto">{control.title}</strong>}
-      {answering && control.fault && <p className="problem">{capitalize(withQuotes(control.fault))}</p>}
+      {answering && control.fault && <p className="problem">{faultInWords(control.fault)}</p>}
       {control.type === "form" && answering && <Form {...control} answering={answering} />}
       {control.type === "confirm" && !isBlank(control.details) && <Details value={control.details} />}
       {control.type === "link" && /^https?:\/\//i.test(control.url) && (

@@ -79,12 +79,13 @@ function Choice({ options, required, value, onChange }: FieldProps & { options: 
   );
 }
 
-function Ticks({ schema, value, onChange }: FieldProps) {
+function Ticks({ schema, required, value, onChange }: FieldProps) {
   const chosen = asList(value);
   return optionsOf(schema).map(({ label, choice }) => (
     <label key={label} className="tick">
       <input
         type="checkbox"
+        required={required && chosen.length === 0}
         checked={chosen.includes(choice)}
         onChange={() =>
           onChange(chosen.includes(choice) ? chosen.filter((one) => one !== choice) : [...chosen, choice])
@@ -144,6 +145,8 @@ function Input({ schema, required, value, onChange }: FieldProps) {
       step={schema.type === "number" ? "any" : undefined}
       min={schema.minimum}
       max={schema.maximum}
+      minLength={schema.minLength}
+      maxLength={schema.maxLength}
       required={required}
       defaultValue={first}
       onChange={({ currentTarget: { value: text } }) => onChange(text ? valueIn(text, type) : undefined)}

@@ -1,0 +1,43 @@
+import { useState } from "react";
+import { ApiError, request } from "./client";
+import { type Json, type JsonObject, stringifyJson } from "./json";
+
+type Part = Json | undefined;
+
+const isObject = (part: Part): part is JsonObject => typeof part === "object" && part !== null && !Array.isArray(part);
+const isSame = (one: Part, other: Part) => stringifyJson([one]) === stringifyJson([other]);
+
+/** What changed from `base` to `mine`, made to `theirs`. */
+export function rebased(base: Part, mine: Part, theirs: Part): Part {
+  if (!(isObject(base) && isObject(mine) && isObject(theirs))) return isSame(base, mine) ? theirs : mine;
+  const parts = Object.keys({ ...theirs, ...mine }).map((name) => [
+    name,
+    rebased(base[name], mine[name], theirs[name]),
+  ]);
+  return Object.fromEntries(parts.filter(([, part]) => part !== undefined));
+}
+
+/** Unsaved changes to settings that another tab may save meanwhile. They are kept on top of what is stored. */
+export function useEdits<T extends JsonObject>(stored: T, digest: string, reload: () => Promise<unknown>) {
+  const [edits, setEdits] = useState<{ base: T; mine: T; since: string }>();
+  const discard = () => setEdits(undefined);
+  return {
+    value: edits ? (rebased(edits.base, edits.mine, stored) as T) : stored,
+    isEdited: Boolean(edits),
+    isOvertaken: Boolean(edits && edits.since !== digest),
+    edit: (mine: T) => setEdits({ base: stored, mine, since: edits?.since ?? digest }),
+    discard,
+    /** Says whether it was stored. If someone else came first, their changes are loaded instead. */
+    async put(path: string, body: unknown): Promise<boolean> {
+      try {
+        await request("PUT", path, { body, headers: { "If-Match": `"${digest}"` } });
+        return true;
+      } catch (error) {
+        if (error instanceof ApiError && error.status === 412) return false;
+        throw error;
+      } finally {
+        await reload();
+      }
+    },
+  };
+}
