@@ -28,7 +28,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The newest first. */
+        /** @description Who changed what, the newest first. */
         get: operations["api_v1_audit_retrieve"];
         put?: never;
         post?: never;
@@ -45,7 +45,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The newest first. */
+        /** @description The conversations that match, the newest first. */
         get: operations["conversations_list"];
         put?: never;
         post?: never;
@@ -79,9 +79,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description Where a preview is paused, and the values there. */
         get: operations["api_v1_conversations_debugger_retrieve"];
         put?: never;
-        /** @description What follows comes as events: `debugged`, and `paused` when it stops again. */
+        /** @description Steer a preview. What follows comes as events: `debugged`, and `paused` when it stops again. */
         post: operations["api_v1_conversations_debugger_create"];
         delete?: never;
         options?: never;
@@ -113,6 +114,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The user's thumbs and comments in this conversation. */
         get: operations["api_v1_conversations_feedback_retrieve"];
         put?: never;
         post?: never;
@@ -180,6 +182,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description One model call: all that it was sent, and its reply. */
         get: operations["api_v1_conversations_model_calls_retrieve"];
         put?: never;
         post?: never;
@@ -215,6 +218,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
+        /** @description A curl command as the settings of an HTTP request step. Nothing is sent. */
         post: operations["api_v1_curl_create"];
         delete?: never;
         options?: never;
@@ -246,8 +250,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The environments, in the order of promotion. */
         get: operations["environments_list"];
         put?: never;
+        /** @description Add an environment, for every flow. */
         post: operations["api_v1_environments_create"];
         delete?: never;
         options?: never;
@@ -265,6 +271,7 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
+        /** @description Delete an environment where nothing is live, with all its bindings. */
         delete: operations["api_v1_environments_destroy"];
         options?: never;
         head?: never;
@@ -295,6 +302,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description A run's progress and its results. */
         get: operations["api_v1_evaluations_retrieve"];
         put?: never;
         post?: never;
@@ -311,7 +319,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Case by case, with what has changed first. */
+        /** @description Two runs, case by case, with what has changed first. */
         get: operations["api_v1_evaluations_comparison_retrieve"];
         put?: never;
         post?: never;
@@ -364,6 +372,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
+        /** @description Stop a run. */
         post: operations["api_v1_evaluations_stop_create"];
         delete?: never;
         options?: never;
@@ -395,6 +404,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The example flows that a new flow can start from. */
         get: operations["api_v1_examples_retrieve"];
         put?: never;
         post?: never;
@@ -445,8 +455,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The flows, in the order of their keys. */
         get: operations["flows_list"];
         put?: never;
+        /** @description Make a flow under a free key: from a name, an example, another flow or a file's text. */
         post: operations["api_v1_flows_create"];
         delete?: never;
         options?: never;
@@ -461,7 +473,9 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The draft document, with an `ETag`. */
         get: operations["api_v1_flows_retrieve"];
+        /** @description Store the draft, unfinished or not. A stale `If-Match` gets 412. */
         put: operations["api_v1_flows_update"];
         post?: never;
         delete?: never;
@@ -477,9 +491,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The published flows that call this one. */
         get: operations["api_v1_flows_callers_retrieve"];
         put?: never;
-        /** @description Republishes them. */
+        /** @description Republish callers, so that they call this flow's live version. */
         post: operations["api_v1_flows_callers_create"];
         delete?: never;
         options?: never;
@@ -494,6 +509,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description What differs between two versions, step by step and setting by setting. */
         get: operations["api_v1_flows_changes_retrieve"];
         put?: never;
         post?: never;
@@ -510,7 +526,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description One of each kind, whether it is on or not. */
+        /** @description The flow's channels: one of each kind, whether it is on or not. */
         get: operations["api_v1_flows_channels_retrieve"];
         put?: never;
         post?: never;
@@ -528,7 +544,7 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** @description Set a channel up, and switch it on or off. */
+        /** @description Set a channel up, and switch it on or off. A stale `If-Match` gets 412. */
         put: operations["api_v1_flows_channels_update"];
         post?: never;
         delete?: never;
@@ -595,6 +611,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description In each environment: the live version, the bindings, and those that are missing. */
         get: operations["flow_environments_list"];
         put?: never;
         post?: never;
@@ -611,7 +628,9 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description What the flow's names stand for here, with an `ETag`. */
         get: operations["api_v1_flows_environments_bindings_retrieve"];
+        /** @description Replace the bindings, for new conversations. A stale `If-Match` gets 412. */
         put: operations["api_v1_flows_environments_bindings_update"];
         post?: never;
         delete?: never;
@@ -628,9 +647,10 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** @description Promotes a version to this environment. */
+        /** @description Promote a version to this environment. */
         put: operations["api_v1_flows_environments_version_update"];
         post?: never;
+        /** @description Withdraw the live version. Running conversations go on. */
         delete: operations["api_v1_flows_environments_version_destroy"];
         options?: never;
         head?: never;
@@ -661,8 +681,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The flow's evaluation sets. */
         get: operations["evaluation_sets_list"];
         put?: never;
+        /** @description Add a set from the text of its file. */
         post: operations["api_v1_flows_evaluation_sets_create"];
         delete?: never;
         options?: never;
@@ -677,10 +699,12 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description A set's document, with an `ETag`. */
         get: operations["api_v1_flows_evaluation_sets_retrieve"];
+        /** @description Store a set's document. A stale `If-Match` gets 412. */
         put: operations["api_v1_flows_evaluation_sets_update"];
         post?: never;
-        /** @description Its runs go with it. */
+        /** @description Delete a set, and its runs with it. */
         delete: operations["api_v1_flows_evaluation_sets_destroy"];
         options?: never;
         head?: never;
@@ -711,6 +735,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description A set as a YAML file. */
         get: operations["api_v1_flows_evaluation_sets_export_retrieve"];
         put?: never;
         post?: never;
@@ -727,9 +752,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The latest first. */
+        /** @description A set's runs, the latest first. */
         get: operations["api_v1_flows_evaluation_sets_runs_retrieve"];
         put?: never;
+        /** @description Run a set in the background. */
         post: operations["api_v1_flows_evaluation_sets_runs_create"];
         delete?: never;
         options?: never;
@@ -761,6 +787,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The draft as a YAML file. */
         get: operations["api_v1_flows_export_retrieve"];
         put?: never;
         post?: never;
@@ -794,12 +821,14 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The flow's name, its published version, and whether the draft differs. */
         get: operations["api_v1_flows_info_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
         options?: never;
         head?: never;
+        /** @description Archive the flow, or bring it back. */
         patch: operations["api_v1_flows_info_partial_update"];
         trace?: never;
     };
@@ -827,6 +856,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The plans that the flow's planners have kept. */
         get: operations["api_v1_flows_plans_retrieve"];
         put?: never;
         post?: never;
@@ -845,6 +875,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
+        /** @description Start a conversation on the draft, with development's bindings. */
         post: operations["api_v1_flows_previews_create"];
         delete?: never;
         options?: never;
@@ -862,6 +893,7 @@ export interface paths {
         /** @description What stands in the way of publishing the draft, and whom it would affect. */
         get: operations["api_v1_flows_publish_retrieve"];
         put?: never;
+        /** @description Make the draft a new version, live in one environment. */
         post: operations["api_v1_flows_publish_create"];
         delete?: never;
         options?: never;
@@ -894,8 +926,10 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
+        /** @description Publish this flow only when this evaluation set has passed. */
         put: operations["api_v1_flows_required_sets_update"];
         post?: never;
+        /** @description Stop requiring this set. */
         delete: operations["api_v1_flows_required_sets_destroy"];
         options?: never;
         head?: never;
@@ -911,6 +945,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
+        /** @description Make a copy of an earlier version live. The draft stays as it is. */
         post: operations["api_v1_flows_rollback_create"];
         delete?: never;
         options?: never;
@@ -925,7 +960,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The newest first. */
+        /** @description The flow's runs, the newest first. */
         get: operations["flow_runs_list"];
         put?: never;
         /** @description Start a run in the background. */
@@ -960,6 +995,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The flow with its subflows, evaluation sets and documents, as an archive with no secrets. */
         get: operations["api_v1_flows_solution_retrieve"];
         put?: never;
         post?: never;
@@ -976,6 +1012,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The versions, the newest first. */
         get: operations["versions_list"];
         put?: never;
         post?: never;
@@ -992,6 +1029,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description One version's document. */
         get: operations["api_v1_flows_versions_retrieve"];
         put?: never;
         post?: never;
@@ -1025,6 +1063,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description Each kind of integration, with its form schema. */
         get: operations["api_v1_integration_kinds_retrieve"];
         put?: never;
         post?: never;
@@ -1043,6 +1082,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
+        /** @description Connect with these settings and say how it went. Nothing is stored. */
         post: operations["api_v1_integration_tests_create"];
         delete?: never;
         options?: never;
@@ -1057,7 +1097,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Without their secrets. */
+        /** @description The integrations, without their secrets. */
         get: operations["api_v1_integrations_retrieve"];
         put?: never;
         /** @description Connect a model, a database or another system. */
@@ -1076,8 +1116,10 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
+        /** @description Replace an integration's settings. A secret that is left out is kept. */
         put: operations["api_v1_integrations_update"];
         post?: never;
+        /** @description Remove an integration. */
         delete: operations["api_v1_integrations_destroy"];
         options?: never;
         head?: never;
@@ -1091,6 +1133,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The tools that an `mcp` integration's server offers now. */
         get: operations["api_v1_integrations_tools_retrieve"];
         put?: never;
         post?: never;
@@ -1107,8 +1150,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The API keys, without their secrets. */
         get: operations["api_v1_keys_retrieve"];
         put?: never;
+        /** @description Make an API key. It is not shown again. */
         post: operations["api_v1_keys_create"];
         delete?: never;
         options?: never;
@@ -1126,6 +1171,7 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
+        /** @description Revoke an API key. */
         delete: operations["api_v1_keys_destroy"];
         options?: never;
         head?: never;
@@ -1139,8 +1185,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The knowledge bases. */
         get: operations["knowledge_list"];
         put?: never;
+        /** @description Add an empty knowledge base. */
         post: operations["api_v1_knowledge_create"];
         delete?: never;
         options?: never;
@@ -1155,9 +1203,12 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description A knowledge base, and how far it is indexed. */
         get: operations["api_v1_knowledge_retrieve"];
+        /** @description Change a base's description or its embedding model. */
         put: operations["api_v1_knowledge_update"];
         post?: never;
+        /** @description Delete a base with its documents. */
         delete: operations["api_v1_knowledge_destroy"];
         options?: never;
         head?: never;
@@ -1171,9 +1222,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description A base's documents. */
         get: operations["api_v1_knowledge_documents_retrieve"];
         put?: never;
-        /** @description A file replaces the document of the same name. */
+        /** @description Upload a document. It replaces one of the same name. */
         post: operations["api_v1_knowledge_documents_create"];
         delete?: never;
         options?: never;
@@ -1191,6 +1243,7 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
+        /** @description Delete a document. */
         delete: operations["api_v1_knowledge_documents_destroy"];
         options?: never;
         head?: never;
@@ -1204,7 +1257,9 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description Download a document's file. */
         get: operations["api_v1_knowledge_documents_file_retrieve"];
+        /** @description Replace a document's file. */
         put: operations["api_v1_knowledge_documents_file_update"];
         post?: never;
         delete?: never;
@@ -1222,7 +1277,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description A URL is fetched again. */
+        /** @description Index a document again. A URL is fetched again. */
         post: operations["api_v1_knowledge_documents_reindex_create"];
         delete?: never;
         options?: never;
@@ -1239,6 +1294,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
+        /** @description Index all of a base's documents again, in the background. */
         post: operations["api_v1_knowledge_reindex_create"];
         delete?: never;
         options?: never;
@@ -1255,6 +1311,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
+        /** @description The passages that a query finds, the best first. */
         post: operations["api_v1_knowledge_search_create"];
         delete?: never;
         options?: never;
@@ -1271,6 +1328,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
+        /** @description Add a web page, which is fetched in the background. */
         post: operations["api_v1_knowledge_urls_create"];
         delete?: never;
         options?: never;
@@ -1285,7 +1343,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The newest first. */
+        /** @description The notices that were sent about tasks, the newest first. */
         get: operations["api_v1_notifications_retrieve"];
         put?: never;
         post?: never;
@@ -1304,6 +1362,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
+        /** @description Send a notice again. */
         post: operations["api_v1_notifications_retry_create"];
         delete?: never;
         options?: never;
@@ -1320,6 +1379,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
+        /** @description A function and a wired handler for each chosen operation. Nothing is stored. */
         post: operations["api_v1_openapi_functions_create"];
         delete?: never;
         options?: never;
@@ -1336,6 +1396,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
+        /** @description The operations in an OpenAPI document. Nothing is stored. */
         post: operations["api_v1_openapi_operations_create"];
         delete?: never;
         options?: never;
@@ -1350,6 +1411,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description A cited passage, with its neighbours. */
         get: operations["api_v1_passages_retrieve"];
         put?: never;
         post?: never;
@@ -1367,9 +1429,10 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** @description A pinned plan is always shown to the planner. */
+        /** @description Pin a plan, which is then always shown to the planner, or unpin it. */
         put: operations["api_v1_plans_update"];
         post?: never;
+        /** @description Forget a plan. */
         delete: operations["api_v1_plans_destroy"];
         options?: never;
         head?: never;
@@ -1402,6 +1465,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
+        /** @description The system prompt that an agent of this document would send. */
         post: operations["api_v1_prompt_create"];
         delete?: never;
         options?: never;
@@ -1416,6 +1480,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The chat's title, colours and words. */
         get: operations["api_v1_public_retrieve"];
         put?: never;
         post?: never;
@@ -1434,7 +1499,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Its messages come over the WebSocket `/ws/public/KEY/conversations/ID`, with the token as subprotocol. */
+        /** @description Start a chat. It is followed at the WebSocket `/ws/public/KEY/conversations/ID`, the token as subprotocol. */
         post: operations["api_v1_public_conversations_create"];
         delete?: never;
         options?: never;
@@ -1450,6 +1515,7 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
+        /** @description Give a reply a thumb, or take it back. */
         put: operations["api_v1_public_conversations_feedback_update"];
         post?: never;
         delete?: never;
@@ -1467,6 +1533,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
+        /** @description Upload a file, for a message's `files`. */
         post: operations["api_v1_public_conversations_files_create"];
         delete?: never;
         options?: never;
@@ -1483,7 +1550,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Answers once the message is stored. */
+        /** @description Send the visitor's message. It answers once that is stored. */
         post: operations["api_v1_public_conversations_messages_create"];
         delete?: never;
         options?: never;
@@ -1498,6 +1565,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description A passage that a message lists as a source. */
         get: operations["api_v1_public_conversations_passages_retrieve"];
         put?: never;
         post?: never;
@@ -1516,6 +1584,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
+        /** @description Stop the running turn. */
         post: operations["api_v1_public_conversations_stop_create"];
         delete?: never;
         options?: never;
@@ -1530,6 +1599,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description Download a file of a message. */
         get: operations["api_v1_public_files_retrieve"];
         put?: never;
         post?: never;
@@ -1546,6 +1616,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The functions that come ready to add to an agent, with their handlers. */
         get: operations["api_v1_ready_functions_retrieve"];
         put?: never;
         post?: never;
@@ -1562,8 +1633,9 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description How long conversations are kept. */
         get: operations["api_v1_retention_retrieve"];
-        /** @description What is older is deleted in the background, starting now. */
+        /** @description Set how long conversations are kept. What is older is deleted in the background, starting now. */
         put: operations["api_v1_retention_update"];
         post?: never;
         delete?: never;
@@ -1618,10 +1690,12 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description Who is signed in. */
         get: operations["api_v1_session_retrieve"];
         put?: never;
-        /** @description After too many wrong passwords, 429 with `Retry-After`. */
+        /** @description Sign in. After too many wrong passwords, 429 with `Retry-After`. */
         post: operations["api_v1_session_create"];
+        /** @description Sign out. */
         delete: operations["api_v1_session_destroy"];
         options?: never;
         head?: never;
@@ -1636,7 +1710,7 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** @description The user's other sessions end. */
+        /** @description Change your own password. Your other sessions end. */
         put: operations["api_v1_session_password_update"];
         post?: never;
         delete?: never;
@@ -1654,6 +1728,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
+        /** @description Make the first admin, with the link that the server printed. */
         post: operations["api_v1_setup_create"];
         delete?: never;
         options?: never;
@@ -1670,6 +1745,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
+        /** @description Import an archive as drafts: all of it or nothing. */
         post: operations["api_v1_solutions_create"];
         delete?: never;
         options?: never;
@@ -1703,6 +1779,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
+        /** @description The names that a step reads, which a test of it must be given. */
         post: operations["api_v1_step_inputs_create"];
         delete?: never;
         options?: never;
@@ -1734,6 +1811,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description Each type of step, with its palette section, exits and form schema. */
         get: operations["api_v1_step_types_retrieve"];
         put?: never;
         post?: never;
@@ -1750,7 +1828,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Open ones have the oldest first, and any other list the newest. */
+        /** @description What waits for a person. Open ones have the oldest first, and any other list the newest. */
         get: operations["tasks_list"];
         put?: never;
         post?: never;
@@ -1767,6 +1845,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description One task, and what has become of it. */
         get: operations["api_v1_tasks_retrieve"];
         put?: never;
         post?: never;
@@ -1835,6 +1914,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The people who can sign in. */
         get: operations["api_v1_users_retrieve"];
         put?: never;
         /** @description Invite someone. They choose a password at the link. */
@@ -1855,9 +1935,11 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
+        /** @description Remove someone's account. */
         delete: operations["api_v1_users_destroy"];
         options?: never;
         head?: never;
+        /** @description Change someone's account. */
         patch: operations["api_v1_users_partial_update"];
         trace?: never;
     };
@@ -1870,7 +1952,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description The old password, sessions and link stop working at once. */
+        /** @description Make a link to choose a new password. The old password, sessions and link stop working at once. */
         post: operations["api_v1_users_reset_create"];
         delete?: never;
         options?: never;
@@ -1887,6 +1969,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
+        /** @description A flow document's problems, and the names in scope at each step. Nothing is stored. */
         post: operations["api_v1_validate_create"];
         delete?: never;
         options?: never;
@@ -1904,7 +1987,7 @@ export interface paths {
         get?: never;
         /** @description Use the link: set the password, and sign in. */
         put: operations["api_v1_welcome_update"];
-        /** @description Whose link it is. It stays unused. */
+        /** @description Whose invitation a link is. It stays unused. */
         post: operations["api_v1_welcome_create"];
         delete?: never;
         options?: never;
@@ -2365,6 +2448,11 @@ export interface components {
                 [key: string]: unknown;
             };
             /**
+             * Digest
+             * @description Of `enabled` and `config`, for `If-Match`.
+             */
+            digest: string;
+            /**
              * Form
              * @description The JSON Schema of `config`.
              */
@@ -2378,7 +2466,7 @@ export interface components {
             has_secret: boolean | null;
             /**
              * Problem
-             * @description Why its latest work in the background failed.
+             * @description Why its latest work in the background failed, or its secret is of no use.
              */
             problem: string;
             /** Last At */
@@ -2665,6 +2753,16 @@ export interface components {
              * @default Decline
              */
             decline: string;
+            /**
+             * Skip
+             * @default Skip
+             */
+            skip: string;
+            /**
+             * Not Accepted
+             * @default That was not accepted. Please check your answers.
+             */
+            not_accepted: string;
             /**
              * Yes
              * @default Yes
@@ -3526,6 +3624,11 @@ export interface components {
             version: number | null;
             bindings: components["schemas"]["Bindings"];
             /**
+             * Digest
+             * @description Of the bindings, for `If-Match`.
+             */
+            digest: string;
+            /**
              * Needs
              * @description Of the draft, the live version and their subflows.
              */
@@ -4166,7 +4269,10 @@ export interface components {
              * @enum {string}
              */
             resource: "integration" | "knowledge" | "env";
-            /** Name */
+            /**
+             * Name
+             * @description Empty for a step that takes the only integration of its kind.
+             */
             name: string;
             /**
              * Kind
@@ -4253,7 +4359,10 @@ export interface components {
              * @enum {string}
              */
             resource: "integration" | "knowledge" | "env";
-            /** Name */
+            /**
+             * Name
+             * @description Empty for a step that takes the only integration of its kind.
+             */
             name: string;
             /**
              * Kind
@@ -5340,6 +5449,11 @@ export interface components {
             name: string;
             /** Sets */
             sets: string[];
+            /**
+             * Channels
+             * @description The labels of those whose settings it brings.
+             */
+            channels: string[];
             /** Exists */
             exists: boolean;
         };
@@ -5772,7 +5886,7 @@ export interface components {
             };
             error: components["schemas"]["Error"] | null;
             /** Waiting For */
-            waiting_for: ("approval" | "plan" | "handoff" | "event") | null;
+            waiting_for: ("approval" | "plan" | "handoff" | "event" | "work") | null;
             /** Flow */
             flow: string;
             /**
@@ -5842,7 +5956,7 @@ export interface components {
             };
             error: components["schemas"]["Error"] | null;
             /** Waiting For */
-            waiting_for: ("approval" | "plan" | "handoff" | "event") | null;
+            waiting_for: ("approval" | "plan" | "handoff" | "event" | "work") | null;
         };
         /** LiveOpening */
         LiveOpening: {
@@ -7119,6 +7233,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
+                /** @description Refuses to overwrite a later change. */
                 "If-Match"?: string;
             };
             path: {
@@ -7290,7 +7405,10 @@ export interface operations {
     api_v1_flows_channels_update: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Refuses to overwrite a later change. */
+                "If-Match"?: string;
+            };
             path: {
                 key: string;
                 kind: string;
@@ -7477,7 +7595,10 @@ export interface operations {
     api_v1_flows_environments_bindings_update: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Refuses to overwrite a later change. */
+                "If-Match"?: string;
+            };
             path: {
                 key: string;
                 name: string;
@@ -7709,6 +7830,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
+                /** @description Refuses to overwrite a later change. */
                 "If-Match"?: string;
             };
             path: {
