@@ -6,11 +6,15 @@ from pydantic import Field
 
 from flows.actions.versions import family, inspected
 from flows.definition.bindings import Bindings, read_bindings
+from flows.definition.mentions import mentions_of
 from flows.definition.needs import Need, needs_of
 from flows.definition.problems import InvalidError, Problem
+from flows.definition.values import JsonObject, as_text
 from flows.models import Flow, Integration, KnowledgeBase, Version
+from flows.models.flow import Deployment
 from flows.services.integrations.store import built_in
 from flows.services.library import samples
+from flows.steps import step_types
 
 
 class Missing(Need):
@@ -34,6 +38,12 @@ def _not_the_only(kind: str, count: int) -> str | None:
     return None if count else f"there is no {what}, which a step needs: an admin can add one under Integrations"
 
 
+def _noun(need: Need) -> str:
+    return (
+        "knowledge base" if need.resource == "knowledge" else f"{need.kind or ''} integration".strip().replace("_", " ")
+    )
+
+
 def unmet(needs: Iterable[Need], bindings: Bindings) -> list[Missing]:
     kinds = dict(Integration.objects.values_list("name", "kind")) | {n: c.kind for n, c in built_in().items()}
     bases = {*KnowledgeBase.objects.values_list("name", flat=True), *samples()}
@@ -46,7 +56,7 @@ def unmet(needs: Iterable[Need], bindings: Bindings) -> list[Missing]:
         bound = bindings.resolve(need.resource, need.name)
         if bound in (bases if need.resource == "knowledge" else kinds) and need.kind in (None, kinds.get(bound)):
             return None
-        what = "knowledge base" if need.resource == "knowledge" else f"{need.kind or ''} integration".strip()
+        what = _noun(need)
         if bound == need.name:
             return f"`{need.name}` is not bound, and there is no {what} of that name"
         return f"`{need.name}` is bound to `{bound}`, but there is no {what} of that name"
@@ -57,6 +67,31 @@ def unmet(needs: Iterable[Need], bindings: Bindings) -> list[Missing]:
 def missing_in(flow: Flow, version: Version, environment: str) -> list[Missing]:
     """A conversation has the bindings of the flow that it starts in, so they serve its subflows too."""
     return unmet(needs_in(family(version, environment)), bindings_of(flow, environment))
+
+
+def _advice(need: Need) -> str:
+    if need.name:
+        return f"there is no {_noun(need)} `{need.name}`: add it, or choose another"
+    return f"add a {_noun(need)}, or choose one if there are several"
+
+
+def missing_resources(document: JsonObject) -> list[Problem]:
+    """Warnings for the editor, about integrations and knowledge bases that no environment of the flow has."""
+    needs = [
+        (mention, Need(resource=mention.kind, name=mention.name, kind=mention.wanted))
+        for mention in mentions_of(document, step_types())
+        # Until there is a default model, the preview lets the author play it.
+        if (mention.kind == "integration" or mention.kind == "knowledge")
+        and (mention.name, mention.wanted) != ("default", "model")
+    ]
+    lacking = {need for _, need in needs}
+    stored = Deployment.objects.filter(flow__key=as_text(document.get("key")).replace("\0", ""))
+    for bindings in {"", *stored.values_list("bindings", flat=True)} if needs else ():
+        still = unmet(lacking, read_bindings(bindings or ""))
+        lacking = {Need(resource=need.resource, name=need.name, kind=need.kind) for need in still}
+    return [
+        Problem(mention.step, mention.field, _advice(need), "warning") for mention, need in needs if need in lacking
+    ]
 
 
 def refuse_missing(summary: str, missing: list[Missing]) -> None:

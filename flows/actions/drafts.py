@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Iterator
 from itertools import count
 
 from django.db import transaction
@@ -77,16 +78,22 @@ def save_draft(actor: Actor, key: Json, document: Json, base_digests: list[str] 
     return Flow.objects.update_or_create(key=key, defaults=columns)[0]
 
 
+def _keys_like(wanted: str) -> Iterator[str]:
+    base = wanted or "flow"
+    return (base[:100] if number == 1 else f"{base[:90]}-{number}" for number in count(1))
+
+
+def free_key(name: str) -> str:
+    """The key that a new flow of this name would get now."""
+    return next(key for key in _keys_like(slugify(name).strip("_-")) if not Flow.objects.filter(key=key).exists())
+
+
 @transaction.atomic
 def add_flow(actor: Actor, document: JsonObject) -> Flow:
     """Store the document under a free key, and never over another flow."""
     wanted = as_text(document.get("key") or "")
     base = wanted if re.fullmatch(KEY_PATTERN, wanted) else slugify(as_text(document.get("name") or "")).strip("_-")
-    base = base or "flow"
-    for number in count(1):
-        key = base[:100] if number == 1 else f"{base[:90]}-{number}"
-        if Flow.objects.get_or_create(key=key, defaults={"step_count": 0})[1]:
-            break
+    key = next(key for key in _keys_like(base) if Flow.objects.get_or_create(key=key, defaults={"step_count": 0})[1])
     return save_draft(actor, key, document | {"key": key})
 
 

@@ -33,7 +33,7 @@ class SetStanding(BaseModel):
 
 
 def _drawing(version: Version) -> str:
-    return dump({name: value for name, value in load(version.document).items() if name != "layout"})
+    return dump({name: value for name, value in load(version.document).items() if name not in ("layout", "notes")})
 
 
 def _content(cases: EvaluationSet) -> str:

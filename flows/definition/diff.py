@@ -1,4 +1,4 @@
-"""What differs between two flow documents, step by step and field by field. The layout does not count."""
+"""What differs between two flow documents, step by step and field by field. Layout and notes do not count."""
 
 from collections.abc import Iterator, Mapping
 from typing import Literal
@@ -48,7 +48,7 @@ def _given(settings: JsonObject, *left_out: str) -> JsonObject:
 def _parts(document: JsonObject, types: Mapping[str, type[StepDefinition]]) -> dict[str | None, JsonObject]:
     """With every connection under its exit's name, however it was written."""
     flow = inspect(document, types).flow
-    parts: dict[str | None, JsonObject] = {None: _given(document, "format", "key", "steps", "layout")}
+    parts: dict[str | None, JsonObject] = {None: _given(document, "format", "key", "steps", "layout", "notes")}
     for step, settings in document["steps"].items():
         exits = flow.steps[step].exit_names(flow) if step in flow.steps else []
         targets = {exit or [*exits, "out"][0]: to for exit, to in targets_of(settings.get("next")).items()}

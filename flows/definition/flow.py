@@ -8,7 +8,7 @@ from typing import Annotated, Generic, TypeVar
 from zoneinfo import ZoneInfo
 
 import babel
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, ValidatorFunctionWrapHandler, WrapValidator
 
 from flows.definition.fields import UNIQUE_NAMES, Hint, Settings, Variable
 from flows.definition.functions import Parameter
@@ -19,6 +19,8 @@ from flows.definition.values import Json, JsonObject
 
 FORMAT = 1
 KEY_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_-]{0,99}"
+NAMES_OF_PATH = ("args", "calls", "error")
+"""A subflow that continues its caller's path lists those that it reads among its inputs."""
 
 S = TypeVar("S", bound=StepDefinition)
 
@@ -44,13 +46,22 @@ def _check_locale(name: str) -> str:
         raise ValueError(f"`{name}` is not a locale such as en, en-GB or it") from None
 
 
+def _allow_names_of_path(name: Json, check: ValidatorFunctionWrapHandler) -> Json:
+    return name if name in NAMES_OF_PATH else check(name)
+
+
 FlowKey = Annotated[str, Field(min_length=1), AfterValidator(_check_key), Hint(widget="flow")]
 Timezone = Annotated[str, AfterValidator(_check_timezone)]
 Locale = Annotated[str, AfterValidator(_check_locale)]
 
 
 class Input(Parameter):
-    name: Variable
+    name: Annotated[Variable, WrapValidator(_allow_names_of_path)]
+
+
+class Note(Settings):
+    text: str = ""
+    at: tuple[float, float] = (0, 0)
 
 
 class Header(Settings):
@@ -66,6 +77,7 @@ class Header(Settings):
     variables: dict[Variable, Json] = {}
     inputs: Annotated[list[Input], UNIQUE_NAMES] = Field([], description="What a run takes. Each becomes a variable.")
     outputs: Annotated[list[Parameter], UNIQUE_NAMES] = Field([], description="What a run's End step must give.")
+    notes: dict[str, Note] = Field({}, description="Notes on the canvas. They change nothing that it does.")
     layout: JsonObject = Field({}, repr=False)
 
 

@@ -15,6 +15,7 @@ from flows.definition.values import JsonObject
 class Names:
     everywhere: list[str]
     by_step: dict[str, list[str]]
+    inputs: frozenset[str]
 
     @cached_property
     def _everywhere(self) -> set[str]:
@@ -29,19 +30,15 @@ class Names:
             name = ".".join(parts[:2]) if parts[0] in ("args", "calls") else parts[0]
             if name in self._everywhere or name in local or parts[-1] in ("get", "items", "keys", "values"):
                 continue
+            if parts[0] in self.inputs:
+                continue
             hint = suggestion(name, [*local, *self.everywhere])
             yield Problem(step, field, f"nothing on the way to this step sets `{name}`{hint}", "warning")
 
 
 def names_in_scope(flow: Flow[S], written: JsonObject) -> Names:
-    everywhere = [
-        *flow.header.variables,
-        *(declared.name for declared in flow.header.inputs),
-        "message",
-        "now",
-        "env",
-        "calls",
-    ]
+    inputs = [declared.name for declared in flow.header.inputs]
+    everywhere = [*flow.header.variables, *inputs, "message", "now", "env", "calls"]
     by_step: dict[str, dict[str, None]] = defaultdict(dict)
     for step in flow.steps.values():
         everywhere += step.names_set()
@@ -51,7 +48,8 @@ def names_in_scope(flow: Flow[S], written: JsonObject) -> Names:
             if names := dict.fromkeys(step.names_on_exit(exit, flow)):
                 for reached in _path_from(step.target(exit, flow), written, until=step.id):
                     by_step[reached] |= names
-    return Names(list(dict.fromkeys(everywhere)), {step: list(names) for step, names in by_step.items()})
+    local = {step: list(names) for step, names in by_step.items()}
+    return Names(list(dict.fromkeys(everywhere)), local, frozenset(inputs))
 
 
 def _path_from(start: str | None, written: JsonObject, until: str) -> set[str]:

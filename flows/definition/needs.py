@@ -10,6 +10,7 @@ from pydantic import Field
 from flows.definition.bindings import RESOURCES, Resource
 from flows.definition.fields import Settings
 from flows.definition.flow import S
+from flows.definition.mentions import schema_of
 from flows.definition.step import StepDefinition
 from flows.definition.validation import Report
 from flows.definition.values import JsonObject, dump
@@ -26,7 +27,7 @@ class Need(Settings):
 
 @cache
 def _naming_fields(step: type[StepDefinition]) -> JsonObject:
-    fields = step.model_json_schema()["properties"]
+    fields = schema_of(step)["properties"]
     return {name: field for name, field in fields.items() if field.get("x-widget") in RESOURCES}
 
 

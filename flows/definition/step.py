@@ -29,6 +29,10 @@ class StepDefinition(Settings):
     """Each exit's name and label."""
     optional_exits: ClassVar[Mapping[str, str]] = {}
     """Exits that the card shows only once they are asked for, each with its help."""
+    branches: ClassVar[tuple[str, ...]] = ()
+    """Exits whose path comes back to this step when it runs out. Optional exits do so too."""
+    saves_on: ClassVar[tuple[str, ...] | None] = None
+    """The exits on which `save_as` has its value, unless that is all but `failure`."""
     exits_from: ClassVar[str | None] = None
     """A list setting whose items each name one more exit."""
     in_palette: ClassVar[bool] = True
@@ -75,6 +79,24 @@ class StepDefinition(Settings):
         name = getattr(self, "save_as", None)
         return [name, *(f"{name}.{field}" for field in self.output_fields)] if name else ()
 
+    def sets_on(self, field: str, exit: str) -> bool:
+        """Whether the variable that a setting names has its value on the path from this exit."""
+        if field != "save_as":
+            return True
+        return exit != "failure" if self.saves_on is None else exit in self.saves_on
+
+    def may_read_unset(self) -> bool:
+        """Whether its templates do without a variable that is not set."""
+        return False
+
+    def is_branch(self, exit: str) -> bool:
+        return exit in self.branches or exit in self.optional_exits
+
+    def can_run_out(self, flow: "Flow[Any]") -> bool:
+        """Whether the walk may leave by an exit that leads nowhere."""
+        free = (exit for exit in self.exit_names(flow) if not self.target(exit, flow))
+        return any(exit not in ("failure", "error") and not self.is_branch(exit) for exit in free)
+
     def names_in_settings(self) -> Iterable[str]:
         """The names that only this step's own settings can read."""
         return ()
@@ -92,6 +114,12 @@ class StepDefinition(Settings):
 
     def warning(self, field: str | None, message: str) -> Problem:
         return Problem(self.id, field, message, "warning")
+
+
+def title_of(settings: JsonObject, types: Mapping[str, type[StepDefinition]]) -> str:
+    """Of a step as it is written."""
+    kind = types.get(str(settings.get("type")))
+    return str(settings.get("label") or (kind.title if kind else "Unknown step"))
 
 
 def targets_of(next: Json) -> dict[str | None, Json]:

@@ -7,6 +7,8 @@ from typing import Generic
 from pydantic import ValidationError
 
 from flows.definition.flow import Flow, Header, S, check_outline
+from flows.definition.foresight import foresee
+from flows.definition.mentions import mentions_of
 from flows.definition.names import Names, names_in_scope
 from flows.definition.problems import InvalidError, Problem, problems_of, suggestion
 from flows.definition.step import targets_of
@@ -47,6 +49,15 @@ def inspect(document: Json, step_types: Mapping[str, type[S]]) -> Report[S]:
         if is_whole:
             problems += names.unknown(step.id, reads[step.id])
     return Report(flow, problems, names, reads)
+
+
+def run_time_warnings(document: JsonObject, report: Report[S], step_types: Mapping[str, type[S]]) -> list[Problem]:
+    """Apart from `inspect`, because running a flow has no use for them."""
+    is_whole = len(report.flow.steps) == len(document["steps"])
+    # A broken connection would make all that follows it look unreachable.
+    if not is_whole or any((error.field or "").startswith("next") for error in report.errors):
+        return []
+    return list(foresee(report.flow, list(mentions_of(document, step_types))))
 
 
 def read_flow(document: Json, step_types: Mapping[str, type[S]]) -> Flow[S]:

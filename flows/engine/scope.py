@@ -5,7 +5,7 @@ from typing import Any
 
 from flows.definition.arguments import Path
 from flows.definition.values import Json, JsonObject
-from flows.engine.state import Call, Frame, State
+from flows.engine.state import Call, Frame, Scope, State
 
 
 class _Given(dict[str, Json]):
@@ -30,6 +30,14 @@ def _arguments(value: Json, absent: list[Path], listed: bool) -> Json:
     given = _Given({key: inner(key) for key in value})
     given.absent = frozenset(path[0] for path in absent if len(path) == 1)
     return {**given, **dict.fromkeys(sorted(given.absent))} if listed else given
+
+
+def assign(state: State, scope: Scope, name: str, value: Json) -> None:
+    """A caller that takes the variable back has it at once, so it keeps it however the subflow ends."""
+    scope.variables[name] = value
+    if name in scope.returns:
+        caller, callers_name = scope.returns[name]
+        assign(state, state.scopes[caller], callers_name, value)
 
 
 def names(state: State, frame: Frame, call: Call | None, now: datetime, list_absent: bool = False) -> JsonObject:

@@ -74,6 +74,10 @@ class Scope:
     variables: JsonObject
     depth: int = 0
     calls: dict[str, Call] = field(default_factory=dict)
+    returns: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """Its variables that set one of its caller's, each with that scope and name."""
+    same_path: bool = False
+    """It goes on with its caller's `args`, `calls`, `error` and last output."""
 
 
 @dataclass(slots=True)

@@ -1,7 +1,7 @@
 """The behaviour of a step: what it can decide, and what it can be woken by."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar
 
 from pydantic import BaseModel
@@ -106,6 +106,9 @@ class RunFlow:
     version: int
     inputs: JsonObject
     for_good: bool = False
+    returns: dict[str, str] = field(default_factory=dict)
+    """Its variables that set one of the caller's."""
+    same_path: bool = False
 
 
 @dataclass(slots=True)

@@ -50,6 +50,12 @@ class Visit:
         return self._strand.call if self._strand.frames[0].scope == self._frame.scope else None
 
     @property
+    def _call_in_scope(self) -> Call | None:
+        """The call whose `args` this step reads."""
+        _, *inner = dict.fromkeys(frame.scope for frame in self._strand.frames or [self._frame])
+        return self._strand.call if all(self._state.scopes[name].same_path for name in inner) else None
+
+    @property
     def supervisor(self) -> str:
         """The step that supervises `call`."""
         return self._strand.frames[0].step
@@ -76,11 +82,11 @@ class Visit:
 
     @property
     def names(self) -> JsonObject:
-        return scope.names(self._state, self._frame, self.call, self.now) | self.borrowed
+        return scope.names(self._state, self._frame, self._call_in_scope, self.now) | self.borrowed
 
     @property
     def code_names(self) -> JsonObject:
-        return scope.names(self._state, self._frame, self.call, self.now, list_absent=True) | self.borrowed
+        return scope.names(self._state, self._frame, self._call_in_scope, self.now, list_absent=True) | self.borrowed
 
     @property
     def spent(self) -> tuple[int, float]:
@@ -117,7 +123,7 @@ class Visit:
         return self.flow.steps[self._frame.step].target(exit, self.flow) is not None
 
     def assign(self, name: str, value: Json) -> None:
-        self._scope.variables[name] = value
+        scope.assign(self._state, self._scope, name, value)
         self.emit("variable_set", name=name, value=value)
 
     def produce(self, output: Json, save_as: str | None = None) -> None:

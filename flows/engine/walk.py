@@ -1,6 +1,7 @@
 """Moves strands from step to step until each one waits."""
 
 from collections import deque
+from dataclasses import replace
 
 from flows.definition.limits import LIMITS
 from flows.definition.templates import TemplateError
@@ -97,8 +98,9 @@ class Walk:
                 if depth > LIMITS.subflow_depth:
                     raise StepError("limit", f"Subflows are nested more than {LIMITS.subflow_depth} deep.")
                 self.enter_flow(strand, version, inputs, depth)
+                self._link(frame, strand.frames[-1], outcome)
             case steps.EndFlow(outputs):
-                self._end_flow(self._leave_flow(strand), outputs)
+                self._end_flow(self._leave_flow(strand), outputs, frame)
 
     def enter_flow(self, strand: Strand, version: int, inputs: JsonObject, depth: int) -> None:
         header = self.journal.flows[version].header
@@ -108,6 +110,14 @@ class Walk:
         strand.frames.append(Frame(scope, header.start or ""))
         self.journal.emit("step_entered", strand.frames[-1], via=None, inputs=inputs)
         self.wake(strand, None)
+
+    def _link(self, caller: Frame, first: Frame, run: steps.RunFlow) -> None:
+        scope = self.state.scopes[first.scope]
+        scope.returns = {own: (caller.scope, name) for own, name in run.returns.items()}
+        scope.same_path = run.same_path
+        if run.same_path:
+            first.output, first.error = caller.output, caller.error
+            scope.calls = {name: replace(call) for name, call in self.state.scopes[caller.scope].calls.items()}
 
     def _take(self, strand: Strand, exit: str) -> None:
         frame = strand.frames[-1]
@@ -127,10 +137,12 @@ class Walk:
         if strand.frames and strand.frames[-1].scope == frame.scope:
             self.wake(strand, steps.RanOut(frame.output))
         else:
-            self._end_flow(strand, {})
+            self._end_flow(strand, {}, frame)
 
-    def _end_flow(self, strand: Strand, outputs: JsonObject) -> None:
+    def _end_flow(self, strand: Strand, outputs: JsonObject, last: Frame) -> None:
         if strand.frames:
+            if self.state.scopes[last.scope].same_path:
+                strand.frames[-1].output, strand.frames[-1].error = last.output, last.error
             self.wake(strand, steps.RanOut(outputs))
         else:
             self.finish(outputs=outputs)

@@ -38,6 +38,9 @@ class Approval(Terms, _Proposal):
         if self.target("expired", flow) and self.expires_in is None:
             yield self.warning("expires_in", "say when it expires, or the Expired exit is never taken")
 
+    def can_run_out(self, flow: Flow[Step]) -> bool:
+        return not all(self.target(exit, flow) for exit in self.exits if exit != "expired" or self.expires_in)
+
     def enter(self, visit: Visit) -> Outcome:
         details = visit.render(self.details)
         return propose(visit, self, visit.text(self.heading), details, form=form_of(self.fields), reasons=visit.reasons)

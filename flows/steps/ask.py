@@ -39,6 +39,7 @@ class Ask(Step):
     icon = "help-circle"
     summary = "{text}"
     exits = {"out": "Answered", "gave_up": "Gave up", "timeout": "No answer in time"}
+    saves_on = ("out",)
 
     text: Text = Field(min_length=1, title="Question", examples=["For how many people?"])
     answer: Literal["text", "integer", "number", "date", "email", "yes_no", "choice", "file", "form", "link"] = Field(
@@ -79,6 +80,10 @@ class Ask(Step):
             yield self.error("url", "give the address of the page")
         if self.target("timeout", flow) and not self.timeout:
             yield self.warning("timeout", "set a timeout, or the exit for no answer is never taken")
+
+    def can_run_out(self, flow: Flow[Step]) -> bool:
+        taken = {"out": True, "gave_up": self.answer in ("form", "link"), "timeout": bool(self.timeout)}
+        return any(is_taken and not self.target(exit, flow) for exit, is_taken in taken.items())
 
     def names_set(self) -> list[str]:
         return [self.save_as, *(f"{self.save_as}.{field.name}" for field in self.fields)] if self.save_as else []

@@ -1,11 +1,16 @@
+import re
+from typing import Annotated
+
 from pydantic import Field
 
-from flows.definition.fields import Assignments, SaveAs
+from flows.definition.fields import ADVANCED, Assignments, Hint, SaveAs, Variable
 from flows.definition.flow import FlowKey
-from flows.definition.values import Json
+from flows.definition.values import Json, JsonObject
 from flows.engine.step import Exit, Outcome, RanOut, RunFlow, Signal, Step
 from flows.engine.visit import Visit
 from flows.steps.effects import FindFlow
+
+_VARIABLE = re.compile(r"\{\{ *([A-Za-z_]\w*) *\}\}")
 
 
 class CallFlow(Step):
@@ -20,7 +25,23 @@ class CallFlow(Step):
 
     flow: FlowKey = Field(description="Publishing fixes its version. The preview takes its draft.")
     inputs: Assignments = Field({}, description="The variables that it starts with.")
+    returns: Annotated[dict[Variable, Variable], Hint(widget="key-value", assigns=True)] = Field(
+        {},
+        title="Outputs",
+        description="A variable here, and the name of the subflow's variable that sets it.",
+    )
     save_as: SaveAs = None
+    same_path: Annotated[bool, ADVANCED] = Field(
+        False,
+        title="Continue this path",
+        description="It sees `args`, `calls` and `error`, an unset input stays unset, and its last output counts here.",
+    )
+
+    def names_set(self) -> list[str]:
+        return [*self.returns, *super().names_set()]
+
+    def may_read_unset(self) -> bool:
+        return self.same_path
 
     def flows_used(self) -> dict[str, bool]:
         return {self.flow: True}
@@ -29,10 +50,20 @@ class CallFlow(Step):
         return FindFlow(key=self.flow, pinned_by=visit.version)
 
     def finish(self, visit: Visit, value: Json) -> Outcome:
-        return RunFlow(value, visit.render(self.inputs))
+        names = visit.names
+        given = {name: template for name, template in self.inputs.items() if not self._stays_unset(template, names)}
+        returns = {theirs: mine for mine, theirs in self.returns.items()}
+        return RunFlow(value, visit.render(given), returns=returns, same_path=self.same_path)
+
+    def _stays_unset(self, template: Json, names: JsonObject) -> bool:
+        variable = self.same_path and isinstance(template, str) and _VARIABLE.fullmatch(template)
+        return bool(variable and variable[1] not in names)
 
     def resume(self, visit: Visit, signal: Signal) -> Outcome:
         if not isinstance(signal, RanOut):
             return super().resume(visit, signal)
-        visit.produce(signal.output, self.save_as)
+        if not self.same_path:
+            visit.produce(signal.output)
+        if self.save_as:
+            visit.assign(self.save_as, signal.output)
         return Exit("success")

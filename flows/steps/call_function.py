@@ -57,6 +57,7 @@ class CallFunction(WithFunctions):
     icon = "math-function"
     summary = "{function}"
     exits = {"success": "Success", "failure": "Failure"}
+    saves_on = ("success", "failure")
 
     function: Annotated[str, Hint(widget="function")] = Field(min_length=1, examples=["look_up_order"])
     arguments: KeyValues = {}

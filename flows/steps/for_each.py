@@ -16,6 +16,7 @@ class ForEach(Step):
     icon = "repeat"
     summary = "{as} in {items}"
     exits = {"each": "Each item", "done": "Done"}
+    branches = ("each",)
 
     items: Value = Field(title="List", examples=["{{ order.body.lines }}"])
     variable: Variable = Field("item", alias="as", title="Call each item")
@@ -23,6 +24,9 @@ class ForEach(Step):
 
     def names_set(self) -> list[str]:
         return [self.variable, *super().names_set()]
+
+    def sets_on(self, field: str, exit: str) -> bool:
+        return exit == ("each" if field == "as" else "done")
 
     def enter(self, visit: Visit) -> Outcome:
         if visit.is_inside(self.id):  # the end of the round is drawn back to this step

@@ -72,6 +72,7 @@ class HttpRequest(Step):
     icon = "world"
     summary = "{method} {url}"
     exits = {"success": "Success", "failure": "Failure"}
+    saves_on = ("success", "failure")
     output_fields = ("status", "body")
     model_config = tried("This really sends the request, and what it changes stays changed.", method=_WRITES)
 

@@ -55,6 +55,7 @@ class McpCall(Step):
     icon = "plug-connected"
     summary = "{tool}\non {integration}"
     exits = {"success": "Success", "failure": "Failure"}
+    saves_on = ("success", "failure")
     output_fields = ("text", "data", "files", "links")
     model_config = tried("This really calls the tool, and what it changes stays changed.", safe_to_repeat=[False])
 

@@ -49,6 +49,7 @@ class RunAgent(Step):
         "after_function": "A guard that sees each result before the agent does.",
         "before_reply": "A guard that sees each reply before the user does. Its words then come whole, not streamed.",
     }
+    branches = ("conversation", "functions", "switch_intent")
     failure_exit = "error"
     survives_stop = True
     reads_other_steps = True
@@ -84,6 +85,9 @@ class RunAgent(Step):
         if (count := len(self.signatures(flow))) > LIMITS.functions:
             cause = f"with its built-in ones the agent has {count} functions, and the limit is {LIMITS.functions}"
             yield self.error("agent", cause)
+
+    def can_run_out(self, flow: Flow[Step]) -> bool:
+        return False
 
     def names_on_exit(self, exit: str, flow: Flow[Step]) -> Iterable[str]:
         arguments = Agent.argument_names(self.agent_in(flow).functions) if exit.endswith("_function") else []

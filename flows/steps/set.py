@@ -1,6 +1,8 @@
+from typing import Annotated
+
 from pydantic import Field
 
-from flows.definition.fields import Assignments
+from flows.definition.fields import Assignments, Hint
 from flows.engine.step import Exit, Outcome, Step
 from flows.engine.visit import Visit
 
@@ -15,7 +17,7 @@ class SetVariables(Step):
     icon = "variable"
     summary = "{values}"
 
-    values: Assignments = Field(
+    values: Annotated[Assignments, Hint(assigns=True)] = Field(
         {}, title="Variables", description="A value that is one {{ expression }} keeps its type."
     )
 

@@ -25,6 +25,8 @@ class WaitForEvent(Step):
     icon = "webhook"
     summary = "Waits for a call to {url_as}"
     exits = {"received": "Received", "send_url": "First, send the URL", "timeout": "Not in time", "failure": "Failed"}
+    branches = ("send_url",)
+    saves_on = ("received",)
 
     url_as: Variable = Field(
         "event_url", title="Save the URL as", description="The variable that holds the one-time URL."

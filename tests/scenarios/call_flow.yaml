@@ -55,3 +55,15 @@ refuses to nest without end:
     again: {type: call_flow, flow: main}
   script:
     - {outcome: failed, error: {kind: limit, message: "…16 deep."}}
+
+takes a variable back under another name, even from a subflow that fails:
+  steps:
+    call: {type: call_flow, flow: part, returns: {total: sum}, next: {failure: say}}
+    say: {type: message, text: "{{ total }}"}
+  flows:
+    part:
+      steps:
+        keep: {type: set, values: {sum: 3}, next: fail}
+        fail: {type: message, text: "{{ missing }}"}
+  script:
+    - {start: Hello, said: ["3"]}

@@ -5,14 +5,16 @@ from typing import Any
 
 from flows.definition.files import read_file
 from flows.definition.problems import InvalidError, Problem
-from flows.definition.validation import inspect
+from flows.definition.validation import inspect, run_time_warnings
 from flows.management import base
 from flows.steps import step_types
 
 
 def _problems(path: Path) -> list[Problem]:
     try:
-        return inspect(read_file(path), step_types()).problems
+        document = read_file(path)
+        report = inspect(document, step_types())
+        return [*report.problems, *run_time_warnings(document, report, step_types())]
     except InvalidError as error:
         return [Problem(None, None, str(error))]
 

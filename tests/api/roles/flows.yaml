@@ -1,6 +1,10 @@
 GET /api/v1/step-types: viewer
 GET /api/v1/examples: viewer
 POST /api/v1/validate: viewer
+GET /api/v1/search: viewer
+GET /api/v1/uses: viewer
+POST /api/v1/rename-variable: author
+POST /api/v1/extract-subflow: author
 POST /api/v1/prompt: author
 POST /api/v1/flows/{key}/previews: author
 GET /api/v1/flows: viewer

@@ -1,0 +1,84 @@
+"""Finding things in drafts, and edits that are worked out here for the editor to apply."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from drf_spectacular.utils import extend_schema
+from pydantic import BaseModel, Field
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from designer.api.base import PAGE_SIZE, View, page, page_of, query_of
+from flows.actions import finding
+from flows.actions.drafts import free_key
+from flows.actions.editing.extraction import Extracted, extract
+from flows.actions.editing.renaming import Renamed, rename_variable
+from flows.actions.finding import Place
+from flows.definition.fields import Settings
+from flows.definition.flow import KEY_PATTERN
+from flows.definition.values import JsonObject
+
+
+class Places(BaseModel):
+    after: int = Field(0, ge=0, le=10**6, description="How many to skip.")
+
+
+class Words(Places):
+    q: str = Field(max_length=200, description="Words that one setting must all have, in any case.")
+
+
+class UsesOf(Places):
+    kind: finding.Used
+    name: str = Field(max_length=200, pattern=r"^[^\x00]+$")
+    flow: str | None = Field(None, pattern=f"^{KEY_PATTERN}$", description="Only in this flow.")
+
+
+class Renaming(Settings):
+    document: JsonObject
+    old: str
+    new: str = Field(max_length=100)
+
+
+class Extraction(Settings):
+    document: JsonObject
+    steps: list[str] = Field(min_length=1)
+    name: str = Field(min_length=1, max_length=200, description="The subflow's.")
+
+
+def _page(request: Request, places: Iterable[Place], after: int) -> Response:
+    return page(request, list(islice(places, after, after + PAGE_SIZE + 1)), lambda _: after + PAGE_SIZE)
+
+
+class Search(View):
+    @extend_schema(parameters=query_of(Words), responses=page_of(Place))
+    def get(self, request: Request) -> Response:
+        """The steps, notes and flow settings of all drafts that have these words."""
+        asked = self.query(Words)
+        return _page(request, finding.search(asked.q), asked.after)
+
+
+class Uses(View):
+    @extend_schema(parameters=query_of(UsesOf), responses=page_of(Place))
+    def get(self, request: Request) -> Response:
+        """Where drafts use a variable, function, flow, integration or knowledge base."""
+        asked = self.query(UsesOf)
+        return _page(request, finding.uses(asked.kind, asked.name, asked.flow), asked.after)
+
+
+class RenameVariable(View):
+    @extend_schema(request=Renaming, responses=Renamed)
+    def post(self, request: Request) -> Response:
+        """A document with a variable renamed, and what is left to change by hand. Nothing is stored."""
+        asked = self.body(Renaming)
+        return Response(rename_variable(asked.document, asked.old, asked.new))
+
+
+class ExtractSubflow(View):
+    @extend_schema(request=Extraction, responses=Extracted)
+    def post(self, request: Request) -> Response:
+        """A document with some steps moved into a new subflow, and that subflow. Nothing is stored."""
+        asked = self.body(Extraction)
+        return Response(extract(asked.document, asked.steps, asked.name, free_key(asked.name)))
+
+
+ROUTES = {"search": Search, "uses": Uses, "rename-variable": RenameVariable, "extract-subflow": ExtractSubflow}

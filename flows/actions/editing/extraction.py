@@ -1,0 +1,143 @@
+"""Moving steps into a new subflow, with a Call flow step in their place."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from itertools import count
+
+from pydantic import BaseModel, Field
+
+from flows.actions.editing.selection import Selection
+from flows.definition.fields import BUILT_IN_NAMES
+from flows.definition.flow import FORMAT, NAMES_OF_PATH
+from flows.definition.mentions import Mention
+from flows.definition.paths import Connection, set_on_every_path
+from flows.definition.values import Json, JsonObject
+
+_TYPES = {bool: "boolean", int: "number", float: "number", list: "list", dict: "object"}
+
+
+class Extracted(BaseModel):
+    document: JsonObject = Field(description="The flow without the steps. Its new ones have no place in `layout`.")
+    subflow: JsonObject = Field(description="It has a free key, and is not stored yet.")
+    call: str = Field(description="The id of the Call flow step.")
+    entry: str = Field(description="The step whose place it takes.")
+    inputs: list[str]
+    outputs: list[str]
+    staying: list[str] = Field(description="Selected steps that only work in this flow.")
+
+
+def _free(wanted: str, taken: Collection[str]) -> str:
+    return next(name for n in count(1) if (name := wanted if n == 1 else f"{wanted}_{n}") not in taken)
+
+
+def _read_before_set(selection: Selection, inside: list[Mention]) -> set[str]:
+    """What the steps both set and read is their own, unless a value from before can reach a reader."""
+    set_by = defaultdict(list)
+    for mention in inside:
+        if mention.kind == "variable" and mention.sets and len(mention.path) <= 2 and mention.path[0] != "returns":
+            set_by[mention.step].append(mention)
+
+    def given_on(connection: Connection) -> set[str]:
+        step = selection.flow.steps[connection.step]
+        is_sure = connection.exit != step.failure_exit
+        return {each.name for each in set_by[step.id] if is_sure and step.sets_on(each.field, connection.exit)}
+
+    within = {
+        step: [c for c in selection.connections[step] if c.target in selection.inside] for step in selection.steps
+    }
+    certain = set_on_every_path(selection.entry, set(), within, given_on)
+    return {
+        mention.name for mention in inside if mention.read and mention.name not in certain.get(str(mention.step), ())
+    }
+
+
+def _variables(selection: Selection) -> tuple[list[str], list[str]]:
+    """Those that go in, and those that come back."""
+    mentions = [mention for mention in selection.mentions if mention.kind in ("variable", "function")]
+    known = {*NAMES_OF_PATH, *(m.name for m in mentions if m.kind == "variable" and m.form != "code")}
+    inside = [mention for mention in mentions if mention.step in selection.inside]
+    outside = [mention for mention in mentions if mention.step not in selection.inside and mention.kind == "variable"]
+    set_inside = [mention.name for mention in inside if mention.kind == "variable" and mention.sets]
+    read = [m.name if m.kind == "variable" else "calls" for m in inside if m.read]
+    carried = _read_before_set(selection, inside)
+    inputs = [
+        name
+        for name in dict.fromkeys(read)
+        if name in known and (name in NAMES_OF_PATH or (name not in BUILT_IN_NAMES and name in carried))
+    ]
+    wanted = {*inputs, *(mention.name for mention in outside if mention.read)}
+    return inputs, [name for name in dict.fromkeys(set_inside) if name in wanted]
+
+
+def _declared(selection: Selection, name: str) -> JsonObject:
+    for declared in selection.document.get("inputs") or ():
+        if isinstance(declared, dict) and declared.get("name") == name:
+            return declared | {"required": True}
+    sample: Json = {} if name in NAMES_OF_PATH else selection.flow.header.variables.get(name)
+    return {"name": name, "type": _TYPES.get(type(sample), "string"), "required": True}
+
+
+def _redirected(selection: Selection, step: str, targets: dict[str, str]) -> JsonObject:
+    settings: JsonObject = selection.document["steps"][step]
+    written = settings.get("next")
+    if isinstance(written, dict):
+        return settings | {"next": {exit: targets.get(target, target) for exit, target in written.items()}}
+    return settings | {"next": targets[written]} if written in targets else settings
+
+
+def _ways_out(selection: Selection, call: str) -> tuple[JsonObject, dict[str, JsonObject]]:
+    """The Call flow step's further settings and any step after it, and for each way out its End step."""
+    steps = selection.document["steps"]
+    targets = list(dict.fromkeys(connection.target for connection in selection.leaving))
+    if not targets:
+        return {}, {}
+    if len(targets) == 1 and not selection.can_run_out:
+        return {call: {"next": {"success": targets[0]}}}, {targets[0]: {"type": "end"}}
+    result = _free("outcome", {mention.name for mention in selection.mentions})
+    fork = _free(f"{call}_outcome", steps)
+    names = {target: _free(target, {"else"}) for target in targets}
+    cases = [{"name": name, "when": f"{result}.get('way') == {name!r}"} for name in names.values()]
+    condition = {"type": "condition", "label": "Which way out?", "cases": cases}
+    return (
+        {
+            call: {"save_as": result, "next": {"success": fork}},
+            fork: condition | {"next": {names[to]: to for to in targets}},
+        },
+        {
+            to: {"type": "end", "label": f"On to {selection.title_of(to)}", "outputs": {"way": names[to]}}
+            for to in targets
+        },
+    )
+
+
+def extract(document: JsonObject, selected: Sequence[str], name: str, key: str) -> Extracted:
+    selection = Selection(document, selected)
+    inputs, outputs = _variables(selection)
+    call = _free("call_" + key.replace("-", "_")[:80], document["steps"])
+    added, ends = _ways_out(selection, call)
+    end_ids = {target: _free(f"to_{target}", document["steps"]) for target in ends}
+
+    moved = {step: _redirected(selection, step, end_ids) for step in selection.steps}
+    layout = selection.flow.header.layout
+    subflow = {"format": FORMAT, "key": key, "name": name, "start": selection.entry}
+    subflow |= {field: document[field] for field in ("timezone", "locale") if field in document}
+    subflow |= {"inputs": [_declared(selection, name) for name in inputs]} if inputs else {}
+    subflow["steps"] = moved | {end_ids[target]: end for target, end in ends.items()}
+    subflow["layout"] = {step: layout[step] for step in moved if step in layout}
+
+    passed = {name: f"{{{{ {name} }}}}" for name in inputs if name not in NAMES_OF_PATH}
+    settings = {"inputs": passed, "returns": {name: name for name in outputs}}
+    calling = {"type": "call_flow", "label": name, "flow": key} | {k: v for k, v in settings.items() if v}
+    added[call] = calling | {"same_path": True} | added.get(call, {})
+    kept = [step for step in document["steps"] if step not in selection.inside]
+    steps = {step: _redirected(selection, step, {selection.entry: call}) for step in kept} | added
+    rest = document | {"steps": steps, "layout": {step: layout[step] for step in kept if step in layout}}
+    return Extracted(
+        document=rest | ({"start": call} if document.get("start") == selection.entry else {}),
+        subflow=subflow,
+        call=call,
+        entry=selection.entry,
+        inputs=inputs,
+        outputs=outputs,
+        staying=selection.staying,
+    )

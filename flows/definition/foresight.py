@@ -1,0 +1,99 @@
+"""Warnings of what would go wrong at run time, in a flow whose steps can all be read."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Generic
+
+from flows.definition.flow import Flow, S
+from flows.definition.lookalikes import lookalike_functions
+from flows.definition.mentions import Mention
+from flows.definition.paths import Connection, connections_of, reached_from, set_on_every_path
+from flows.definition.problems import Problem
+
+
+def foresee(flow: Flow[S], mentions: Sequence[Mention]) -> Iterator[Problem]:
+    if flow.header.start in flow.steps:
+        paths = _Paths(flow, flow.header.start, mentions)
+        yield from paths.unreachable()
+        yield from paths.unset_names()
+    for step in flow.steps.values():
+        yield from lookalike_functions(step)
+
+
+@dataclass(frozen=True)
+class _Paths(Generic[S]):
+    flow: Flow[S]
+    start: str
+    mentions: Sequence[Mention]
+
+    @cached_property
+    def connections(self) -> dict[str, list[Connection]]:
+        return connections_of(self.flow)
+
+    @cached_property
+    def by_step(self) -> dict[str | None, list[Mention]]:
+        by_step = defaultdict(list)
+        for mention in self.mentions:
+            by_step[mention.step].append(mention)
+        return by_step
+
+    def _named_by(self, step: str) -> list[str]:
+        """Such as the Agent that a Run Agent runs."""
+        return [each.name for each in self.by_step[step] if each.kind == "step" and each.name in self.flow.steps]
+
+    def _onward(self, step: str) -> list[str]:
+        return [*(connection.target for connection in self.connections[step]), *self._named_by(step)]
+
+    def unreachable(self) -> Iterator[Problem]:
+        """One warning for each group of steps, at its first."""
+        seen = set(reached_from([self.start], self._onward))
+        for step in sorted(self.flow.steps.values(), key=lambda step: step.id in self.flow.sources):
+            if step.id not in seen:
+                group = reached_from([step.id], lambda at: (to for to in self._onward(at) if to not in seen))
+                seen.update(group)
+                after = {1: "it never runs", 2: "it and the step after it never run"}
+                outcome = after.get(len(group), f"it and the {len(group) - 1} steps after it never run")
+                yield step.warning(None, f"no path from the start leads here, so {outcome}")
+
+    def _variables(self, step: str | None) -> list[Mention]:
+        return [mention for mention in self.by_step[step] if mention.kind == "variable"]
+
+    def _tested(self, step: str) -> set[str]:
+        """An author who asks whether a name is set has thought of the path on which it is not."""
+        return {each.name for each in self._variables(step) if each.read and each.read.has_fallback}
+
+    def _given_by_agent(self, step: str) -> set[str]:
+        """An Agent's approvals set variables, and its `available_when` tests them, while another step runs it."""
+        setters = {each.name for agent in self._named_by(step) for each in self._variables(agent) if each.sets}
+        return setters.union(*map(self._tested, self._named_by(step)))
+
+    def _given_on(self, connection: Connection) -> set[str]:
+        step, exit = self.flow.steps[connection.step], connection.exit
+        given = {each.name for each in self._variables(step.id) if each.sets and step.sets_on(each.field, exit)}
+        return given | self._given_by_agent(step.id) | (self._tested(step.id) if step.exits_from else set())
+
+    @cached_property
+    def certain(self) -> dict[str, set[str]]:
+        given = {mention.name for mention in self._variables(None)}
+        return set_on_every_path(self.start, given, self.connections, self._given_on)
+
+    def unset_names(self) -> Iterator[Problem]:
+        """A name that nothing sets has its own warning."""
+        setters = {each.name for each in self.mentions if each.kind == "variable" and each.sets}
+        readers = defaultdict(list)
+        for step in self.certain:
+            for named in self._named_by(step):
+                readers[named].append(step)
+        for step in (step for step in self.certain if not self.flow.steps[step].may_read_unset()):
+            # A step that others name has its settings read when they run.
+            known = self.certain[step].union(self._tested(step), *(self.certain[other] for other in readers[step]))
+            for mention in self._variables(step):
+                if mention.form == "key":
+                    known.add(mention.name)
+                elif mention.form == "template" and mention.name in setters and mention.name not in known:
+                    known.add(mention.name)
+                    cause = f"`{mention.name}` is not set on every path to this step"
+                    advice = "set it earlier, or give it a starting value in the flow's variables"
+                    yield Problem(step, str(mention.path[0]), f"{cause}: {advice}", "warning")

@@ -1,0 +1,51 @@
+"""Functions that a model could take for one another. It chooses by their names and descriptions alone."""
+
+import re
+from collections.abc import Iterator
+from itertools import combinations
+
+from flows.definition.functions import Function
+from flows.definition.problems import Problem
+from flows.definition.step import StepDefinition
+
+_FILLERS = {"a", "an", "the", "of", "for", "its", "their", "this", "that", "please", "up", "info", "details", "given"}
+_SYNONYMS = {
+    word: words[0]
+    for words in (
+        ("get", "fetch", "retrieve", "look", "lookup", "find", "read", "load", "return", "give", "show"),
+        ("create", "add", "make", "new"),
+        ("delete", "remove", "erase"),
+        ("update", "change", "edit", "modify"),
+    )
+    for word in words
+}
+
+
+def _meaning(text: str) -> frozenset[str]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower()
+    # A direction is part of the word after it: "to euros" is not "from euros".
+    words = re.findall(r"(?:\b(?:to|from|into) )?[^\W_]+", spaced.replace("_", " "))
+    # "Gives an order" says what "Get the order" says, but `get_orders` is not `get_order`.
+    return frozenset(_SYNONYMS.get(word.removesuffix("s"), word) for word in words) - _FILLERS
+
+
+def lookalike_functions(step: StepDefinition) -> Iterator[Problem]:
+    offered = [
+        (index, function, _meaning(function.name), _meaning(function.description))
+        for index, function in enumerate(getattr(step, "functions", ()))
+        # One that is offered only at times may never meet its twin.
+        if isinstance(function, Function) and not function.available_when
+    ]
+    warned = set()
+    for (_, first, name, told), (index, second, other_name, other_told) in combinations(offered, 2):
+        if told and told == other_told:
+            cause = "their descriptions say the same"
+        elif name == other_name and (not told or not other_told or 2 * len(told & other_told) > len(told | other_told)):
+            cause = "their names mean the same"
+        else:
+            continue
+        if index not in warned:
+            warned.add(index)
+            advice = "say in each description when to call that one"
+            message = f"a model could confuse `{second.name}` with `{first.name}`, as {cause}: {advice}"
+            yield step.warning(f"functions.{index}.description", message)

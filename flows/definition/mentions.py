@@ -1,0 +1,107 @@
+"""What a draft's steps refer to, and where. It reads the settings as written, so unfinished steps count too."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from flows.definition.step import StepDefinition
+from flows.definition.tokens import Read, code_reads, expression_reads, template_reads
+from flows.definition.values import Json, JsonObject
+
+Kind = Literal["variable", "function", "flow", "integration", "knowledge", "step"]
+Path = tuple[str | int, ...]
+
+_NAMING: dict[str, Kind] = {kind: kind for kind in ("function", "flow", "integration", "knowledge", "step")}
+_READERS: dict[str, Callable[[str], tuple[Read, ...]]] = {
+    **dict.fromkeys(("template", "text", "value", "key-value", "seconds", "assignee"), template_reads),
+    **dict.fromkeys(("expression", "approval-rule"), expression_reads),
+    "code": code_reads,
+}
+
+
+@dataclass(frozen=True)
+class Mention:
+    kind: Kind
+    name: str
+    """Empty for a step that takes the only integration of its kind."""
+    step: str | None
+    """None in the flow's own settings."""
+    path: Path
+    form: Literal["value", "key", "template", "code"]
+    """The setting's whole value, its key in a mapping, or a word in its text."""
+    sets: bool = False
+    read: Read | None = None
+    wanted: str | None = None
+    """The kind of integration that the setting takes."""
+
+    @property
+    def field(self) -> str:
+        return ".".join(map(str, self.path))
+
+
+@cache
+def schema_of(step: type[StepDefinition]) -> JsonObject:
+    return step.model_json_schema()
+
+
+def _resolved(schema: JsonObject, root: JsonObject) -> JsonObject:
+    if "$ref" in schema:
+        return dict(root["$defs"][schema["$ref"].rpartition("/")[2]] | schema)
+    options = [option for option in schema.get("anyOf", []) if option.get("type") != "null"]
+    return _resolved(options[0], root) | schema if len(options) == 1 else schema
+
+
+def _in_text(step: str, path: Path, text: str, schema: JsonObject) -> Iterator[Mention]:
+    widget = schema.get("x-widget", "")
+    if widget == "variable":
+        yield Mention("variable", text, step, path, "value", sets=True)
+    elif widget in _NAMING:
+        yield Mention(_NAMING[widget], text, step, path, "value", wanted=schema.get("x-kind"))
+    elif widget in _READERS:
+        for read in _READERS[widget](text):
+            kind: Kind = "function" if read.name == "calls" and read.member else "variable"
+            name = read.member if kind == "function" and read.member else read.name
+            yield Mention(kind, name, step, path, "code" if widget == "code" else "template", read=read)
+
+
+def _within(step: str, path: Path, value: Json, described: JsonObject, root: JsonObject) -> Iterator[Mention]:
+    schema = _resolved(described, root)
+    # All that is inside a template's value is a template too.
+    inner = {"x-widget": "value"} if schema.get("x-widget") in _READERS else None
+    if isinstance(value, str) and value:
+        yield from _in_text(step, path, value, _resolved(schema["items"], root) if "items" in schema else schema)
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            if schema.get("x-widget") == "functions" and isinstance(item, dict) and isinstance(item.get("name"), str):
+                yield Mention("function", item["name"], step, (*path, index, "name"), "value", sets=True)
+            yield from _within(step, (*path, index), item, inner or schema.get("items", {}), root)
+    elif isinstance(value, dict) and inner:
+        for key, item in value.items():
+            yield from _within(step, (*path, key), item, inner, root)
+            if schema.get("x-assigns"):
+                yield Mention("variable", key, step, (*path, key), "key", sets=True)
+    elif isinstance(value, dict):
+        for key, field in schema.get("properties", {}).items():
+            given = field.get("default") if value.get(key) is None else value[key]
+            yield from _within(step, (*path, key), given, field, root)
+            if not given and field.get("x-or-the-only"):
+                yield Mention("integration", "", step, (*path, key), "value", wanted=field.get("x-kind"))
+
+
+def mentions_in(step: str, settings: JsonObject, types: Mapping[str, type[StepDefinition]]) -> list[Mention]:
+    """A setting that is left out counts with its default."""
+    if not (kind := types.get(str(settings.get("type")))):
+        return []
+    return list(_within(step, (), settings, schema_of(kind), schema_of(kind)))
+
+
+def mentions_of(document: JsonObject, types: Mapping[str, type[StepDefinition]]) -> Iterator[Mention]:
+    variables, inputs = document.get("variables"), document.get("inputs")
+    for name in variables if isinstance(variables, dict) else ():
+        yield Mention("variable", name, None, ("variables", name), "key", sets=True)
+    for index, declared in enumerate(inputs if isinstance(inputs, list) else ()):
+        if isinstance(declared, dict) and isinstance(declared.get("name"), str):
+            yield Mention("variable", declared["name"], None, ("inputs", index, "name"), "value", sets=True)
+    for step, settings in document["steps"].items():
+        yield from mentions_in(step, settings, types)

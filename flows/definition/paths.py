@@ -1,0 +1,48 @@
+"""The ways through a flow."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from flows.definition.flow import Flow, S
+
+
+class Connection(NamedTuple):
+    step: str
+    exit: str
+    target: str
+
+
+def connections_of(flow: Flow[S]) -> dict[str, list[Connection]]:
+    def leaving(step: S) -> Iterator[Connection]:
+        for exit in step.exit_names(flow):
+            if (target := step.target(exit, flow)) and target in flow.steps:
+                yield Connection(step.id, exit, target)
+
+    return {step.id: list(leaving(step)) for step in flow.steps.values()}
+
+
+def set_on_every_path(
+    start: str, given: set[str], connections: Mapping[str, list[Connection]], given_on: Callable[[Connection], set[str]]
+) -> dict[str, set[str]]:
+    """For each step that can be reached, the names that it has whichever way led to it."""
+    certain, ahead = {start: given}, deque([start])
+    while ahead:
+        step = ahead.popleft()
+        for connection in connections[step]:
+            arriving = certain[step] | given_on(connection)
+            if (before := certain.get(connection.target)) is None or not before <= arriving:
+                certain[connection.target] = arriving if before is None else before & arriving
+                ahead.append(connection.target)
+    return certain
+
+
+def reached_from(starts: Iterable[str], onward: Callable[[str], Iterable[str]]) -> list[str]:
+    """With the starts, the nearest first."""
+    reached = list(dict.fromkeys(starts))
+    seen = set(reached)
+    for step in reached:
+        fresh = [target for target in dict.fromkeys(onward(step)) if target not in seen]
+        seen.update(fresh)
+        reached += fresh
+    return reached

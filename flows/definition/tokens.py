@@ -1,0 +1,113 @@
+"""Where a template, an expression or code reads a name.
+
+MiniJinja lists a template's names without their places, and misses some, such as the one in `name[:3]`.
+"""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+
+_STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
+_OPENING = re.compile(r"\{#.*?(?:#\}|$)|\{%[-+]?\s*raw\b.*?(?:endraw\s*[-+]?%\}|$)|(?P<tag>\{[{%])[-+]?", re.DOTALL)
+_TOKEN = re.compile(rf"{_STRING}|\w+|[=!<>]=|%\}}|\S", re.DOTALL)
+_WORDS = {"and", "or", "not", "in", "is", "if", "else", "true", "false", "none", "True", "False", "None"}
+_FALLBACK = re.compile(r"\s*(\|\s*(default|d)\b|is\s+(not\s+)?(un)?defined\b)")
+_CALLED = re.compile(r"""(?:\.get\(|\[)\s*["']([\w-]+)["']|\.(\w+)""")
+
+
+@dataclass(frozen=True)
+class Read:
+    name: str
+    at: int
+    """Where it starts in a template or an expression."""
+    has_fallback: bool = False
+    """It is tested with `is defined` or `default`."""
+    member: str | None = None
+    """What follows it, as in `calls.book` or `calls["book"]`."""
+
+
+def _tag_at(source: str, start: int, is_closed: bool) -> tuple[list[re.Match[str]], int]:
+    tokens: list[re.Match[str]] = []
+    depth = 0
+    for token in _TOKEN.finditer(source, start):
+        if is_closed and (token[0] == "%}" or (token[0] == "}" and depth == 0)):
+            return tokens, token.end()
+        depth += (token[0] == "{") - (token[0] == "}")
+        tokens.append(token)
+    return tokens, len(source)
+
+
+def _tags(source: str) -> Iterator[tuple[str, list[re.Match[str]]]]:
+    """Each tag's keyword, if it is a statement, and its other tokens."""
+    at = 0
+    while opening := _OPENING.search(source, at):
+        at = opening.end()
+        if opening["tag"]:
+            tokens, at = _tag_at(source, at, is_closed=True)
+            yield (tokens[0][0], tokens[1:]) if opening["tag"] == "{%" and tokens else ("", tokens)
+
+
+def _names_in(tokens: list[re.Match[str]], source: str) -> Iterator[Read]:
+    texts = ["", "", *(token[0] for token in tokens), ""]
+    for token, earlier, before, after in zip(tokens, texts, texts[1:], texts[3:], strict=False):
+        is_other = before in (".", "|", "is") or (earlier, before) == ("is", "not") or after in ("=", "(")
+        if token[0].isidentifier() and token[0] not in _WORDS and not is_other:
+            member = _CALLED.match(source, token.end())
+            fallback = bool(_FALLBACK.match(source, token.end()))
+            yield Read(token[0], token.start(), fallback, member and (member[1] or member[2]))
+
+
+def _bound_by(keyword: str, tokens: list[re.Match[str]]) -> tuple[list[str], list[re.Match[str]]]:
+    """The names that a statement makes for itself, and the tokens that it evaluates."""
+    texts = [token[0] for token in tokens]
+    if keyword == "with":
+        return [name for name, after in pairwise(texts) if after == "="], tokens
+    if keyword in ("for", "set", "macro"):
+        end = next((index for index, text in enumerate(texts) if text in ("in", "=", "|")), len(texts))
+        return [*texts[:end], *(["loop"] if keyword == "for" else [])], tokens[end:]
+    return [], tokens[1:] if keyword == "filter" else tokens
+
+
+@lru_cache(maxsize=16384)
+def template_reads(source: str) -> tuple[Read, ...]:
+    """Leaves out the template's own names, such as a loop's."""
+    reads: list[Read] = []
+    blocks: list[set[str]] = [set()]
+    for keyword, tokens in _tags(source):
+        bound, evaluated = _bound_by(keyword, tokens)
+        # A loop's `if` already sees its item.
+        condition = next((token.start() for token in evaluated if token[0] == "if" and keyword == "for"), len(source))
+        for read in _names_in(evaluated, source):
+            if not any(read.name in block for block in blocks) and not (read.name in bound and read.at > condition):
+                reads.append(read)
+        if keyword in ("for", "with", "macro"):
+            blocks.append(set())
+        elif keyword in ("endfor", "endwith", "endmacro") and len(blocks) > 1:
+            blocks.pop()
+        blocks[-1].update(bound)
+    return tuple(reads)
+
+
+def expression_reads(source: str) -> tuple[Read, ...]:
+    if source.lstrip().startswith("{{"):
+        return template_reads(source)
+    return tuple(_names_in(_tag_at(source, 0, is_closed=False)[0], source))
+
+
+@lru_cache(maxsize=1024)
+def code_reads(source: str) -> tuple[Read, ...]:
+    """Every name in it, since code may read a variable and then assign to that name."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            names = {node.id for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)}
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        names = set(re.findall(r"\w+", source))
+    found = (word for word in re.finditer(r"(?<![\w.])\w+", source) if word[0] in names)
+    return tuple(
+        Read(word[0], word.start(), member=(member := _CALLED.match(source, word.end())) and (member[1] or member[2]))
+        for word in found
+    )
