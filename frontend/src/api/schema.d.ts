@@ -414,6 +414,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/extract-subflow": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description A document with some steps moved into a new subflow, and that subflow. Nothing is stored. */
+        post: operations["api_v1_extract_subflow_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/files/{id}": {
         parameters: {
             query?: never;
@@ -1626,6 +1643,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/rename-variable": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description A document with a variable renamed, and what is left to change by hand. Nothing is stored. */
+        post: operations["api_v1_rename_variable_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/retention": {
         parameters: {
             query?: never;
@@ -1675,6 +1709,23 @@ export interface paths {
          *     - JSON: application/vnd.oai.openapi+json
          */
         get: operations["api_v1_schema_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The steps, notes and flow settings of all drafts that have these words. */
+        get: operations["api_v1_search_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1954,6 +2005,23 @@ export interface paths {
         put?: never;
         /** @description Make a link to choose a new password. The old password, sessions and link stop working at once. */
         post: operations["api_v1_users_reset_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/uses": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Where drafts use a variable, function, flow, integration or knowledge base. */
+        get: operations["api_v1_uses_retrieve"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -3534,6 +3602,56 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Extracted */
+        Extracted: {
+            /**
+             * Document
+             * @description The flow without the steps. Its new ones have no place in `layout`.
+             */
+            document: {
+                [key: string]: unknown;
+            };
+            /**
+             * Subflow
+             * @description It has a free key, and is not stored yet.
+             */
+            subflow: {
+                [key: string]: unknown;
+            };
+            /**
+             * Call
+             * @description The id of the Call flow step.
+             */
+            call: string;
+            /**
+             * Entry
+             * @description The step whose place it takes.
+             */
+            entry: string;
+            /** Inputs */
+            inputs: string[];
+            /** Outputs */
+            outputs: string[];
+            /**
+             * Staying
+             * @description Selected steps that only work in this flow.
+             */
+            staying: string[];
+        };
+        /** Extraction */
+        Extraction: {
+            /** Document */
+            document: {
+                [key: string]: unknown;
+            };
+            /** Steps */
+            steps: string[];
+            /**
+             * Name
+             * @description The subflow's.
+             */
+            name: string;
+        };
         /** Feedback */
         Feedback: {
             /**
@@ -4833,6 +4951,51 @@ export interface components {
             /** Pinned */
             pinned: boolean;
         };
+        /** Place */
+        Place: {
+            /** Flow */
+            flow: string;
+            /** Flow Name */
+            flow_name: string;
+            /**
+             * Step
+             * @description None for the flow's own settings and notes.
+             */
+            step: string | null;
+            /**
+             * Title
+             * @description The step's, as its card has it.
+             */
+            title: string;
+            /**
+             * Field
+             * @description The dotted path of the setting.
+             */
+            field: string;
+            /**
+             * Setting
+             * @description The setting's title.
+             */
+            setting: string;
+            /**
+             * Text
+             * @description The words around what was found.
+             */
+            text: string;
+            /**
+             * Sets
+             * @description It sets the variable or declares the function.
+             * @default false
+             */
+            sets: boolean;
+        };
+        /** PlacePage */
+        PlacePage: {
+            /** Results */
+            results: components["schemas"]["Place"][];
+            /** Next */
+            next: string | null;
+        };
         /** Preset */
         Preset: {
             /** Label */
@@ -5123,6 +5286,41 @@ export interface components {
             results: components["schemas"]["ReadyFunction"][];
             /** Next */
             next: string | null;
+        };
+        /** Renamed */
+        Renamed: {
+            /** Document */
+            document: {
+                [key: string]: unknown;
+            };
+            /** Changed */
+            changed: components["schemas"]["Place"][];
+            /**
+             * Code
+             * @description Code that has the old name. It is left for the author.
+             */
+            code: components["schemas"]["Place"][];
+            /**
+             * Callers
+             * @description Steps of other flows that pass or take back the old name.
+             */
+            callers: components["schemas"]["Place"][];
+            /**
+             * Is Input
+             * @description Whether clients that start the flow pass it by name.
+             */
+            is_input: boolean;
+        };
+        /** Renaming */
+        Renaming: {
+            /** Document */
+            document: {
+                [key: string]: unknown;
+            };
+            /** Old */
+            old: string;
+            /** New */
+            new: string;
         };
         /** Replayed */
         Replayed: {
@@ -7061,6 +7259,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ExamplePage"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    api_v1_extract_subflow_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Extraction"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Extracted"];
                 };
             };
             /** @description A refusal, which names its cause. */
@@ -10107,6 +10337,38 @@ export interface operations {
             };
         };
     };
+    api_v1_rename_variable_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Renaming"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Renamed"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
     api_v1_retention_retrieve: {
         parameters: {
             query?: never;
@@ -10217,6 +10479,39 @@ export interface operations {
                     "application/json": {
                         [key: string]: unknown;
                     };
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    api_v1_search_retrieve: {
+        parameters: {
+            query?: {
+                /** @description How many to skip. */
+                after?: number;
+                /** @description Words that one setting must all have, in any case. */
+                q?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlacePage"];
                 };
             };
             /** @description A refusal, which names its cause. */
@@ -10885,6 +11180,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PasswordLink"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    api_v1_uses_retrieve: {
+        parameters: {
+            query?: {
+                /** @description How many to skip. */
+                after?: number;
+                /** @description Only in this flow. */
+                flow?: string;
+                kind?: "variable" | "function" | "flow" | "integration" | "knowledge";
+                name?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlacePage"];
                 };
             };
             /** @description A refusal, which names its cause. */
