@@ -30,6 +30,10 @@ class FlowInfo(BaseModel):
     changed: bool = Field(description="Whether the draft differs from the published version.")
 
 
+class FlowDetails(FlowInfo):
+    browses: bool = Field(description="Whether the draft has a Browse step.")
+
+
 class FlowFilter(BaseModel):
     archived: bool = False
     after: str = Field("", pattern=f"^{KEY_PATTERN}$")
@@ -102,10 +106,11 @@ class Draft(View):
 
 
 class Info(View):
-    @extend_schema(responses=FlowInfo)
+    @extend_schema(responses=FlowDetails)
     def get(self, request: Request, key: str) -> Response:
         """The flow's name, its published version, and whether the draft differs."""
-        return Response(info_of(drafts.get_flow(key)))
+        flow = drafts.get_flow(key)
+        return Response(FlowDetails(**dict(info_of(flow)), browses='"type":"browse"' in flow.draft))
 
     @extend_schema(request=FlowChange, responses=FlowInfo)
     def patch(self, request: Request, key: str) -> Response:

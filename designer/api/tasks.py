@@ -9,6 +9,7 @@ from rest_framework.response import Response
 
 from designer.api.access import as_operator, caller_of
 from designer.api.base import ID, PAGE_SIZE, View, page, page_of, query_of, read_json
+from designer.api.conversations import File
 from designer.models import Role
 from designer.runtime import runtime
 from flows import models
@@ -60,6 +61,7 @@ class Task(BaseModel):
     reasons: str = ""
     function: ProposedCall | None = None
     plan: ProposedPlan | None = None
+    screenshot: File | None = Field(None, description="Of the page on which a Browse step would act.")
     form: JsonObject | None = Field(None, description="The JSON Schema of what an approver fills in.")
     assignee: str
     taken_by: str

@@ -21,6 +21,7 @@ from flows.definition.values import JsonObject, dump, load
 from flows.engine.state import State
 from flows.models import AuditEntry, Conversation, Delivery, StoredFile, Task
 from flows.models.audit import Actor, audit
+from flows.models.browsing import Trajectory
 from flows.runtime.errors import NotFoundError
 from flows.runtime.reading import events_after, messages_of
 
@@ -137,6 +138,7 @@ def _erase(conversations: list[str]) -> None:
     AuditEntry.objects.filter(Q(subject__in=tasks) | Q(subject__in=deliveries)).update(
         details=dump({"title": "erased"})
     )
+    Trajectory.objects.filter(learnt_in__in=locked).delete()  # a page's words about the user may be in one
     forget(locked)
 
 

@@ -15,6 +15,7 @@ from flows.evaluation.rehearsal import Rehearsal, open_effects, result_of
 from flows.evaluation.sets import WAIT, Case, EvaluationSet, SimulatedUser
 from flows.runtime.lease import Origin
 from flows.services.registry import Services
+from flows.steps.browsing.effects import Trajectories
 from flows.steps.effects import CallModel, FindFlow, KeptPlans
 from flows.steps.functions_call import FunctionsCall
 
@@ -25,6 +26,11 @@ _DONE = "[done]"
 _USER = f"""You play a customer who chats with a company's assistant, in a test. You get the chat so far.
 Write only the customer's next message, as briefly as people type. Never act as the assistant.
 Once your goal is reached, or clearly cannot be, write {_DONE} and nothing else."""
+
+
+def teaches(effect: OpenEffect) -> bool:
+    is_lesson = effect.kind == Trajectories.kind and Trajectories(**effect.request).is_lesson
+    return is_lesson or (effect.kind == KeptPlans.kind and bool(effect.request["keep"]))
 
 
 @dataclass(frozen=True)
@@ -172,7 +178,7 @@ class Player:
             cause = f"“{step.label or step.title}” {_NOT_ALLOWED}"
             self._refusal = self._refusal or (cause, len(rehearsal.events))
             return inputs.EffectResult(at=0, effect=effect.id, error=Error("not_allowed", cause))
-        if effect.kind == KeptPlans.kind and effect.request["keep"]:  # one attempt must not teach the next
+        if teaches(effect):  # one attempt must not teach the next
             return inputs.EffectResult(at=0, effect=effect.id)
         if effect.kind == FindFlow.kind:
             if version := stage.subflows.get(effect.request["key"]):

@@ -1,6 +1,10 @@
 """Runs an evaluation set. After a crash it goes on with the attempts that were not finished."""
 
 import asyncio
+from collections.abc import Coroutine
+from typing import Any
+
+from django.db.models import QuerySet
 
 from flows.actions.evaluations import UNFINISHED, attempts_of, columns_for, keep_attempt
 from flows.definition.problems import InvalidError
@@ -21,9 +25,13 @@ _WATCH_SECONDS = 0.5
 
 async def run(claim: Claim) -> None:
     unfinished = EvaluationRun.objects.filter(id=claim.subject, status__in=UNFINISHED)
-    if not (row := await database.read(unfinished.select_related("version").first)):
-        return
-    work = asyncio.create_task(_evaluate(claim, row))
+    if row := await database.read(unfinished.select_related("version").first):
+        await until_stopped(claim, unfinished, _evaluate(claim, row))
+
+
+async def until_stopped(claim: Claim, unfinished: QuerySet[Any], running: Coroutine[Any, Any, None]) -> None:
+    """Does the work while its row is unfinished, and gives that row its last `status`."""
+    work = asyncio.create_task(running)
     try:
         while not (await asyncio.wait([work], timeout=_WATCH_SECONDS))[0]:
             if not await database.read(unfinished.exists):  # stopped, maybe through another process

@@ -1,0 +1,3 @@
+from flows.services.browser.service import BrowserService
+
+__all__ = ["BrowserService"]

@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Literal
 from urllib.parse import urljoin
 
-from playwright.async_api import Error, Frame, Page
+from playwright.async_api import BrowserContext, Error, Frame, Page
 from yarl import URL
 
 from flows.definition.limits import LIMITS
@@ -47,6 +47,15 @@ class Tab:
     @property
     def url(self) -> str:
         return str(mask(self._windows.page.url, self._secrets))
+
+    @property
+    def context(self) -> BrowserContext:
+        return self._windows.page.context
+
+    @property
+    def elements(self) -> list[Element]:
+        """Those of the latest view."""
+        return self._reading.view.elements if self._reading else []
 
     async def view(self) -> View:
         """The page now. Its numbers replace those of any earlier view."""
@@ -101,14 +110,14 @@ class Tab:
     async def click(self, number: int, *, answer: str | None = None) -> None:
         """A `confirm()` that it brings up is accepted. `answer` is for a `prompt()`."""
         async with self._action(answer):
-            await gestures.click(await self._target(number))
+            await gestures.click(await self.target(number))
 
     async def type(self, number: int, text: str, *, submit: bool = False, secret: bool = False) -> None:
         """Replaces the field's text, and presses Enter to submit. A secret is in no later view or screenshot."""
         async with self._action():
-            target = await self._target(number)
+            target = await self.target(number)
             secret = secret or target.element.is_password
-            if secret and not self._domains.allow(_address(target.frame)):
+            if secret and not self._domains.allow(address_of(target.frame)):
                 raise ActionError(
                     f"A password is not typed there: {self._domains.refusal(target.frame.url)}", "blocked"
                 )
@@ -121,11 +130,11 @@ class Tab:
     async def choose(self, number: int, option: str) -> None:
         """Picks an option by its text: in a `select`, a custom dropdown, or a field that suggests as one types."""
         async with self._action():
-            target = await self._target(number)
+            target = await self.target(number)
             if target.element.role == "select":
                 await gestures.select(target, option)
             else:
-                await gestures.click(await self._target((await self._offered(target, option)).number))
+                await gestures.click(await self.target((await self._offered(target, option)).number))
 
     async def press(self, key: str, number: int | None = None) -> None:
         """A key such as Escape or ArrowRight, on that element or wherever the focus is."""
@@ -135,13 +144,13 @@ class Tab:
             if number is None:
                 await self._windows.page.keyboard.press(key)
             else:
-                await gestures.press(await self._target(number), key)
+                await gestures.press(await self.target(number), key)
 
     async def scroll(self, to: Direction = "down", number: int | None = None) -> bool:
         """The page, or the list or frame that holds that element. False if it was at that end already."""
         async with self._action():
             if number is not None:
-                moved = await (await self._target(number)).handle.evaluate(scripts.SCROLL, to)
+                moved = await (await self.target(number)).handle.evaluate(scripts.SCROLL, to)
             else:
                 moved = await _scroll_any(self._windows.page.frames, to)
             if not moved:
@@ -176,7 +185,7 @@ class Tab:
         self._reading = reading
         return reading.view
 
-    async def _target(self, number: int) -> Target:
+    async def target(self, number: int) -> Target:
         if not self._reading:
             raise ActionError("Look at the page first.")
         return await self._reading.target(number)
@@ -243,9 +252,9 @@ class Tab:
             raise ActionError("The page changed just then. Look at it again.", "stale") from None
 
 
-def _address(frame: Frame) -> str:
+def address_of(frame: Frame) -> str:
     """A frame with no address of its own belongs to the document around it."""
-    return _address(frame.parent_frame) if frame.url.startswith("about:") and frame.parent_frame else frame.url
+    return address_of(frame.parent_frame) if frame.url.startswith("about:") and frame.parent_frame else frame.url
 
 
 async def _scroll_any(frames: list[Frame], to: Direction) -> bool:

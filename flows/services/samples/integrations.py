@@ -1,11 +1,17 @@
+from pydantic import SecretStr
+
 from flows.services.integrations.config import Config
 from flows.services.integrations.http import HttpConfig
+from flows.services.integrations.login import LoginConfig
 from flows.services.integrations.mcp import McpConfig
 from flows.services.samples import EXAMPLES
 from flows.services.samples.restaurant import SAMPLE_URL
 from flows.services.samples.sales import SALES
 
 SAMPLE_INTEGRATIONS: dict[str, Config] = {
+    "sample-food": LoginConfig(
+        domains=["127.0.0.1"], username="guest@example.com", password=SecretStr("olive-tree-42")
+    ),
     "sample-payments": McpConfig(command="python", args=[str(EXAMPLES / "refunds/payments.py")], idle_seconds=300),
     "sample-restaurant": HttpConfig(base_url=SAMPLE_URL),
     "sample-sales": SALES,

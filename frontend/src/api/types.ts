@@ -17,6 +17,8 @@ export type FlowInfo = {
   step_count: number;
   version: number | null;
   changed: boolean;
+  /** Not in lists. */
+  browses?: boolean;
 };
 export type NewFlow = { name: string } | { example: string } | { copy_of: string } | { file: string };
 export type Example = { key: string; name: string; description: string };

@@ -41,7 +41,7 @@ export function CallRow({ call: { name, input, outcome }, place }: { call: CallE
   );
 }
 
-function StatusIcon({ failed }: { failed: boolean | undefined }) {
+export function StatusIcon({ failed }: { failed: boolean | undefined }) {
   if (failed === undefined) return <Loader size={12} color="gray" role="img" aria-label="Running" />;
   if (failed) return <IconX size={14} color="var(--mantine-color-error)" role="img" aria-label="Failed" />;
   return <IconCheck size={14} color="var(--mantine-color-green-text)" role="img" aria-label="Done" />;

@@ -43,7 +43,10 @@ export function Footer({ playModel }: { playModel: boolean }) {
 function Composer({ playModel }: { playModel: boolean }) {
   const text = useChat((chat) => chat.memory.text);
   const started = useChat((chat) => chat.memory.started);
-  const isRunning = useChat((chat) => chat.link === "open" && chat.conversation.status === "running");
+  const isRunning = useChat(
+    ({ link, conversation: { status, waiting_for } }) =>
+      link === "open" && (status === "running" || waiting_for === "work"),
+  );
   const wantsFile = useChat((chat) => chat.conversation.question?.answer === "file");
   const attached = useChat((chat) => chat.attached);
   const isSending = useChat((chat) => chat.pending === "upload" || chat.pending === "start");

@@ -8,6 +8,7 @@ import { Prose } from "../forms/Frame";
 import { CallRow } from "./CallRow";
 import { remember, send, useChat } from "./chat";
 import { type Entry, entriesOf } from "./entries";
+import { MoveRow } from "./MoveRow";
 import { StepLink } from "./StepLink";
 import classes from "./Transcript.module.css";
 import { Value } from "./Value";
@@ -56,7 +57,7 @@ function ChatLine({ message, isAsking }: { message: ShownMessage; isAsking: bool
 function TraceRow({ entry }: { entry: Exclude<Entry, { kind: "message" }> }) {
   switch (entry.kind) {
     case "call":
-      return <CallRow call={entry} place={entry.place} />;
+      return entry.browses ? <MoveRow call={entry} /> : <CallRow call={entry} place={entry.place} />;
     case "note":
       return (
         <div className={classes.note} data-level={entry.level}>

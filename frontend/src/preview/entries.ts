@@ -1,13 +1,14 @@
 import type { Json } from "../api/json";
 import { messagesOf, type ShownMessage } from "../chat/messages";
 import type { TraceEvent } from "../chat/protocol";
+import { isHousekeeping } from "./moves";
 
 export type Place = { step: string | null; flow: string | null };
 type Outcome = { value: Json; failed: boolean; milliseconds: number };
 
 type MessageEntry = { kind: "message"; message: ShownMessage };
 /** A function call, or with `name: null` what a step asked of another system. It has no outcome while it runs. */
-export type CallEntry = { kind: "call"; name: string | null; input: Json; outcome?: Outcome };
+export type CallEntry = { kind: "call"; name: string | null; input: Json; outcome?: Outcome; browses?: boolean };
 type NoteEntry =
   | { kind: "note"; label: string; level?: string; text: string }
   | { kind: "change"; value: Json }
@@ -28,14 +29,14 @@ export function entriesOf(events: TraceEvent[]): Entry[] {
 
   function requestJustMadeBy({ step, flow }: Place): CallEntry | undefined {
     const last = entries.at(-1);
-    const isRequest = last?.kind === "call" && last.name === null;
+    const isRequest = last?.kind === "call" && last.name === null && !last.browses;
     return isRequest && last.place.step === step && last.place.flow === flow ? last : undefined;
   }
 
   for (const [index, event] of events.entries()) {
     const common = { key: String(event.seq), place: { step: event.step, flow: event.flow } };
-    const begin = (id: string, name: string | null, input: Json) => {
-      const entry = { ...common, kind: "call" as const, name, input };
+    const begin = (id: string, name: string | null, input: Json, browses?: boolean) => {
+      const entry = { ...common, kind: "call" as const, name, input, browses };
       entries.push(entry);
       open.set(id, { entry, at: Date.parse(event.at) });
     };
@@ -58,8 +59,9 @@ export function entriesOf(events: TraceEvent[]): Entry[] {
         finish(`call ${event.call}`, event.result, event.failed);
         break;
       case "effect_started":
-        if (event.kind === "kept_plans") break;
-        if (event.kind !== "model") begin(`effect ${event.id}`, null, event.request);
+        if (event.kind === "kept_plans" || isHousekeeping(event)) break;
+        if (event.kind === "browser") begin(`effect ${event.id}`, null, event.request, true);
+        else if (event.kind !== "model") begin(`effect ${event.id}`, null, event.request);
         // An agent's Code Extension runs before every model call. Its rows would bury the conversation.
         else if (requestJustMadeBy(event)?.outcome?.failed === false) entries.pop();
         break;

@@ -1,11 +1,12 @@
 import { Box, Button, Menu } from "@mantine/core";
 import { IconChevronDown } from "@tabler/icons-react";
 import { Link, useLocation } from "wouter";
+import { useFlowInfo } from "../api/queries";
 import classes from "./Page.module.css";
 import { covers, useRole } from "./roles";
 import { routes } from "./routes";
 
-const TABS = ["Conversations", "Evaluations", "Versions", "Channels", "Monitoring"];
+const TABS = ["Conversations", "Evaluations", "Versions", "Channels", "Monitoring", "Browsing"];
 
 type Props = {
   flowKey: string;
@@ -19,7 +20,9 @@ export function FlowTabs({ flowKey, current, folds }: Props) {
   const role = useRole();
   const [location] = useLocation();
   const here = current ?? location.split("/")[3] ?? "";
+  const browses = useFlowInfo(flowKey).data?.browses;
   const mayOpen = (part: string) =>
+    (part !== "browsing" || browses || here === part) &&
     routes.some(
       (route) => route.path.startsWith(`/flows/:key/${part}`) && (route.role === "anyone" || covers(role, route.role)),
     );

@@ -1,6 +1,7 @@
 import { Stack, Text } from "@mantine/core";
 import { humanize } from "../../forms/schema";
 import { Details, isBlank } from "../content/Details";
+import { Screenshot } from "../content/Screenshot";
 import { Checklist } from "../controls/Checklist";
 import { Fault } from "../controls/Fault";
 import { Fields } from "../controls/Fields";
@@ -26,6 +27,7 @@ export function TaskPanel({ task, events }: { task: Task; events: TraceEvent[] }
     <Stack gap="sm" fz="sm" style={{ overflowWrap: "anywhere" }}>
       {!isOpen && <Ending task={task} />}
       {!isOpen && <Unsent task={task} />}
+      {task.screenshot && <Screenshot file={task.screenshot.id} of="The page, before the action" />}
       {task.function ? (
         <ProposedCall task={task} called={task.function} />
       ) : (

@@ -14,6 +14,7 @@ const AREAS = Object.entries({
   channel: "Channels",
   plan: "Kept plans",
   evaluation: "Evaluations",
+  browsing: "Browsing",
   knowledge: "Knowledge",
   integration: "Integrations",
   notification: "Notifications",

@@ -2,6 +2,8 @@ import { Stack, Text } from "@mantine/core";
 import type { Json, JsonObject } from "../../../api/json";
 import { settingsOf } from "../../../document/read";
 import { asObject, asText } from "../../../forms/schema";
+import { MoveDetails } from "../../../preview/MoveRow";
+import { moveOf } from "../../../preview/moves";
 import { Value } from "../../../preview/Value";
 import { withQuotes } from "../../../shell/format";
 import { Chain } from "./Chain";
@@ -35,6 +37,7 @@ export function RowContent(props: Props) {
         </Stack>
       );
     case "effect_started":
+      if (event.kind === "browser" && resultOf(row)) return <MoveDetails move={moveOf(event.request, resultOf(row))} />;
       return <Exchange row={row} event={event} />;
     case "step_entered":
       return <Named title="Its settings in this version" value={(step ? settingsOf(step) : {}) as JsonObject} />;

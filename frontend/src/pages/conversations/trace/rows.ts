@@ -1,5 +1,6 @@
 import { messagesOf } from "../../../chat/messages";
 import type { TraceEvent } from "../../../chat/protocol";
+import { isHousekeeping } from "../../../preview/moves";
 import { stepAt, type Version } from "./versions";
 
 export type EventOf<Type extends TraceEvent["type"]> = TraceEvent & { type: Type };
@@ -75,5 +76,6 @@ export const isPlumbing = ({ event }: Row, versions: Version[]) =>
 
 export function isListed({ event, failed }: Row, level: Level): boolean {
   if (level === "Everything" || failed || ["message", "forked", "ended"].includes(event.type)) return true;
+  if (event.type === "effect_started" && event.kind === "browser" && isHousekeeping(event)) return false;
   return level === "Calls" && event.type !== "step_entered" && event.type !== "variable_set";
 }

@@ -16,6 +16,7 @@ import {
 } from "@tabler/icons-react";
 import type { Json } from "../../../api/json";
 import { asList, asObject, asText } from "../../../forms/schema";
+import { lessonOf, moveOf } from "../../../preview/moves";
 import { summarize } from "../../../preview/Value";
 import { capitalize, counted, formatDuration, withQuotes } from "../../../shell/format";
 import type { EventOf, Row } from "./rows";
@@ -44,6 +45,11 @@ function ofEffect(row: Row, { kind, request }: EventOf<"effect_started">, step: 
     const note = errorOf(row) || (called.length > 0 ? `calls ${called.join(", ")}` : asText(result.text));
     return { icon: IconSparkles, title: row.seq === row.event.seq ? "Model" : step, note };
   }
+  if (kind === "browser") {
+    const { action, remark, speed } = moveOf(request, resultOf(row));
+    return { title: action, note: errorOf(row) || remark || speed };
+  }
+  if (kind === "trajectories") return { title: step, note: lessonOf(request, resultOf(row)) };
   if (kind === "http") return { title: step, note: `${asked.method} ${asked.url} ${result.status ?? errorOf(row)}` };
   if (kind === "flow") return { title: step, note: errorOf(row) || asText(asked.key) };
   const value = kind === "code" ? result.value : resultOf(row);

@@ -1,0 +1,79 @@
+from drf_spectacular.utils import extend_schema
+from pydantic import BaseModel, Field
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from designer.api.base import ID, IF_MATCH, KEY, View, page_of, whole_list
+from flows.actions import browse_trials, trajectories
+from flows.actions.browse_trials import TrialInfo
+from flows.actions.trajectories import TrajectoryEdit, TrajectoryInfo
+from flows.definition.values import JsonObject
+from flows.evaluation.browsing import TrialTerms
+from flows.steps.browsing.trajectory import Action
+
+
+class BrowsingForms(BaseModel):
+    action: JsonObject = Field(description="The JSON Schema of one action of a trajectory.")
+
+
+class Forms(View):
+    @extend_schema(responses=BrowsingForms)
+    def get(self, request: Request) -> Response:
+        """The form in which a trajectory is edited."""
+        return Response(BrowsingForms(action=Action.model_json_schema()))
+
+
+class TrajectoryList(View):
+    @extend_schema(responses=page_of(TrajectoryInfo))
+    def get(self, request: Request, key: str) -> Response:
+        """What the flow's Browse steps have learnt."""
+        return whole_list(trajectories.list_trajectories(key))
+
+
+class TrajectoryDetail(View):
+    @extend_schema(request=TrajectoryEdit, parameters=[IF_MATCH], responses=TrajectoryInfo)
+    def put(self, request: Request, id: str) -> Response:
+        """Replace a trajectory's actions. It takes effect at once, in every environment."""
+        return Response(trajectories.edit(self.actor, id, self.body(TrajectoryEdit), self.if_match))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, id: str) -> Response:
+        """Forget a trajectory."""
+        trajectories.remove(self.actor, id)
+        return Response(status=204)
+
+
+class TrialList(View):
+    @extend_schema(responses=page_of(TrialInfo))
+    def get(self, request: Request, key: str) -> Response:
+        """The latest explorations and evaluations of the flow's Browse steps."""
+        return whole_list(browse_trials.list_trials(key))
+
+    @extend_schema(request=TrialTerms, responses={202: TrialInfo})
+    def post(self, request: Request, key: str) -> Response:
+        """Explore a site or evaluate a Browse step of the draft, in the background."""
+        return Response(browse_trials.start(self.actor, key, self.body(TrialTerms)), status=202)
+
+
+class TrialDetail(View):
+    @extend_schema(responses=TrialInfo)
+    def get(self, request: Request, id: str) -> Response:
+        """Its progress, and the success rate, time and tokens of each speed."""
+        return Response(browse_trials.get_trial(id))
+
+
+class TrialStopping(View):
+    @extend_schema(request=None, responses=TrialInfo)
+    def post(self, request: Request, id: str) -> Response:
+        """Stop an exploration or evaluation."""
+        return Response(browse_trials.stop(id))
+
+
+ROUTES = {
+    "browsing-forms": Forms,
+    f"flows/{KEY}/trajectories": TrajectoryList,
+    f"trajectories/{ID}": TrajectoryDetail,
+    f"flows/{KEY}/browse-trials": TrialList,
+    f"browse-trials/{ID}": TrialDetail,
+    f"browse-trials/{ID}/stop": TrialStopping,
+}

@@ -1,0 +1,58 @@
+"""Performs the Browse step's actions."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from flows.definition.values import Json
+from flows.engine.step import UNKNOWN_OUTCOME, StepError
+from flows.services.browser.errors import session_lost
+from flows.services.browser.sessions import Session, Sessions
+from flows.services.files import store_file
+from flows.services.integrations.login import LoginConfig
+from flows.services.integrations.store import find
+from flows.services.service import Job, Service
+from flows.steps.browsing.effects import UseBrowser
+
+if TYPE_CHECKING:
+    from flows.services.browser.moves import Sight
+
+
+class BrowserService(Service[UseBrowser]):
+    effect = UseBrowser
+
+    def open(self) -> None:
+        self._sessions = Sessions(self.services)
+
+    async def perform(self, effect: UseBrowser, job: Job) -> Json:
+        session = self._sessions.find(effect.session, job.conversation or "")
+        if effect.do == "close":
+            return session and self._sessions.put_down(session, keep=effect.shared)
+        login = await find(effect.integration, LoginConfig, job) if effect.integration else None
+        if effect.do == "open":
+            session = await self._sessions.take(job.conversation or "", effect.domains, effect.shared)
+        if not session:
+            raise session_lost("it was idle for too long, or its server stopped")
+        sight = await self._move(session, effect, login, job.key)
+        if sight.picture:
+            file = await store_file(job, "screenshot.jpg", "image/jpeg", sight.picture)
+            sight.seen.screenshot = file if file["id"] else None
+        return sight.seen.model_dump(exclude_defaults=True)
+
+    async def _move(self, session: Session, effect: UseBrowser, login: LoginConfig | None, key: str) -> "Sight":
+        from flows.services.browser.moves import Move  # noqa: PLC0415 (it needs Playwright, which is optional)
+
+        if key and session.last and session.last[0] == key:  # asked again, since the database was away
+            return session.last[1]
+        move = Move(session, effect, login)
+        try:
+            with self._sessions.using(session):
+                session.last = key, await move.make()
+        except (StepError, asyncio.CancelledError) as error:
+            self._sessions.put_down(session)
+            if isinstance(error, StepError) and effect.approved and move.has_begun:
+                raise StepError(UNKNOWN_OUTCOME, f"{error.message} The action may have taken effect.") from None
+            raise
+        return session.last[1]
+
+    async def close(self) -> None:
+        await self._sessions.close()
