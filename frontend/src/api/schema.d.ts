@@ -38,6 +38,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/browse-trials/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Its progress, and the success rate, time and tokens of each speed. */
+        get: operations["api_v1_browse_trials_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/browse-trials/{id}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Stop an exploration or evaluation. */
+        post: operations["api_v1_browse_trials_stop_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/browsing-forms": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The form in which a trajectory is edited. */
+        get: operations["api_v1_browsing_forms_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/conversations": {
         parameters: {
             query?: never;
@@ -495,6 +546,24 @@ export interface paths {
         /** @description Store the draft, unfinished or not. A stale `If-Match` gets 412. */
         put: operations["api_v1_flows_update"];
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/flows/{key}/browse-trials": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The latest explorations and evaluations of the flow's Browse steps. */
+        get: operations["api_v1_flows_browse_trials_retrieve"];
+        put?: never;
+        /** @description Explore a site or evaluate a Browse step of the draft, in the background. */
+        post: operations["api_v1_flows_browse_trials_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1014,6 +1083,23 @@ export interface paths {
         };
         /** @description The flow with its subflows, evaluation sets and documents, as an archive with no secrets. */
         get: operations["api_v1_flows_solution_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/flows/{key}/trajectories": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What the flow's Browse steps have learnt. */
+        get: operations["api_v1_flows_trajectories_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1923,6 +2009,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/trajectories/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** @description Replace a trajectory's actions. It takes effect at once, in every environment. */
+        put: operations["api_v1_trajectories_update"];
+        post?: never;
+        /** @description Forget a trajectory. */
+        delete: operations["api_v1_trajectories_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/user-data": {
         parameters: {
             query?: never;
@@ -2248,6 +2352,39 @@ export interface components {
             username: string;
             role: components["schemas"]["Role"];
         };
+        /** Action */
+        Action: {
+            /**
+             * Action
+             * @default click
+             * @enum {string}
+             */
+            do: "click" | "type" | "choose" | "login" | "press" | "scroll" | "back" | "wait" | "extract" | "finish";
+            /** @default null */
+            control: components["schemas"]["Control"] | null;
+            /**
+             * Text
+             * @description `{{ name }}` stands for a parameter, here and in the control's words.
+             * @default
+             */
+            text: string;
+            /**
+             * Press Enter afterwards
+             * @default false
+             */
+            submit: boolean;
+            /**
+             * Skip it when it is not there
+             * @description For a banner or a pop-up.
+             * @default false
+             */
+            optional: boolean;
+            /**
+             * Fields
+             * @default []
+             */
+            readers: components["schemas"]["Reader"][];
+        };
         /** AddedCases */
         AddedCases: {
             /** Names */
@@ -2444,6 +2581,52 @@ export interface components {
              * @default
              */
             when: string;
+        };
+        /** BrowseAttempt */
+        BrowseAttempt: {
+            /**
+             * Speed
+             * @enum {string}
+             */
+            speed: "reflex" | "fast" | "vision";
+            /** Sample */
+            sample: number;
+            /**
+             * Outcome
+             * @description `held`: it came as far as an action that needs approval, and did not do it.
+             * @enum {string}
+             */
+            outcome: "done" | "held" | "failed";
+            /**
+             * Error
+             * @default
+             */
+            error: string;
+            /**
+             * Fields
+             * @default {}
+             */
+            fields: {
+                [key: string]: unknown;
+            };
+            /** Seconds */
+            seconds: number;
+            /** Tokens */
+            tokens: number;
+            /** Model Calls */
+            model_calls: number;
+            /** Conversation */
+            conversation: string;
+        };
+        /** BrowsingForms */
+        BrowsingForms: {
+            /**
+             * Action
+             * @description The JSON Schema of one action of a trajectory.
+             */
+            action: {
+                [key: string]: unknown;
+            };
         };
         /** CallingFlow */
         CallingFlow: {
@@ -2976,6 +3159,34 @@ export interface components {
             results: components["schemas"]["Compared"][];
             /** Next */
             next: string | null;
+        };
+        /**
+         * Control
+         * @description What a person would call it, which outlasts a change of markup.
+         */
+        Control: {
+            /**
+             * Kind
+             * @default button
+             * @example button
+             */
+            role: string;
+            /**
+             * Its words
+             * @default
+             */
+            name: string;
+            /**
+             * Inside
+             * @description The title of its card, row, form or dialog.
+             * @default
+             */
+            within: string;
+            /**
+             * In the frame
+             * @default
+             */
+            frame: string;
         };
         /** ConversationFilter */
         ConversationFilter: {
@@ -3730,6 +3941,39 @@ export interface components {
             steps: components["schemas"]["StepChange"][];
             /** Subflows */
             subflows: components["schemas"]["SubflowChange"][];
+        };
+        /** FlowDetails */
+        FlowDetails: {
+            /** Key */
+            key: string;
+            /** Name */
+            name: string;
+            /** Description */
+            description: string;
+            /** Archived */
+            archived: boolean;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Step Count */
+            step_count: number;
+            /**
+             * Version
+             * @description The number of the published version.
+             */
+            version: number | null;
+            /**
+             * Changed
+             * @description Whether the draft differs from the published version.
+             */
+            changed: boolean;
+            /**
+             * Browses
+             * @description Whether the draft has a Browse step.
+             */
+            browses: boolean;
         };
         /** FlowEnvironment */
         FlowEnvironment: {
@@ -5234,6 +5478,23 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Reader */
+        Reader: {
+            /** Field */
+            field: string;
+            /**
+             * Words before it
+             * @description When empty, a model reads this field.
+             * @default
+             */
+            before: string;
+            /**
+             * Words after it
+             * @description When empty, the end of the line.
+             * @default
+             */
+            after: string;
+        };
         /** ReadyFunction */
         ReadyFunction: {
             /**
@@ -5514,6 +5775,24 @@ export interface components {
              */
             repeats: number | null;
         };
+        /** Sample */
+        Sample: {
+            /**
+             * Parameters
+             * @default {}
+             */
+            parameters: {
+                [key: string]: unknown;
+            };
+            /**
+             * Expected
+             * @description Fields that must come out like this.
+             * @default {}
+             */
+            expected: {
+                [key: string]: unknown;
+            };
+        };
         /** SampleFile */
         SampleFile: {
             /** Name */
@@ -5684,6 +5963,37 @@ export interface components {
              * @default
              */
             excerpt: string;
+        };
+        /** SpeedFigures */
+        SpeedFigures: {
+            /**
+             * Speed
+             * @enum {string}
+             */
+            speed: "reflex" | "fast" | "vision";
+            /** Runs */
+            runs: number;
+            /** Done */
+            done: number;
+            /** Held */
+            held: number;
+            /**
+             * Success Rate
+             * @description The share of runs that were done or held.
+             */
+            success_rate: number;
+            /**
+             * Seconds
+             * @description The median of a run.
+             */
+            seconds: number;
+            /**
+             * Tokens
+             * @description The mean of a run.
+             */
+            tokens: number;
+            /** Model Calls */
+            model_calls: number;
         };
         /** StepChange */
         StepChange: {
@@ -5896,6 +6206,11 @@ export interface components {
             /** @default null */
             plan: components["schemas"]["ProposedPlan"] | null;
             /**
+             * @description Of the page on which a Browse step would act.
+             * @default null
+             */
+            screenshot: components["schemas"]["File"] | null;
+            /**
              * Form
              * @description The JSON Schema of what an approver fills in.
              * @default null
@@ -5969,6 +6284,157 @@ export interface components {
              * @default
              */
             comment: string;
+        };
+        /** TrajectoryEdit */
+        TrajectoryEdit: {
+            /** Actions */
+            actions: components["schemas"]["Action"][];
+        };
+        /** TrajectoryInfo */
+        TrajectoryInfo: {
+            /** Id */
+            id: string;
+            /** Step */
+            step: string;
+            /**
+             * Task
+             * @description As the step had it then. Only the same task replays it.
+             */
+            task: string;
+            /**
+             * Parameters
+             * @description Those that were given.
+             */
+            parameters: string[];
+            /**
+             * Fixed
+             * @description Those that no action shows, and that must have the value they had then.
+             */
+            fixed: string[];
+            /** Actions */
+            actions: components["schemas"]["Action"][];
+            /**
+             * Words
+             * @description Each action in words.
+             */
+            words: string[];
+            /**
+             * Finished
+             * @description Otherwise a model does the rest.
+             */
+            finished: boolean;
+            /** Edited */
+            edited: boolean;
+            /**
+             * Replays
+             * @description Runs that it did with no model.
+             */
+            replays: number;
+            /** Repairs */
+            repairs: number;
+            /**
+             * Learnt In
+             * @description A conversation.
+             */
+            learnt_in: string | null;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Digest
+             * @description For `If-Match`.
+             */
+            digest: string;
+        };
+        /** TrajectoryInfoPage */
+        TrajectoryInfoPage: {
+            /** Results */
+            results: components["schemas"]["TrajectoryInfo"][];
+            /** Next */
+            next: string | null;
+        };
+        /** TrialInfo */
+        TrialInfo: {
+            /** Id */
+            id: string;
+            terms: components["schemas"]["TrialTerms"];
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "queued" | "running" | "finished" | "stopped" | "failed";
+            /** Error */
+            error: string;
+            /** Total */
+            total: number;
+            /** Figures */
+            figures: components["schemas"]["SpeedFigures"][];
+            /** Attempts */
+            attempts: components["schemas"]["BrowseAttempt"][];
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** TrialInfoPage */
+        TrialInfoPage: {
+            /** Results */
+            results: components["schemas"]["TrialInfo"][];
+            /** Next */
+            next: string | null;
+        };
+        /** TrialTerms */
+        TrialTerms: {
+            /**
+             * Kind
+             * @description An exploration runs each sample once with a model, and stores what it learns.
+             * @default evaluation
+             * @enum {string}
+             */
+            kind: "exploration" | "evaluation";
+            /**
+             * Step
+             * @description Its id. A flow with one Browse step needs none.
+             * @default
+             */
+            step: string;
+            /**
+             * Samples
+             * @description Taken in turn. By default, those of the step.
+             * @default []
+             */
+            samples: components["schemas"]["Sample"][];
+            /**
+             * Runs
+             * @description Of an evaluation, at each speed.
+             * @default 20
+             */
+            runs: number;
+            /**
+             * Speeds
+             * @description Each is measured with no fallback.
+             * @default [
+             *       "reflex",
+             *       "fast",
+             *       "vision"
+             *     ]
+             */
+            speeds: ("reflex" | "fast" | "vision")[];
+            /**
+             * Approve
+             * @description Really do the actions that need approval, in every run. Otherwise a run ends before them.
+             * @default false
+             */
+            approve: boolean;
+            /**
+             * Model
+             * @description An integration that takes the place of the planner and the executor.
+             * @default
+             */
+            model: string;
         };
         /** Validation */
         Validation: {
@@ -6470,7 +6936,7 @@ export interface operations {
                 /** @description A user's or a key's name. */
                 actor?: string;
                 after?: number;
-                area?: "flow" | "environment" | "channel" | "task" | "plan" | "evaluation" | "knowledge" | "integration" | "notification" | "user" | "key" | "data" | "backup";
+                area?: "flow" | "environment" | "channel" | "task" | "plan" | "evaluation" | "browsing" | "knowledge" | "integration" | "notification" | "user" | "key" | "data" | "backup";
                 /** @description Part of a name, a title or a comment. */
                 search?: string;
                 since?: string;
@@ -6488,6 +6954,94 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AuditEntryPage"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    api_v1_browse_trials_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TrialInfo"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    api_v1_browse_trials_stop_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TrialInfo"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    api_v1_browsing_forms_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BrowsingForms"];
                 };
             };
             /** @description A refusal, which names its cause. */
@@ -7500,6 +8054,70 @@ export interface operations {
             };
         };
     };
+    api_v1_flows_browse_trials_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TrialInfoPage"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    api_v1_flows_browse_trials_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["TrialTerms"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TrialInfo"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
     api_v1_flows_callers_retrieve: {
         parameters: {
             query?: {
@@ -8389,7 +9007,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["FlowInfo"];
+                    "application/json": components["schemas"]["FlowDetails"];
                 };
             };
             /** @description A refusal, which names its cause. */
@@ -8858,6 +9476,36 @@ export interface operations {
                 };
                 content: {
                     "application/zip": string;
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    api_v1_flows_trajectories_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TrajectoryInfoPage"];
                 };
             };
             /** @description A refusal, which names its cause. */
@@ -10923,6 +11571,72 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["ExporterPage"];
                 };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    api_v1_trajectories_update: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Refuses to overwrite a later change. */
+                "If-Match"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TrajectoryEdit"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TrajectoryInfo"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    api_v1_trajectories_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description A refusal, which names its cause. */
             "4XX": {
