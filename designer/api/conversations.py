@@ -47,6 +47,7 @@ class Message(BaseModel):
     role: Literal["user", "assistant", "operator"]
     text: str
     name: str = Field("", description="The operator's.")
+    agent: str = Field("", description="In a team, the agent that speaks.")
     control: JsonObject | None = Field(
         None, description="A form, link, confirmation or plan to show in place of the text."
     )

@@ -43,9 +43,17 @@ class ProposedPlan(BaseModel):
 
 class TaskOutcome(BaseModel):
     by: str = ""
+    by_agent: bool = Field(False, description="Whether `by` names an agent, and no person decided.")
     comment: str = ""
     values: JsonObject | None = None
     edit: JsonObject | None = None
+
+
+class AgentReview(BaseModel):
+    agent: str
+    decision: Literal["approve", "reject", "pass"]
+    reasons: str
+    decided: bool = Field(description="Otherwise its decision is only advice.")
 
 
 class Task(BaseModel):
@@ -62,6 +70,7 @@ class Task(BaseModel):
     function: ProposedCall | None = None
     plan: ProposedPlan | None = None
     screenshot: File | None = Field(None, description="Of the page on which a Browse step would act.")
+    review: AgentReview | None = Field(None, description="By the agent that had the task first.")
     form: JsonObject | None = Field(None, description="The JSON Schema of what an approver fills in.")
     assignee: str
     taken_by: str

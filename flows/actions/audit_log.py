@@ -86,6 +86,7 @@ WORDS = {
     "data.retention_set": "chose to keep conversations for {conversations}, and previews for {previews}",
     "data.exported": "exported a user’s data (conversations: {conversations})",
     "data.erased": "erased a user’s data (conversations: {conversations})",
+    "data.notes_erased": "erased notes of “{subject}” (notes: {notes})",
     "backup.restored": "restored the backup “{subject}”",
 }
 

@@ -31,7 +31,7 @@ from flows.services.versions import flow_of, snapshot
 from flows.steps import step_types
 from flows.steps.agent import Agent
 from flows.steps.effects import CallModel, ModelCall, ModelReply
-from flows.steps.run_agent import NOT_A_PROMPT
+from flows.steps.run_agent import NOT_A_PROMPT, RunAgent
 
 _EVENTS_AT_ONCE = 2000
 
@@ -103,7 +103,10 @@ async def _describe(conversation: str, request: OpenEffect) -> JsonObject:
     prompt = await prompt_of(effect, job)
     tools = [asdict(function) for function in prompt.functions]
     asked = {"system": prompt.system, "messages": prompt.history, "tools": tools}
-    return {"id": request.id, "step": effect.step, "in_chat": not effect.messages} | asked
+    flow = job.flows[effect.version]
+    runner, is_team = flow.steps[effect.step], sum(isinstance(step, Agent) for step in flow.steps.values()) > 1
+    agent = runner.agent_in(flow).name if is_team and isinstance(runner, RunAgent) else None
+    return {"id": request.id, "step": effect.step, "agent": agent, "in_chat": not effect.messages} | asked
 
 
 def trial_visit(document: Json, step: str) -> Visit:

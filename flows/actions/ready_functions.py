@@ -18,6 +18,7 @@ class ReadyFunction(DrawnFunction):
     icon: str
     before: JsonObject | None = Field(None, description="A step that goes before the Agent.")
     instructions: str = Field("", description="Goes at the end of the Agent's own.")
+    settings: JsonObject = Field({}, description="Of the Agent, for those that it has not set.")
 
 
 @cache

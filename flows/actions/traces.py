@@ -112,7 +112,8 @@ async def model_call(conversation: str, effect: str) -> JsonObject:
         raise NotFoundError("This conversation has no such model call.")
     asked, finished = CallModel.model_validate(events["effect_started"]["request"]), events.get("effect_finished", {})
     job = Job(flows={asked.version: await flow_of(asked.version)}, history=History(conversation).window)
-    prompt, reply = await prompt_of(asked, job), finished.get("result", {})
+    reply = finished.get("result", {})
+    prompt = await prompt_of(asked, job, reply.get("transcript_share", 1))
     sent_with = reply.get("sent_with")
     return {
         "integration": asked.integration,

@@ -68,13 +68,15 @@ class Holding(BaseModel):
     conversations: int
     unfinished: int = Field(description="Those that are running or waiting.")
     files: int = Field(validation_alias="file_count")
+    notes: int = Field(validation_alias="note_count")
 
 
 def holdings(whose: Whose) -> list[Holding]:
     found = whose.conversations.values("flow_key").annotate(
         conversations=Count("id", distinct=True),
         unfinished=Count("id", distinct=True, filter=Q(status__in=["running", "waiting"])),
-        file_count=Count("files"),
+        file_count=Count("files", distinct=True),
+        note_count=Count("notes", distinct=True),
     )
     return [Holding.model_validate(row) for row in found.order_by("flow_key")]
 
@@ -109,6 +111,10 @@ def _add_conversation(archive: ZipFile, row: Conversation) -> None:
         "tasks": [
             {"kind": task.kind, "status": task.status, "about": load(task.description), "outcome": load(task.outcome)}
             for task in row.tasks.order_by("created_at")
+        ],
+        "notes": [
+            load(note.body) | {"kept_for": note.kept_for, "updated_at": _moment(note.updated_at)}
+            for note in row.notes.order_by("id")
         ],
         "files": [_add_file(archive, file) for file in row.files.order_by("id")],
     }

@@ -4,14 +4,22 @@ from typing import Annotated, Literal
 
 from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
-from flows.definition.fields import ADVANCED, Expression, Hint, Item, SecondsTemplate, Template, Text
+from flows.definition.fields import ADVANCED, Expression, Hint, Item, SecondsTemplate, SharedHistory, Template, Text
 from flows.definition.values import Json
 
 # As expressions, these would read a variable that a caller could pass.
 _RULE_WORDS = dict.fromkeys(["true", "yes", "on", "always"], True) | dict.fromkeys(
     ["false", "no", "off", "never"], False
 )
-_FOR_OPERATORS = Hint(shown_when={"by": ["operator"]})
+FOR_OPERATORS = Hint(shown_when={"by": ["operator", "agent"]})
+_FOR_AGENTS = Hint(shown_when={"by": ["agent"]})
+_DECIDERS = {"operator": "An operator", "user": "The user", "agent": "An agent first"}
+_POWERS = {
+    "advise": "Only advise the operator",
+    "reject": "Reject, or pass it on",
+    "approve": "Approve, or pass it on",
+    "decide": "Approve, reject, or pass it on",
+}
 Assignee = Annotated[
     Template,
     Hint(widget="assignee"),
@@ -31,14 +39,26 @@ ApprovalRule = Annotated[bool | Expression, WrapValidator(_read_rule), Hint(widg
 
 
 class Terms(Item):
-    by: Literal["operator", "user"] = Field(
-        "operator", title="Who decides", description="An operator in the inbox, or the user in the chat."
+    by: Annotated[Literal["operator", "user", "agent"], Hint(labels=_DECIDERS)] = Field(
+        "operator",
+        title="Who decides",
+        description="An operator in the inbox, the user in the chat, or an agent that may pass it to an operator.",
     )
-    assignee: Annotated[Assignee, _FOR_OPERATORS] = ""
+    agent: Annotated[str | None, Hint(widget="step", kind="agent"), _FOR_AGENTS] = Field(
+        None, title="Reviewing agent", description="It works with its own instructions, model and functions."
+    )
+    agent_may: Annotated[Literal["advise", "reject", "approve", "decide"], Hint(labels=_POWERS), _FOR_AGENTS] = Field(
+        "advise", title="It may"
+    )
+    agent_when: Annotated[Expression | None, _FOR_AGENTS] = Field(
+        None, title="Only when", description="While this is false, it only advises.", examples=["args.amount <= 500"]
+    )
+    agent_sees: Annotated[SharedHistory, ADVANCED, _FOR_AGENTS] = Field("messages", title="History that it sees")
+    assignee: Annotated[Assignee, FOR_OPERATORS] = ""
     expires_in: Annotated[SecondsTemplate | None, Hint(widget="seconds", unit=3600)] = Field(
         None, title="Expires after", description="When empty, it waits for as long as it takes."
     )
-    notice: Annotated[Text, ADVANCED, _FOR_OPERATORS] = Field(
+    notice: Annotated[Text, ADVANCED, FOR_OPERATORS] = Field(
         "This needs a colleague's approval. I will write here as soon as they have decided.",
         title="Tell the user",
         description="Said when the wait begins.",

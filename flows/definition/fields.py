@@ -5,7 +5,7 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Sequence
-from typing import Annotated, Any, Protocol, TypeVar
+from typing import Annotated, Any, Literal, Protocol, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, model_validator
 from pydantic.json_schema import WithJsonSchema
@@ -120,6 +120,10 @@ Assignments = Annotated[dict[Variable, Json], TEMPLATES, Hint(widget="key-value"
 Seconds = Annotated[float, Field(gt=0, le=10**9), Hint(widget="seconds")]
 SecondsTemplate = Annotated[
     Json, AfterValidator(_check_seconds), WithJsonSchema({"type": ["number", "string"]}), Hint(widget="seconds")
+]
+Sees = Literal["nothing", "messages", "everything"]
+SharedHistory = Annotated[
+    Sees, Hint(labels={"nothing": "None", "messages": "The messages", "everything": "Messages, calls and results"})
 ]
 SaveAs = Annotated[
     Variable | None,

@@ -95,6 +95,10 @@ class Flow(Generic[S]):
                 sources[target].append(step)
         return dict(sources)
 
+    @cached_property
+    def types(self) -> set[str]:
+        return {step.type for step in self.steps.values()}
+
 
 def check_outline(document: Json) -> JsonObject:
     """What even an unfinished draft must be. Raises InvalidError."""

@@ -11,7 +11,7 @@ from jsonschema import Draft202012Validator, SchemaError
 from pydantic import AfterValidator, Field, field_validator, model_validator
 from referencing.jsonschema import DRAFT202012
 
-from flows.definition.approvals import ApprovalRule, Terms
+from flows.definition.approvals import FOR_OPERATORS, ApprovalRule, Terms
 from flows.definition.arguments import Signature, coerce, resolve
 from flows.definition.fields import ADVANCED, UNIQUE_NAMES, Expression, Hint, Item, SaveAs, Template
 from flows.definition.values import Json, JsonObject, as_text, plain
@@ -130,7 +130,7 @@ def _complete(schema: JsonObject) -> JsonObject:
 
 TaskForm = Annotated[
     Parameters,
-    Hint(shown_when={"by": ["operator"]}),
+    FOR_OPERATORS,
     Field(title="Form", description="What the operator fills in when approving."),
 ]
 

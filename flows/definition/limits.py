@@ -29,6 +29,8 @@ class Limits(BaseModel):
     result_characters: int = Field(20_000, description="A result sent to the model; the rest is cut, with a note.")
     browsers: int = Field(8, description="Browser contexts in one process. Further Browse steps wait in line.")
     browser_idle_seconds: float = Field(900, description="A browser that waits this long for an answer is closed.")
+    notes: int = Field(50, description="Notes that agents keep of one conversation, and of one user.")
+    note_characters: int = Field(1_000, description="One note.")
     evaluation_cases: int = Field(1_000, description="Cases in an evaluation set.")
     evaluation_seconds: float = Field(600, description="One conversation of an evaluation.")
     visitor_messages: int = Field(30, description="Messages a minute from one visitor of a flow's public chat.")

@@ -4,7 +4,7 @@ from copy import deepcopy
 from dataclasses import asdict
 
 from flows.definition.limits import LIMITS
-from flows.engine import debugger, inputs, questions
+from flows.engine import debugger, inputs, questions, team
 from flows.engine.journal import Flows, Journal, Progress
 from flows.engine.state import Heard, State, Strand
 from flows.engine.step import UNKNOWN_OUTCOME, Failed, Performed, StepError, Stopped, TimeUp
@@ -112,8 +112,15 @@ def _deliver(walk: Walk, result: inputs.EffectResult) -> None:
     walk.wake(strand, failure or Performed(effect.id, effect.kind, result.value))
 
 
+def _stoppable(state: State) -> Strand:
+    """Stop leaves the user with the agent that they were transferred to, unless work goes on outside it."""
+    busy = [strand for strand in state.strands.values() if strand.wait and strand.wait.effect]
+    holders = (s for s in reversed(team.transfers(state)) if all(s in team.upwards(state, other) for other in busy))
+    return next(holders, state.strands[ROOT])
+
+
 def _stop(walk: Walk) -> None:
-    root = walk.state.strands[ROOT]
+    root = _stoppable(walk.state)
     survivors = [index for index, frame in enumerate(root.frames) if walk.journal.step_of(frame).survives_stop]
     if root.wait and (root.wait.on == "user" or (root.wait.on == "task" and not survivors)):
         walk.journal.emit("ignored", reason="There was nothing to stop.")

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from flows.definition.flow import Flow
 from flows.definition.limits import LIMITS
 from flows.definition.values import Json, JsonObject
+from flows.engine import history
 from flows.engine.state import Frame, OpenEffect, State, Strand
 from flows.engine.step import Step
 
@@ -53,7 +54,15 @@ class Journal:
         self.state.seq += 1
         step, flow = (frame.step, self.flow_of(frame).header.key) if frame else (None, None)
         event = {"seq": self.state.seq, "at": self._stamp, "type": type, "step": step, "flow": flow}
+        if frame and len(self.state.strands) > 1 and (strand := self._call_at(frame)):
+            event["within"] = strand.id
+            if strand.assignment and not strand.assignment.talks:
+                event["for_agent"] = True  # and so its goal is not the conversation's
         self.progress.events.append(event | details)
+
+    def _call_at(self, frame: Frame) -> Strand | None:
+        strands = (strand for strand in self.state.strands.values() if strand.call)
+        return next((strand for strand in strands if any(frame is other for other in strand.frames)), None)
 
     def show(self, frame: Frame | None, role: str, text: str, id: str | None = None, **extras: Json) -> None:
         """Add a message to the chat."""
@@ -67,3 +76,9 @@ class Journal:
             strand.since_user = {}
         self.progress.history.append(HistoryItem(strand.id, strand.history_size, body))
         strand.history_size += 1
+
+    def summarise(self, strand: Strand, up_to: int, text: str) -> None:
+        strand.summarised, strand.summaries = up_to, strand.summaries + 1
+        place = history.summary(strand)
+        assert place
+        self.progress.history.append(HistoryItem(*place[:2], history.note(text)))

@@ -48,6 +48,26 @@ class OpenTask:
 
 
 @dataclass(slots=True)
+class Assignment:
+    """What an agent does for another: a task, the conversation itself, or the review of a request for approval."""
+
+    kind: Literal["task", "transfer", "review"]
+    agent: str
+    task: str = ""
+    goal: JsonObject | None = None
+    """The function by which it hands in its answer, in place of its own `goal_achieved`."""
+    answer: JsonObject | None = None
+    briefed: int = 0
+    """The rows at the start of its history that it was given."""
+    chat: list[JsonObject] = field(default_factory=list)
+    """Once it is over, the rows that stand for what it and the user said."""
+
+    @property
+    def talks(self) -> bool:
+        return self.kind == "transfer"
+
+
+@dataclass(slots=True)
 class Call:
     """A function call, and in time its result."""
 
@@ -64,6 +84,10 @@ class Call:
     heard_user: bool = False
     note: JsonObject | None = None
     """What the model must be told beside the result."""
+    overheard: list[JsonObject] = field(default_factory=list)
+    """Rows for the caller's history, after the results."""
+    assignment: Assignment | None = None
+    """With one, it is another agent's part in the call whose name and arguments it has."""
 
 
 @dataclass(slots=True)
@@ -145,6 +169,22 @@ class Strand:
     turn_starts: list[int] = field(default_factory=lambda: [0])
     since_user: JsonObject = field(default_factory=dict)
     """Steps' notes, which are dropped when the user next speaks to this strand."""
+    summarised: int = 0
+    """The rows for which the latest summary stands."""
+    summaries: int = 0
+
+    @property
+    def assignment(self) -> Assignment | None:
+        return self.call.assignment if self.call else None
+
+    def take_returned(self) -> list[Call]:
+        """The function calls that have returned."""
+        returned, self.returned = self.returned, []
+        if any(call.heard_user for call in returned):  # an answer to a handler is a word from the user too
+            self.since_user.update(rounds=0, in_doubt=[])
+        for call in returned:
+            self.since_user.setdefault("in_doubt", []).extend(call.uncertain)
+        return [call for call in returned if not call.assignment]
 
     @property
     def is_supervising(self) -> bool:

@@ -100,6 +100,14 @@ class Return:
 
 
 @dataclass(slots=True)
+class HandBack:
+    """End the transfer on that strand with this result, and with it the calls that led here."""
+
+    strand: str
+    value: Json
+
+
+@dataclass(slots=True)
 class RunFlow:
     """Run a flow and resume with `RanOut`, or leave this flow for it."""
 
@@ -116,7 +124,7 @@ class EndFlow:
     outputs: JsonObject
 
 
-Outcome = Exit | Branch | Effect | Listen | Await | Sleep | Join | Return | RunFlow | EndFlow
+Outcome = Exit | Branch | Effect | Listen | Await | Sleep | Join | Return | HandBack | RunFlow | EndFlow
 
 
 @dataclass(slots=True)

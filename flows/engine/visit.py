@@ -8,9 +8,11 @@ from zoneinfo import ZoneInfo
 
 from flows.definition import templates
 from flows.definition.values import Json, JsonObject
-from flows.engine import scope, tasks
+from flows.engine import history, scope, tasks
+from flows.engine.history import Range
 from flows.engine.state import Call, Error, Frame, Heard, Mock, Strand
 from flows.engine.step import StepError
+from flows.engine.team import Team
 
 if TYPE_CHECKING:
     from flows.engine.walk import Walk
@@ -25,6 +27,10 @@ class Visit:
         self.version, self.step = self._scope.version, frame.step
         self.memory = frame.memory
         """JSON that the step keeps until it is left."""
+
+    @property
+    def team(self) -> Team:
+        return Team(self._walk, self._strand, self._frame)
 
     @property
     def since_user(self) -> JsonObject:
@@ -146,8 +152,10 @@ class Visit:
 
     def show(self, text: str, id: str | None = None, **extras: Json) -> None:
         """Say something without adding it to the history."""
-        if text and not self._strand.call:
+        if text and (not self._strand.call or self._strand.assignment):
             extras["sources"], self._state.sources = self._state.sources, []
+        if self._strand.call:
+            extras["agent"] = extras.get("agent") or self.team.speaker
         self._journal.show(self._frame, "assistant", text, id, **extras)
 
     def relay(self, text: str, name: str) -> None:
@@ -165,9 +173,23 @@ class Visit:
         self._journal.remember(self._strand, item)
 
     @property
-    def history(self) -> tuple[str, int, int]:
+    def history(self) -> Range:
         """This strand, and the range of its history that holds the latest whole turns."""
-        return self._strand.id, self._strand.turn_starts[0], self._strand.history_size
+        return history.latest(self._strand)
+
+    @property
+    def summary(self) -> Range | None:
+        """Of what came before `history`."""
+        return history.summary(self._strand)
+
+    @property
+    def turn_starts(self) -> list[int]:
+        """Of the turns in `history`."""
+        return sorted({start for start in self._strand.turn_starts if start >= self._strand.summarised})
+
+    def summarise(self, up_to: int, text: str) -> None:
+        """From now on the text stands for the history before that row."""
+        self._journal.summarise(self._strand, up_to, text)
 
     def read_unread(self) -> list[Heard]:
         """Take every message that waits."""
@@ -208,12 +230,7 @@ class Visit:
         self._walk.fork(self._strand, call, supervisor, notes)
 
     def take_returned(self) -> list[Call]:
-        returned, self._strand.returned = self._strand.returned, []
-        if any(call.heard_user for call in returned):  # an answer to a handler is a word from the user too
-            self.since_user.update(rounds=0, in_doubt=[])
-        for call in returned:
-            self.since_user.setdefault("in_doubt", []).extend(call.uncertain)
-        return returned
+        return self._strand.take_returned()
 
     def is_in_doubt(self, function: str) -> bool:
         """Whether a call of it has had an unknown outcome since the user spoke, here or further out."""

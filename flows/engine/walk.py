@@ -1,16 +1,18 @@
 """Moves strands from step to step until each one waits."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import replace
 
 from flows.definition.limits import LIMITS
 from flows.definition.templates import TemplateError
 from flows.definition.values import Json, JsonObject, plain
+from flows.engine import history, tasks
 from flows.engine import step as steps
-from flows.engine import tasks
 from flows.engine.journal import Journal
 from flows.engine.state import Call, Error, Frame, Heard, OpenEffect, Scope, Strand, Wait
 from flows.engine.step import Outcome, Signal, StepError
+from flows.engine.team import upwards
 from flows.engine.visit import Visit
 
 ROOT = "main"
@@ -90,6 +92,9 @@ class Walk:
                     raise StepError("no_call", "Return result only works on the path of a function's handler.")
                 self.unwind(strand, keep=1)
                 self.wake(strand, outcome)
+            case steps.HandBack(transfer, value):
+                self.unwind(holder := self._climb(strand, lambda inner: inner.id != transfer), keep=1)
+                self.wake(holder, steps.Return(value))
             case steps.RunFlow(version, inputs, for_good=True):
                 depth = self.state.scopes[frame.scope].depth
                 self.enter_flow(self._leave_flow(strand), version, inputs, depth)
@@ -132,8 +137,8 @@ class Walk:
             self.wake(strand, None)
 
     def _run_out(self, strand: Strand) -> None:
+        tasks.close(self.journal, strand.frames[-1], "cancelled")
         frame = strand.frames.pop()
-        tasks.close(self.journal, frame, "cancelled")
         if strand.frames and strand.frames[-1].scope == frame.scope:
             self.wake(strand, steps.RanOut(frame.output))
         else:
@@ -150,10 +155,14 @@ class Walk:
     def _leave_flow(self, strand: Strand) -> Strand:
         """Drop all that runs in the strand's current flow, and return the strand that entered it."""
         scope = strand.frames[-1].scope
-        while strand.parent and strand.frames[0].scope == scope:
+        strand = self._climb(strand, lambda inner: inner.frames[0].scope == scope)
+        self.unwind(strand, keep=len(_before(strand.frames, scope)))
+        return strand
+
+    def _climb(self, strand: Strand, is_left: Callable[[Strand], bool]) -> Strand:
+        while strand.parent and is_left(strand):
             handler, strand = strand, self.state.strands[strand.parent]
             self._close(handler, NOTHING_TO_REPORT, failed=False)  # leaving is what this call was for
-        self.unwind(strand, keep=len(_before(strand.frames, scope)))
         return strand
 
     def _fail(self, strand: Strand, failure: StepError) -> None:
@@ -177,7 +186,7 @@ class Walk:
 
     def _calls_around(self, strand: Strand) -> list[Call]:
         """The strand's call, and those that wait for it."""
-        return [strand.call, *self._calls_around(self.state.strands[str(strand.parent)])] if strand.call else []
+        return [around.call for around in upwards(self.state, strand) if around.call]
 
     def doubt(self, strand: Strand, effect: OpenEffect, cause: str) -> None:
         """The effect may or may not have happened, so its functions are held back and someone is asked to check."""
@@ -191,7 +200,8 @@ class Walk:
         if len(self._calls_around(parent)) >= LIMITS.subflow_depth:
             raise StepError("limit", f"Agents call each other more than {LIMITS.subflow_depth} deep.")
         self.state.strands[call.id] = Strand(call.id, [Frame(scope, supervisor, notes)], parent.id, call)
-        self.state.scopes[scope].calls[call.name] = call
+        if not call.assignment:
+            self.state.scopes[scope].calls[call.name] = call
         self.wake(self.state.strands[call.id], None)
 
     def _return(self, strand: Strand, result: Json, failed: bool = False) -> None:
@@ -205,11 +215,15 @@ class Walk:
         call, parent = strand.call, self.state.strands[strand.parent]
         self.unwind(strand, keep=0)
         call.result, call.failed = result, failed
-        frame = parent.frames[-1]
-        latest = self.state.scopes[frame.scope].calls
-        if latest[call.name].id == call.id:  # calls that run at once finish in any order
-            latest[call.name] = call
-        self.journal.emit("function_returned", frame, call=call.id, name=call.name, result=result, failed=failed)
+        frame, outcome = parent.frames[-1], {"result": result, "failed": failed}
+        if assignment := call.assignment:
+            assignment.chat = history.shared(strand, "messages", since=assignment.briefed)
+            self.journal.emit("agent_returned", frame, call=call.id, agent=assignment.agent, **outcome)
+        else:
+            latest = self.state.scopes[frame.scope].calls
+            if latest[call.name].id == call.id:  # calls that run at once finish in any order
+                latest[call.name] = call
+            self.journal.emit("function_returned", frame, call=call.id, name=call.name, **outcome)
         parent.returned.append(call)
         del self.state.strands[strand.id]
 

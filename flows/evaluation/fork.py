@@ -13,6 +13,7 @@ from flows.runtime.lease import Origin
 from flows.runtime.origins import draft_origin
 from flows.runtime.process import Runtime
 from flows.runtime.reading import get_conversation
+from flows.services import notes
 from flows.services.versions import snapshot
 from flows.steps.effects import CallModel, FindFlow
 from flows.steps.run_agent import RunAgent
@@ -106,7 +107,9 @@ async def fork(runtime: Runtime, conversation: str, before: int, play_model: boo
         input = replace(input, env=origin.bound.env) if isinstance(input, inputs.Start) else input
         rehearsal.feed(replace(input, at=rehearsal.now))
     _settle_earlier_effects(rehearsal, takes, forked_at, before)
-    runtime.adopt(await rehearsal.save(runtime.owner))
+    lease = await rehearsal.save(runtime.owner)
+    await database.write(notes.inherit, rehearsal.id, rehearsal.events)
+    runtime.adopt(lease)
     return rehearsal.id
 
 

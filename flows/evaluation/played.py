@@ -63,7 +63,8 @@ class Played:
 
     @property
     def has_reached_goal(self) -> bool:
-        return any(call["name"] == "goal_achieved" and call.get("failed") is False for call in self.calls)
+        claims = (event for event in self.of_type("function_returned") if event["name"] == "goal_achieved")
+        return any(not claim["failed"] and "for_agent" not in claim for claim in claims)
 
     @property
     def passages(self) -> list[str]:

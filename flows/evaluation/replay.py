@@ -7,6 +7,7 @@ when its step and its rendered request are the same.
 from dataclasses import dataclass, field, replace
 from typing import Literal, cast
 
+from flows.definition.arguments import Signature
 from flows.definition.flow import Flow
 from flows.definition.values import Json, JsonObject, dump, load
 from flows.engine import inputs
@@ -31,6 +32,7 @@ _COMPARED = {
     "variable_set": ("name", "value"),
     "task_opened": ("kind", "title", "details", "assignee"),
     "step_failed": ("kind",),
+    "agent_started": ("kind", "task", "sees", "turns"),
     "time_up": (),
     "ended": ("outputs",),
 }
@@ -188,6 +190,7 @@ class _Replay:
         if kind != CallModel.kind:
             return request | {"version": step.model_dump(exclude={"next", "label"})}
         signatures = cast(OffersFunctions, step).signatures(flow)
+        signatures |= {own["name"]: Signature(**own) for own in request.get("own_functions", [])}
         functions = [signatures[name] for name in request["functions"]]
         return {name: request[name] for name in ("integration", "system", "messages")} | {"functions": functions}
 

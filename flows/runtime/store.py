@@ -15,7 +15,7 @@ from flows.runtime import tally, tasks
 from flows.runtime.errors import LeaseLostError
 from flows.runtime.lease import Entry, Lease, expiry, inbox_of
 
-_NOT_OF_THE_MESSAGE = ("seq", "type", "step", "flow")
+_NOT_OF_THE_MESSAGE = ("seq", "type", "step", "flow", "within", "for_agent")
 _ROWS_A_STATEMENT = 200
 
 

@@ -26,7 +26,7 @@ def tally(flow: str, events: list[JsonObject], state: State) -> tuple[object, ..
                 turns, title = turns + 1, title or event["text"][:200]
             case {"type": "effect_finished", "kind": "model", "result": {"cost": price}}:
                 cost += price
-            case {"type": "function_returned", "name": "goal_achieved", "failed": False}:
+            case {"type": "function_returned", "name": "goal_achieved", "failed": False} if "for_agent" not in event:
                 goals += 1
             case {"type": "task_opened", "kind": "handoff"}:
                 handoffs += 1

@@ -2,10 +2,17 @@
 
 from flows.definition.values import JsonObject, dump
 from flows.models import Task
+from flows.models.audit import Actor, audit
 from flows.models.job import enqueue
 from flows.models.task import assignee_key
 
 _IN_COLUMNS = ("seq", "at", "type", "task", "kind", "status", "assignee", "expires_in", "token")
+
+
+def _audit_review(task: str, conversation: str, title: str, review: JsonObject) -> None:
+    actor = Actor(f"{review['agent'][:140]} (an agent)".replace("\0", ""))
+    action = "task.approved" if review["decision"] == "approve" else "task.rejected"
+    audit(actor, action, task, title=title, conversation=conversation, comment=review["reasons"])
 
 
 def follow(conversation: str, events: list[JsonObject], at: float, notify: bool) -> None:
@@ -25,7 +32,9 @@ def follow(conversation: str, events: list[JsonObject], at: float, notify: bool)
                 created_at=at,
                 expires_at=expires_at,
             )
-            if notify and event["kind"] != "event":
+            if notify and event.get("review", {}).get("decided"):
+                _audit_review(id, conversation, event["title"], event["review"])
+            elif notify and event["kind"] != "event":
                 enqueue("notify", id)
         elif event["type"] == "task_changed":
             Task.objects.filter(id=id).update(expires_at=expires_at)

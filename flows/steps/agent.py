@@ -1,17 +1,24 @@
-from typing import Annotated
+from collections.abc import Iterator
+from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
 from flows.definition.fields import ADVANCED, UNIQUE_NAMES, Code, Hint, Text
+from flows.definition.flow import Flow
 from flows.definition.functions import Function
 from flows.definition.limits import LIMITS
+from flows.definition.problems import Problem
 from flows.definition.values import JsonObject
-from flows.engine.step import Step
+from flows.engine.step import Outcome, Signal, Step
 from flows.engine.visit import Visit
 from flows.steps.code import run_code
 from flows.steps.effects import RunCode
+from flows.steps.triage import Triage, reviewer_problems
 
 RESERVED_NAMES = ("goal_achieved", "switch_intent")
+_DONE, _MEMORY = Hint(tab="Done"), Hint(tab="Memory")
+_NOTES = {"none": "None", "conversation": "The conversation's", "user": "The conversation's and the user's"}
+_UNMET = {"fail": "Take the Error exit", "accept": "Accept it, with the reasons as `unmet`"}
 
 
 class Agent(Step):
@@ -23,6 +30,7 @@ class Agent(Step):
     rank = 0
     icon = "robot"
     summary = "{instructions}"
+    reads_other_steps = True
 
     instructions: Text = Field(
         "",
@@ -47,6 +55,34 @@ class Agent(Step):
     )
     parallel_calls: Annotated[bool, ADVANCED] = Field(
         False, title="Run calls at once", description="Several calls in one reply otherwise run in order."
+    )
+    notes: Annotated[Literal["none", "conversation", "user"], Hint(labels=_NOTES), _MEMORY] = Field(
+        "none",
+        title="Notes that it is shown",
+        description="Read before each model call, so it sees what others have just written. Write note keeps one.",
+    )
+    summarise_after: Annotated[int | None, _MEMORY] = Field(
+        None,
+        ge=2,
+        lt=LIMITS.history_turns,
+        title="Summarise after this many turns",
+        description="When empty, older turns are summarised only once they outgrow the model's window.",
+    )
+    summary_keeps: Annotated[Text, _MEMORY] = Field(
+        "", title="What a summary must keep", examples=["Order numbers, and every promise made to the customer."]
+    )
+    done_when: Annotated[Text, _DONE] = Field(
+        "",
+        title="Definition of done",
+        description="When the agent claims its goal, a reviewer checks this and may send it back with reasons.",
+        examples=["Every figure names its source, and the answer ends with a recommendation."],
+    )
+    reviewer: Annotated[str | None, Hint(widget="integration", kind="model"), _DONE] = Field(
+        None, title="Reviewer's model", description="By default, the agent's own."
+    )
+    max_send_backs: Annotated[int, _DONE] = Field(2, ge=0, le=10, title="Most times sent back")
+    if_not_done: Annotated[Literal["fail", "accept"], Hint(labels=_UNMET), _DONE] = Field(
+        "fail", title="If it is still not done"
     )
 
     @field_validator("functions")
@@ -80,6 +116,18 @@ class Agent(Step):
                 "switch": [640, 330],
             },
         }
+
+    @property
+    def name(self) -> str:
+        return self.label or self.title
+
+    def check(self, flow: Flow[Step]) -> Iterator[Problem]:
+        for index, function in enumerate(self.functions):
+            if function.requires_approval:
+                yield from reviewer_problems(self, function.approval, flow, f"functions.{index}.approval.")
+
+    def supervise(self, visit: Visit, signal: Signal | None) -> Outcome:
+        return Triage(visit).go_on(signal)
 
     def names_set(self) -> list[str]:
         names = []

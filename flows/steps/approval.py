@@ -12,6 +12,7 @@ from flows.engine.step import Exit, Outcome, Signal, Step
 from flows.engine.visit import Visit
 from flows.steps import guards
 from flows.steps.deciding import form_of, propose, verdict_of
+from flows.steps.triage import reviewer_problems
 
 
 class _Proposal(Step):
@@ -30,11 +31,13 @@ class Approval(Terms, _Proposal):
     summary = "{title}"
     exits = {"approved": "Approved", "rejected": "Rejected", "expired": "Expired"}
     output_fields = ("approved", "comment", "values")
+    reads_other_steps = True
 
     fields: TaskForm = []
     save_as: SaveAs = None
 
     def check(self, flow: Flow[Step]) -> Iterator[Problem]:
+        yield from reviewer_problems(self, self, flow)
         if self.target("expired", flow) and self.expires_in is None:
             yield self.warning("expires_in", "say when it expires, or the Expired exit is never taken")
 

@@ -7,9 +7,10 @@ from typing import Literal
 from flows.definition.approvals import Terms
 from flows.definition.fields import seconds
 from flows.definition.functions import Parameter, object_schema
+from flows.definition.templates import TemplateError
 from flows.definition.values import Json, JsonObject, as_text
-from flows.engine.state import Act, Heard, Question
-from flows.engine.step import Await, Listen, Signal, StepError
+from flows.engine.state import Act, Assignment, Heard, Question
+from flows.engine.step import Await, Failed, Join, Joined, Listen, Signal, StepError
 from flows.engine.visit import Visit
 from flows.steps import answers
 
@@ -20,11 +21,14 @@ class Verdict:
     comment: str = ""
     values: JsonObject | None = None
     edit: Json = None
+    agent: str = ""
+    """The one that decided, unless a person did."""
 
     @property
     def output(self) -> JsonObject:
         filled = {} if self.values is None else {"values": self.values}
-        return {"approved": self.status == "approved", "comment": self.comment} | filled
+        by = {"agent": self.agent} if self.agent else {}
+        return {"approved": self.status == "approved", "comment": self.comment} | filled | by
 
 
 def duration(visit: Visit, template: Json) -> float | None:
@@ -48,17 +52,38 @@ def form_of(fields: list[Parameter]) -> JsonObject | None:
 
 def propose(
     visit: Visit, terms: Terms, title: str, details: Json, kind: str = "approval", **about: Json
-) -> Await | Listen:
+) -> Await | Listen | Join:
+    """Whichever signal comes next is for `verdict_of`."""
     timeout = duration(visit, terms.expires_in)
     if terms.by == "user":
         listed = isinstance(details, dict) and "\n".join(f"- {as_code(k)}: {as_code(v)}" for k, v in details.items())
         text = f"{title}\n\n{listed or (as_text(details) if details else '')}".strip()
         return confirm(visit, text, {"type": "confirm", "title": title, "details": details}, timeout)
     assignee, notice = visit.text(terms.assignee), visit.text(terms.notice)
-    visit.open_task(kind, title=title, details=details, assignee=assignee, expires_in=timeout, **about)
+    task = {"kind": kind, "title": title, "details": details, "assignee": assignee, "expires_in": timeout} | about
+    return (terms.by == "agent" and _ask_agent(visit, terms, task, notice)) or ask_operator(visit, task, notice)
+
+
+def ask_operator(visit: Visit, task: JsonObject, notice: str) -> Await:
+    visit.open_task(**task)
     if notice.strip():
         visit.show(notice)
-    return Await(timeout)
+    return Await(task["expires_in"])
+
+
+def _ask_agent(visit: Visit, terms: Terms, task: JsonObject, notice: str) -> Join | None:
+    """The Agent step supervises it from here, up to the verdict of whoever decides in the end."""
+    agent = visit.flow.steps.get(terms.agent or "")
+    if agent is None or agent.type != "agent":
+        return None
+    try:
+        may = terms.agent_may if not terms.agent_when or visit.evaluate(terms.agent_when) else "advise"
+    except TemplateError as error:
+        visit.emit("log", level="warning", text=f"The agent only advises, since its rule failed: {error}.")
+        may = "advise"
+    assignment = Assignment("review", agent.label or agent.title, task["title"])
+    notes = {"task": task | {"step": visit.step}, "notice": notice, "may": may}
+    return visit.team.assign(assignment, agent.id, terms.agent_sees, None, **notes)
 
 
 def confirm(visit: Visit, text: str, control: JsonObject, timeout: float | None) -> Listen:
@@ -75,5 +100,9 @@ def verdict_of(visit: Visit, signal: Signal) -> Verdict:
         case Heard(text=text, values=values):
             agreed = answers.yes_no(text, visit.locale)
             return Verdict("approved", edit=values) if agreed else Verdict("rejected", text if agreed is None else "")
+        case Joined() | Failed() if review := visit.team.take_finished():
+            if review.failed:
+                raise StepError("cancelled", review.result["error"])
+            return Verdict(**review.result)
     visit.close_task("expired")
     return Verdict("expired")

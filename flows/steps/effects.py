@@ -1,6 +1,6 @@
 """The outside work that more than one step type asks for."""
 
-from typing import Protocol
+from typing import Literal, Protocol
 
 from pydantic import BaseModel
 
@@ -41,6 +41,20 @@ class KeptPlans(Effect):
     keep: JsonObject | None = None
 
 
+class Notes(Effect):
+    """Reading gives `{notes}`, each with its `topic`, `text`, `kept_for` and `by`. The others give `{ok}`."""
+
+    kind = "notes"
+
+    action: Literal["read", "write", "erase"]
+    kept_for: Literal["conversation", "user"]
+    """Reading the user's gives the conversation's too."""
+    topic: str = ""
+    """When empty, every note is erased."""
+    text: str = ""
+    by: str = ""
+
+
 class OffersFunctions(Protocol):
     def signatures(self, flow: Flow[Step]) -> dict[str, Signature]: ...
 
@@ -53,12 +67,18 @@ class CallModel(Effect):
     integration: str
     system: str
     history: tuple[str, int, int] | None = None
+    summary: tuple[str, int, int] | None = None
+    """Of what came before the history."""
+    as_transcript: bool = False
+    """Whether the history is material to read, in one message, and not a chat to go on with."""
     messages: list[JsonObject] = []
     """Sent after the history, for a call that is no part of the chat."""
     version: int
     step: str
     """The step that `OffersFunctions`."""
     functions: list[str]
+    own_functions: list[JsonObject] = []
+    """The signatures of those `functions` that the step does not declare."""
     held: bool = False
     """Whether its words must not be shown as they come."""
 
@@ -81,3 +101,7 @@ class ModelReply(BaseModel):
     cost: float | None = None
     sent_with: JsonObject | None = None
     """The integration's settings that shaped the request, so that the trace can show it as it was sent."""
+    summarise_to: int | None = None
+    """In place of a reply: the history is too long, and the rows before this one should be summarised."""
+    transcript_share: float = 1
+    """How much of a transcript fitted."""

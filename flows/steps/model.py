@@ -112,6 +112,7 @@ class AskModel(Step):
             integration=self.integration,
             system=visit.memory["system"],
             history=visit.history if self.with_history else None,
+            summary=visit.summary if self.with_history else None,
             messages=visit.memory["messages"],
             version=visit.version,
             step=self.id,

@@ -15,6 +15,7 @@ from flows.engine.visit import Visit
 from flows.steps.call_function import WithFunctions
 from flows.steps.plan_prompts import REVIEW, SKIP
 from flows.steps.plan_run import PlanRun
+from flows.steps.triage import reviewer_problems
 
 _MODEL = Hint(widget="integration", kind="model")
 
@@ -91,6 +92,7 @@ class Plan(Terms, _Planning):
             yield self.error("functions", f"the agent has no function `{unknown[0]}`")
         elif not names:
             yield self.error("run_agent", "its agent has no functions to plan with")
+        yield from reviewer_problems(self, self, flow)
         for name in sorted(names & {"write_plan", REVIEW.name, SKIP.name}):
             yield self.error("run_agent", f"a plan has a function `{name}` of its own: rename the agent's")
 

@@ -66,7 +66,7 @@ class PlanDrafting(PlanStage, ABC):
     def _editable(self) -> dict[str, JsonObject]:
         """A user cannot bring in a function that the plan does not have."""
         planned = {step["function"] for step in self.list.having("waiting")}
-        return {name: s for name, s in self._schemas().items() if self.plan.by == "operator" or name in planned}
+        return {name: s for name, s in self._schemas().items() if self.plan.by != "user" or name in planned}
 
     def _decided(self, signal: Signal) -> Outcome:
         verdict = verdict_of(self.visit, signal)

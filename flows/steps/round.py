@@ -32,8 +32,8 @@ class Round:
         self.visit.memory["words"] = words
         self.visit.memory["round"] = [call.model_dump(include={"name", "arguments", "cut_off"}) for call in calls]
 
-    def run(self, available: Callable[[], dict[str, Signature]], at_once: bool) -> bool:
-        """Start what is next, and say whether a handler is running."""
+    def run(self, available: Callable[[], dict[str, Signature]], at_once: bool, is_reviewed: bool) -> bool:
+        """Start what is next, and say whether a handler is running. So does a goal that `is_reviewed`."""
         self._collect()
         running = False
         # A call that leaves the agent goes last, since it depends on how the others went.
@@ -41,7 +41,7 @@ class Round:
             if running and (not at_once or entry["name"] in RESERVED_NAMES):
                 break
             if "call" not in entry:
-                running |= self._start(entry, available)
+                running |= self._start(entry, available, is_reviewed)
         return running
 
     def close(self) -> tuple[str, JsonObject] | None:
@@ -51,9 +51,11 @@ class Round:
         for entry in self.entries:
             result = entry.get("result", '{"error": "The call was cancelled before it began."}')
             self.visit.remember({"role": "tool", "text": result})
+        for row in (row for entry in self.entries for row in entry.get("overheard", [])):
+            self.visit.remember(row)
         return next(((entry["name"], entry["accepted"]) for entry in self.entries if "accepted" in entry), None)
 
-    def _start(self, entry: JsonObject, available: Callable[[], dict[str, Signature]]) -> bool:
+    def _start(self, entry: JsonObject, available: Callable[[], dict[str, Signature]], is_reviewed: bool) -> bool:
         call, refusal = Call(self.visit.new_id("c"), entry["name"], {}), None
         entry["call"] = call.id
         try:
@@ -68,15 +70,24 @@ class Round:
         del entry["arguments"]
         if refusal:
             self._answer(entry, {"error": refusal}, failed=True)
-        elif call.name in RESERVED_NAMES:
+        elif call.name in RESERVED_NAMES and not (is_reviewed and call.name == "goal_achieved"):
             entry["accepted"] = call.args
             self._answer(entry, _BUILT_IN_RESULTS[call.name], failed=False)
         else:
             try:
-                self.visit.start_call(call, self.visit.step, reasons=reasons)
+                notes = self._for_reviewer() if call.name == "goal_achieved" else {"reasons": reasons}
+                self.visit.start_call(call, self.visit.step, **notes)
             except StepError as error:
                 self._answer(entry, {"error": error.message}, failed=True)
         return "result" not in entry
+
+    def _for_reviewer(self) -> JsonObject:
+        """This round's results are not in the history yet."""
+        results = [
+            {"function": entry["name"], "result": entry["result"]} for entry in self.entries if "result" in entry
+        ]
+        work = {"history": list(self.visit.history), "summary": self.visit.summary and list(self.visit.summary)}
+        return work | {"results": results, "sent_back": self.visit.memory.get("sent_back", 0)}
 
     def _read_arguments(self, call: Call, entry: JsonObject, available: dict[str, Signature]) -> None:
         """Raises ValueError with the reason why the call may not run."""
@@ -86,7 +97,7 @@ class Round:
             raise ValueError("The reply was cut off before this call was complete. Make the call again.")
         if self.visit.is_in_doubt(call.name):
             raise ValueError(IN_DOUBT)
-        if call.name in RESERVED_NAMES and any("accepted" in other for other in self.entries):
+        if call.name in RESERVED_NAMES and any({"accepted", "unmet"} & other.keys() for other in self.entries):
             raise ValueError("An earlier call in this reply has already moved the conversation on.")
         if call.name == "goal_achieved" and any(other.get("failed") for other in self.entries):
             raise ValueError("Another call in this reply failed. Look at its result first.")
@@ -101,7 +112,14 @@ class Round:
         by_call = {entry.get("call"): entry for entry in self.entries}
         for call in self.visit.take_returned():
             result = call.note | {"result": call.result} if call.note else call.result
-            by_call[call.id].update(result=for_model(result), failed=call.failed)
+            by_call[call.id].update(result=for_model(result), failed=call.failed, overheard=call.overheard)
+            if call.name == "goal_achieved":
+                by_call[call.id].update({"unmet": call.result["error"]} if call.failed else {"accepted": call.args})
+
+    @property
+    def unmet(self) -> str | None:
+        """Why the reviewer did not accept the goal."""
+        return next((entry["unmet"] for entry in self.entries if "unmet" in entry), None)
 
 
 def for_model(result: Json) -> str:

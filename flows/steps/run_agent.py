@@ -1,4 +1,5 @@
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from typing import Annotated
 
 from pydantic import Field
@@ -10,14 +11,15 @@ from flows.definition.functions import Function
 from flows.definition.limits import LIMITS
 from flows.definition.problems import Problem
 from flows.definition.templates import TemplateError
-from flows.definition.values import Json
+from flows.definition.values import Json, JsonObject
 from flows.engine.step import Exit, Outcome, Signal, Step, StepError
 from flows.engine.visit import Visit
-from flows.steps import guards
+from flows.steps import briefing, guards
 from flows.steps.agent import RESERVED_NAMES, Agent
 from flows.steps.agent_loop import AgentLoop
 from flows.steps.effects import CallModel
 from flows.steps.goal_achieved import GoalAchieved
+from flows.steps.goal_review import GoalReview
 from flows.steps.supervision import Supervision
 from flows.steps.switch_intent import SwitchIntent
 
@@ -82,6 +84,8 @@ class RunAgent(Step):
             yield self.error("agent", f"there is no Agent step `{self.agent}`: choose one")
         if self.agent_in(flow).functions and not self.target("functions", flow):
             yield self.error("next.functions", "connect this exit to a Functions call, or the functions cannot run")
+        if self.agent_in(flow).done_when.strip() and not self.target("goal_achieved", flow):
+            yield self.error("next.goal_achieved", "connect this exit, or the definition of done is never checked")
         if (count := len(self.signatures(flow))) > LIMITS.functions:
             cause = f"with its built-in ones the agent has {count} functions, and the limit is {LIMITS.functions}"
             yield self.error("agent", cause)
@@ -99,27 +103,36 @@ class RunAgent(Step):
 
     def offered(self, visit: Visit) -> dict[str, Signature]:
         shown = {*RESERVED_NAMES, *(function.name for function in self.available(visit))}
-        return {name: signature for name, signature in self.signatures(visit.flow).items() if name in shown}
+        declared = {name: signature for name, signature in self.signatures(visit.flow).items() if name in shown}
+        return briefing.offered(visit.team.assignment, declared)
 
-    def model_call(self, visit: Visit, prompt: Json) -> CallModel:
+    def model_call(self, visit: Visit, prompt: Json, notes: list[JsonObject]) -> CallModel:
         if not isinstance(prompt, str):
             raise StepError("code", NOT_A_PROMPT)
         try:
             offered = self.offered(visit)
         except TemplateError as error:
             raise StepError("template", f"A function's `available_when` failed: {error}.") from None
+        agent, assignment = self.agent_in(visit.flow), visit.team.assignment
+        is_silent = bool(assignment and not assignment.talks)
         return CallModel(
-            integration=self.agent_in(visit.flow).integration,
-            system=prompt,
+            integration=agent.integration,
+            system=briefing.system_prompt(visit, agent, prompt, offered, notes),
             history=visit.history,
+            summary=visit.summary,
             version=visit.version,
             step=self.id,
             functions=list(offered),
-            held=visit.is_connected("before_reply"),
+            own_functions=[asdict(goal)] if is_silent and (goal := offered.get(GoalAchieved.type)) else [],
+            held=is_silent or visit.is_connected("before_reply"),
         )
 
     def over_budget(self, visit: Visit) -> StepError | None:
-        tokens, seconds = visit.spent
+        """The budgets of the agents that wait for this one count too."""
+        runners = [self, *(step for step in visit.team.waiting_steps if isinstance(step, RunAgent))]
+        return next(filter(None, (runner._over_own_budget(*visit.spent) for runner in runners)), None)
+
+    def _over_own_budget(self, tokens: int, seconds: float) -> StepError | None:
         if self.token_budget and tokens >= self.token_budget:
             return StepError("budget", f"The conversation has used its budget of {self.token_budget:,} tokens.")
         if self.time_budget and seconds >= self.time_budget:
@@ -128,6 +141,8 @@ class RunAgent(Step):
 
     def supervise(self, visit: Visit, signal: Signal | None) -> Outcome:
         assert visit.call
+        if visit.call.name == GoalAchieved.type:
+            return GoalReview(self.agent_in(visit.flow), visit).go_on(signal)
         function = next(f for f in self.agent_in(visit.flow).functions if f.name == visit.call.name)
         return Supervision(self, visit, function).go_on(signal)
 

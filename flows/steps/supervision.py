@@ -109,17 +109,19 @@ class Supervision:
             return _refusal("Nobody approved this call in time, so it was not run.")
         if verdict.status == "rejected":
             is_message = terms.by == "user" and verdict.comment
-            return (is_message and self._screen("on_message", verdict.comment)) or self._rejection(verdict.comment)
+            screened = is_message and self._screen("on_message", verdict.comment)
+            return screened or self._rejection(verdict.comment, verdict.agent)
         if self.function not in self.runner.available(self.visit):
             return _refusal("This call was approved, but the function is no longer available, so it was not run.")
-        if terms.by == "operator" and verdict.edit not in (None, self.call.args):
+        if terms.by != "user" and verdict.edit not in (None, self.call.args):
             self._take_arguments(verdict.edit)
             self.call.note = {"arguments_as_changed_by_approver": self.call.args, "comment": verdict.comment}
         return self._run_handler()
 
-    def _rejection(self, comment: str) -> Return:
+    def _rejection(self, comment: str, agent: str = "") -> Return:
+        who = "reviewing agent" if agent else "user" if self.function.approval.by == "user" else "operator"
         feedback = f" Their words: {comment}" if comment else ""
-        return _refusal(f"The {self.function.approval.by} did not approve this call, so it was not run.{feedback}")
+        return _refusal(f"The {who} did not approve this call, so it was not run.{feedback}")
 
     def _run_handler(self) -> Branch:
         self.visit.memory["stage"], self.call.cleared = "handler", True

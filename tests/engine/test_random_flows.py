@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from flows.definition.limits import LIMITS
+from flows.definition.validation import inspect
 from flows.engine import inputs
 from flows.engine.state import Act, Error
 from flows.steps import step_types
@@ -41,12 +42,17 @@ STEPS = [
     {"type": "guard_change", "value": {"x": 2}},
     {"type": "call_function", "run_agent": "run", "function": "g"},
     {"type": "plan", "run_agent": "run", "learns": False},
+    {"type": "delegate", "task": "Do it", "history": "everything"},
+    {"type": "transfer"},
+    {"type": "transfer_back"},
+    {"type": "approval", "title": "Fine?", "by": "agent", "agent": "checker", "agent_may": "decide"},
     {"type": "end", "outputs": {"n": "{{ n }}"}},
 ]
 GUARDED = {"name": "g", "requires_approval": True}
 PLANNING = {
     "write_plan": {"title": "T", "steps": [{"function": name, "purpose": "P"} for name in "fg"]},
     "review_step": {"decision": "continue", "reason": "R"},
+    "review": {"done": False, "reasons": "R"},
 }
 ACTS = {"handoff": ["take", "say", "release", "close", "give_back"], "event": ["notify"]}
 CALLS = [
@@ -55,6 +61,7 @@ CALLS = [
     {"f": "{"},
     {"goal_achieved": {"summary": ""}},
     {"switch_intent": {"intent": "other"}},
+    {"goal_achieved": {"decision": "approve", "reasons": "R"}},
 ]
 
 
@@ -66,14 +73,24 @@ def random_flow(dice, key):
 
     for step in steps.values():
         step["next"] = {exit: anywhere() for exit in step_types()[step["type"]].exits}
+        if "agent" in step["next"]:
+            step["next"]["agent"] = dice.choice(["run", "check"])
     document = agent_flow(
         {"f": anywhere(), "g": anywhere()},
         {"parallel_calls": dice.random() < 0.5, "max_rounds": 4, "functions": [GUARDED]},
         {exit: anywhere() for exit in ("goal_achieved", "switch_intent", "error")}
         | {exit: anywhere() for exit in RunAgent.optional_exits if dice.random() < 0.3},
         helper={"type": "agent"},
+        checker={"type": "agent", "done_when": "It is", "functions": [{"name": "f"}], "next": "check"},
+        check={"type": "run_agent", "agent": "checker", "next": {"functions": "checks", "goal_achieved": "s1"}},
+        checks={"type": "functions_call", "next": {"f": anywhere()}},
         **steps,
     )
+    for id, step in steps.items():  # no agent may review its own request
+        if step.get("by") == "agent" and "agent" in {
+            p.field for p in inspect(document, step_types()).errors if p.step == id
+        }:
+            step["by"] = "operator"
     document["steps"]["talk"]["next"] = anywhere()
     return document | {"key": key, "variables": {"n": 0}, "start": dice.choice(["host", "host", "s0"])}
 
@@ -90,11 +107,15 @@ def random_input(dice, walker):
     if dice.random() < 0.15:
         return walker.feed(inputs.EffectResult, effect=effect.id, error=Error("unknown_outcome", "No answer"))
     if effect.kind == "model" and effect.request["messages"]:
+        if not effect.request["functions"]:
+            return walker.feed(inputs.EffectResult, effect=effect.id, value={"text": "A summary"})
         name = effect.request["functions"][0]
         reply = {"calls": [{"name": name, "arguments": json.dumps(PLANNING.get(name, {}))}]}
         return walker.feed(inputs.EffectResult, effect=effect.id, value=reply)
+    if effect.kind == "model" and dice.random() < 0.1:
+        return walker.feed(inputs.EffectResult, effect=effect.id, value={"summarise_to": effect.request["history"][2]})
     if effect.kind == "model":
-        return INPUTS["model"](walker, dice.choices(CALLS, [4, 4, 1, 1, 1], k=dice.randrange(4)) or "Words")
+        return INPUTS["model"](walker, dice.choices(CALLS, [4, 4, 1, 1, 1, 1], k=dice.randrange(4)) or "Words")
     value = {"value": [2**70], "printed": "", "status": dice.choice([200, 500]), "body": None, "token": "T", "url": "U"}
     return walker.feed(inputs.EffectResult, effect=effect.id, value=value)
 
@@ -139,6 +160,7 @@ def test_a_reload_changes_nothing(seed):
     assert not [event for event in kept.of_type("step_failed") if event["kind"] == "internal"]
     assert [event["seq"] for event in kept.events] == list(range(1, len(kept.events) + 1))
     assert len(kept.of_type("function_called")) == len(kept.of_type("function_returned"))
+    assert len(kept.of_type("agent_started")) == len(kept.of_type("agent_returned"))
     assert_each_call_is_followed_by_its_result(kept.history)
     assert len([task for task in kept.of_type("task_opened") if task["kind"] != "check"]) == len(
         kept.of_type("task_closed")

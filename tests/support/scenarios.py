@@ -1,5 +1,6 @@
 """Plays the cases in tests/scenarios against the pure engine. docs/extending.md describes their format."""
 
+import asyncio
 import json
 import re
 from dataclasses import asdict
@@ -15,6 +16,8 @@ from flows.definition.values import as_text, plain
 from flows.engine import inputs
 from flows.engine.advance import advance
 from flows.engine.state import Act, Error, State
+from flows.services.chat.rows import spelled_out
+from flows.services.service import Job
 from flows.steps import step_types
 from tests.support.documents import agent_flow, flow
 
@@ -155,8 +158,12 @@ def _line(item):
 
 
 def _told(walker):
-    strand, start, end = walker.effect(kind="model").request["history"]
-    return [_line(item.body) for item in walker.history if item.strand == strand and start <= item.position < end]
+    async def window(strand, start, end):
+        return [item.body for item in walker.history if item.strand == strand and start <= item.position < end]
+
+    request = walker.effect(kind="model").request
+    rows = [row for name in ("summary", "history") if request[name] for row in asyncio.run(window(*request[name]))]
+    return [*map(_line, asyncio.run(spelled_out(rows, Job(history=window))))]
 
 
 def _replies(walker):

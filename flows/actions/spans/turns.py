@@ -59,7 +59,7 @@ class TurnSpans:
         self._trace, self._start, self._end = f"{row.id}/{self.events[0]['seq']}", turn[0].input.at, turn[-1].input.at
         self.spans: dict[str, Span] = {}
         """By the id of their effect or call."""
-        self._open_calls: list[str] = []
+        self._parent = _ROOT
         about = {
             "gen_ai.operation.name": "invoke_agent",
             "gen_ai.agent.id": row.flow_key,
@@ -74,10 +74,8 @@ class TurnSpans:
                 self._follow(event, take.input.at)
 
     def _open(self, id: str, name: str, at: float, attributes: JsonObject) -> Span:
-        # Events do not say which of several running calls they belong to.
-        parent = self._open_calls[0] if len(self._open_calls) == 1 and "gen_ai.tool.name" not in attributes else _ROOT
         attributes = attributes | {"gen_ai.conversation.id": self.conversation}
-        self.spans[id] = Span(self._trace, id, name, at, self._end, attributes, None if id == _ROOT else parent)
+        self.spans[id] = Span(self._trace, id, name, at, self._end, attributes, None if id == _ROOT else self._parent)
         return self.spans[id]
 
     def _open_call(self, event: JsonObject, at: float, place: JsonObject) -> Span:
@@ -87,6 +85,7 @@ class TurnSpans:
 
     def _follow(self, event: JsonObject, at: float) -> None:
         place = {"patchbay.flow": event["flow"], "patchbay.step": event["step"]}
+        self._parent = event["within"] if event.get("within") in self.spans else _ROOT
         match event:
             case {"type": "effect_started", "id": id, "kind": kind}:
                 span = self._open(id, kind, at, place | {"error.type": "cancelled"})  # unless it finishes
@@ -104,10 +103,16 @@ class TurnSpans:
                     span.attributes |= _of_reply(event["result"])
             case {"type": "function_called", "call": id}:
                 self._open_call(event, at, place)
-                self._open_calls.append(id)
+            case {"type": "agent_started", "call": id, "agent": name}:
+                about = {"gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": name}
+                self._open(id, f"invoke_agent {name}", at, about | _PROVIDER | place)
+            case {"type": "agent_returned", "call": id} if id in self.spans:
+                self.spans[id].end = at
+                if event["failed"]:
+                    self.spans[id].attributes["error.type"] = "agent_failed"
             case {"type": "function_returned", "call": id}:
                 span = self.spans.get(id) or self._open_call(event, self._start, place | {"patchbay.resumed": True})
-                span.end, self._open_calls = at, [call for call in self._open_calls if call != id]
+                span.end = at
                 del span.attributes["patchbay.waiting"]
                 if event["failed"]:
                     span.attributes["error.type"] = "function_failed"

@@ -11,6 +11,7 @@ from typing import cast
 from flows.definition.arguments import Signature
 from flows.definition.functions import legal_name
 from flows.definition.values import JsonObject
+from flows.services.chat.rows import spelled_out, transcript
 from flows.services.service import Job
 from flows.steps.effects import CallModel, OffersFunctions
 
@@ -24,12 +25,20 @@ class Prompt:
     system: str
     history: list[JsonObject]
     functions: list[Signature]
+    can_shorten: bool = False
+    """Whether the caller has something shorter to send, should this be too long."""
 
 
-async def prompt_of(effect: CallModel, job: Job) -> Prompt:
+async def prompt_of(effect: CallModel, job: Job, transcript_share: float = 1) -> Prompt:
     flow = job.flows[effect.version]
     signatures = cast(OffersFunctions, flow.steps[effect.step]).signatures(flow)
-    history, own = await job.history(*effect.history) if effect.history else [], effect.messages
+    signatures |= {own["name"]: Signature(**own) for own in effect.own_functions}
+    rows, own = await job.history(*effect.history) if effect.history else [], effect.messages
+    history = await spelled_out([*(await job.history(*effect.summary) if effect.summary else []), *rows], job)
+    if effect.as_transcript:
+        history = [transcript(history, transcript_share)]
+    # What the user has just said is never summarised.
+    is_long = len(rows) > 1 or any(row["role"] == "shared" for row in rows)
     if job.conversation and any(item.get("files") for item in [*history, *own]):
         attachments = await asyncio.to_thread(importlib.import_module, f"{__package__}.attachments")
         own = [await attachments.with_documents(item, job) if item.get("files") else item for item in own]
@@ -37,7 +46,9 @@ async def prompt_of(effect: CallModel, job: Job) -> Prompt:
     history = list(_paired([*history, *own]))
     if not history or history[-1]["role"] == "assistant":
         history.append(_YOUR_TURN)
-    return Prompt(effect.system, history, [signatures[name] for name in effect.functions])
+    return Prompt(
+        effect.system, history, [signatures[name] for name in effect.functions], is_long and not effect.messages
+    )
 
 
 def _paired(history: list[JsonObject]) -> Iterator[JsonObject]:
@@ -60,7 +71,7 @@ def _paired(history: list[JsonObject]) -> Iterator[JsonObject]:
                 calls.append(call | {"id": call_id, "name": legal_name(call["name"]), "arguments": arguments})
             yield {"text": ""} | item | {"calls": calls}
         else:
-            yield item
+            yield item | {"role": "user"}
 
 
 def _replayable(arguments: str) -> str:

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import httpx2
@@ -12,10 +13,12 @@ from flows.definition.arguments import Signature
 from flows.definition.functions import Parameter, object_schema
 from flows.definition.values import Json
 from flows.engine.step import StepError
+from flows.services.chat import window
 from flows.services.chat.completions import Completions
 from flows.services.chat.dialect import BrokenStreamError, Dialect
 from flows.services.chat.prompt import Prompt, prompt_of
 from flows.services.chat.responses import Responses
+from flows.services.chat.rows import spelled_out
 from flows.services.chat.stream import read_stream
 from flows.services.integrations.model import ModelConfig
 from flows.services.integrations.store import Slots, find
@@ -23,6 +26,7 @@ from flows.services.service import Job, Service
 from flows.steps.effects import CallModel, ModelReply
 
 _CONNECT_SECONDS = 10
+_LEAST_SHARE = 1 / 32
 _SHAPING = {"base_url", "api", "temperature", "max_tokens", "report_usage"}
 _TRIAL = Prompt(
     "Answer by calling the function.",
@@ -53,7 +57,25 @@ class ChatService(Service[CallModel]):
     async def perform(self, effect: CallModel, job: Job) -> Json:
         if effect.messages or effect.held:  # no part of the chat, or not yet
             job.stream = lambda words: None
-        return (await self.ask(effect.integration, await prompt_of(effect, job), job)).model_dump(exclude_defaults=True)
+        reply = await (self._read if effect.as_transcript else self._go_on)(effect, job)
+        return reply.model_dump(exclude_defaults=True)
+
+    async def _go_on(self, effect: CallModel, job: Job) -> ModelReply:
+        try:
+            return await self.ask(effect.integration, await prompt_of(effect, job), job)
+        except window.TooLongError as error:
+            assert effect.history
+            rows = await job.history(*effect.history)
+            sizes = [window.size_of(await spelled_out([row], job)) for row in rows]
+            return ModelReply(summarise_to=effect.history[1] + window.cut(rows, sizes, error.room))
+
+    async def _read(self, effect: CallModel, job: Job, share: float = 1) -> ModelReply:
+        """A transcript that is too long loses more and more of its middle."""
+        prompt = replace(await prompt_of(effect, job, share), can_shorten=share > _LEAST_SHARE)
+        try:
+            return (await self.ask(effect.integration, prompt, job)).model_copy(update={"transcript_share": share})
+        except window.TooLongError:
+            return await self._read(effect, job, share / 2)
 
     async def ask(self, integration: str, prompt: Prompt, job: Job) -> ModelReply:
         """Goes down the chain of fallbacks until one model replies."""
@@ -67,6 +89,8 @@ class ChatService(Service[CallModel]):
                     return await self._ask(config, prompt, job.stream)
             except StepError as error:
                 job.stream(None)
+                if isinstance(error, window.TooLongError):
+                    raise
                 failures[name], name = error, config.fallback if config else None
         first = failures.pop(integration)
         later = "".join(f" So did its fallback `{name}`: {error.message}" for name, error in failures.items())
@@ -80,6 +104,7 @@ class ChatService(Service[CallModel]):
         return "The model answered, and it calls functions."
 
     async def _ask(self, config: ModelConfig, prompt: Prompt, show: Callable[[str | None], None]) -> ModelReply:
+        window.check(config, prompt)
         try:
             async with asyncio.timeout(config.timeout):
                 try:
@@ -95,6 +120,7 @@ class ChatService(Service[CallModel]):
             cause = _refusal(error)
         except openai.APIConnectionError:
             cause = f"{config.base_url} cannot be reached"
+        window.check_refusal(config, prompt, cause)
         raise StepError("model", f"The model failed: {cause.rstrip('.')}.")
 
     async def _attempt(self, config: ModelConfig, prompt: Prompt, show: Callable[[str], None]) -> ModelReply:

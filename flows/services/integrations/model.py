@@ -63,6 +63,12 @@ class ModelConfig(Config):
     max_tokens: Annotated[int | None, ADVANCED] = Field(
         None, ge=1, title="Longest reply, in tokens", description="Not sent when empty."
     )
+    context_window: Annotated[int | None, ADVANCED] = Field(
+        None,
+        ge=1000,
+        title="Context window, in tokens",
+        description="A history that nears it is summarised. When empty, that waits until the provider refuses one.",
+    )
     input_price: Annotated[float | None, ADVANCED] = Field(
         None, ge=0, title="Price of a million input tokens", description="For the costs in traces, in any one currency."
     )

@@ -1,0 +1,35 @@
+"""Ranges of what agents are told. A row may stand for a range of another strand's, so sharing one copies nothing.
+
+Beside `user`, `assistant` and `tool`, a row's role is `note`, which the flow wrote for the model, or `shared`.
+"""
+
+from flows.definition.fields import Sees
+from flows.definition.values import JsonObject
+from flows.engine.state import Strand
+
+Range = tuple[str, int, int]
+
+
+def latest(strand: Strand) -> Range:
+    """The latest whole turns, as far as no summary has taken their place."""
+    return strand.id, max(strand.turn_starts[0], strand.summarised), strand.history_size
+
+
+def summary(strand: Strand) -> Range | None:
+    """Summaries are rows too, apart from the others, so that no later turn writes one again."""
+    return (f"summary {strand.id}", strand.summaries - 1, strand.summaries) if strand.summaries else None
+
+
+def shared(strand: Strand, sees: Sees, turns: int | None = None, since: int = 0) -> list[JsonObject]:
+    """The rows that let another agent see this much of the strand's history."""
+    start = max(strand.turn_starts[-(turns or 0) :][0], since)
+    if sees == "nothing" or start >= strand.history_size:
+        return []
+    # A summary may tell of calls and of any turn, so it is only for those who may see all.
+    is_whole = sees == "everything" and not turns
+    ranges = [summary(strand), latest(strand)] if is_whole else [(strand.id, start, strand.history_size)]
+    return [{"role": "shared", "range": list(each), "with_calls": sees == "everything"} for each in ranges if each]
+
+
+def note(text: str) -> JsonObject:
+    return {"role": "note", "text": text}

@@ -1,0 +1,19 @@
+from django.db import models
+
+from flows.models.conversation import Conversation
+from flows.models.ids import new_id
+
+
+class Note(models.Model):
+    """It goes with the conversation that last wrote it, so erasure and retention never leave one behind."""
+
+    id = models.CharField(primary_key=True, max_length=32, default=new_id)
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="notes")
+    kept_for = models.CharField(max_length=12)
+    book = models.CharField(max_length=64, help_text="A digest of whose it is: one conversation's, or one user's.")
+    key = models.CharField(max_length=64, help_text="A digest of its topic.")
+    body = models.TextField(help_text="Its topic, text and writer, as JSON.")
+    updated_at = models.FloatField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["book", "key"], name="one_note_a_topic"),)

@@ -1,0 +1,58 @@
+a history that is too long is summarised, and the model is asked again:
+  agent: {summary_keeps: Order numbers., max_rounds: 1}
+  script:
+    - start: Order 7 is late
+    - model: Sorry.
+    - user: Where is it?
+    - model: {summarise_to: 2}
+      told: ["user: Order 7 is late", "assistant: Sorry."]
+      effects: [{as_transcript: true, functions: [], system: …Order numbers.}]
+    - model: Order 7 was late.
+      said: []
+      events: [{type: summarised, text: Order 7 was late.}]
+      told: ["note: A summary…Order 7 was late.", "user: Where is it?"]
+    - {model: In Leeds., said: [In Leeds.]}
+    - user: Thanks
+    - {model: {summarise_to: 4}, told: ["note: A summary…", "user: Where is it?", "assistant: In Leeds."]}
+    - {model: It is in Leeds., told: ["note: A summary…It is in Leeds.", "user: Thanks"]}
+
+it is summarised after as many turns as the author says:
+  agent: {summarise_after: 2}
+  script:
+    - start: One
+    - model: A
+    - {user: Two, effects: [{as_transcript: false}]}
+    - model: B
+    - {user: Three, told: ["user: One", "assistant: A", "user: Two", "assistant: B"]}
+    - {model: They counted., told: ["note: …They counted.", "user: Three"]}
+
+nothing is lost when the summary fails:
+  agent: {}
+  script:
+    - start: One
+    - model: A
+    - user: Two
+    - model: {summarise_to: 2}
+    - {model: "", error: {message: …summary of it was empty.}}
+    - {user: Three, told: ["user: One", "assistant: A", "user: Two", "user: Three"]}
+
+a specialist keeps its task, and sees the summary only if it may see everything:
+  agent: {summarise_after: 2, handlers: {all: all, words: words}}
+  steps:
+    all: {type: delegate, task: Count on, history: everything, next: {agent: expert}}
+    words: {type: delegate, task: Count on, history: messages, next: {agent: expert}}
+    expert: {type: agent, next: work}
+    work: {type: run_agent, agent: expert}
+  script:
+    - start: One
+    - model: A
+    - user: Two
+    - model: B
+    - user: Three
+    - model: They counted.
+    - {model: [all: {}], told: ["note: …They counted.", "user: Three", "note: Your task: Count on"]}
+    - model: {summarise_to: 3}
+    - {model: Up to three., effects: [{system: "…You were told: Count on"}]}
+    - model: Four.
+    - model: [words: {}]
+      told: ["user: One", "assistant: A", "user: Two", "assistant: B", "user: Three", "note: Your task: Count on"]

@@ -1,0 +1,86 @@
+import pytest
+
+from flows.services.chat import window
+from tests.support.documents import agent_flow
+from tests.support.peers import calls, says
+from tests.support.teams import SUMMARISER
+
+
+def size(request):
+    return sum(len(message["content"] or "") for message in request.json["messages"])
+
+
+def is_summary(request):
+    return SUMMARISER in request.json["messages"][0]["content"]
+
+
+def assert_calls_keep_their_results(request):
+    messages = request.json["messages"]
+    asked = [call["id"] for message in messages for call in message.get("tool_calls", [])]
+    assert asked == [message["tool_call_id"] for message in messages if message["role"] == "tool"]
+
+
+def reader(**agent):
+    return agent_flow({"read": "page"}, agent, page={"type": "return_result", "value": "word " * 200})
+
+
+@pytest.fixture
+def small_model(model, monkeypatch):
+    """It reads a page for each message, and refuses more than 5,000 characters as OpenAI does."""
+    answer = model.answer
+
+    def refuse(request, handler):
+        if size(request) <= 5000:
+            return answer(request, handler)
+        return handler.reply(400, {"error": {"message": "This model's maximum context length is 1250 tokens."}})
+
+    def next_reply(request):
+        if is_summary(request):
+            return says("They read pages.")
+        return says("Read.") if request.json["messages"][-1]["role"] == "tool" else calls("read")
+
+    monkeypatch.setattr(model, "answer", refuse)
+    monkeypatch.setattr(model, "next_reply", next_reply)
+    return model
+
+
+def test_a_history_that_the_provider_refuses_is_summarised_and_the_turn_goes_on(server, small_model):
+    chat = server.chat(reader())
+    assert [chat.send(f"Page {number}") for number in range(10)] == [["Read."]] * 10
+    for request in small_model.requests:
+        assert_calls_keep_their_results(request)
+    first, *_, last = filter(is_summary, small_model.requests)
+    assert "Page 0" in str(first.json)
+    assert "They read pages." in str(last.json)
+    summary, *whole_turns = small_model.told("user")
+    assert "They read pages." in summary
+    assert whole_turns[-1] == "Page 9"
+
+
+def test_with_a_known_window_nothing_too_long_is_sent_even_within_one_turn(server, small_model, monkeypatch):
+    replies = [*[calls("read")] * 9, says("All read.")]
+    monkeypatch.setattr(
+        small_model, "next_reply", lambda asked: says("Pages.") if is_summary(asked) else replies.pop(0)
+    )
+    name = server.integration("model", base_url=f"{small_model.url}/v1", model="small", context_window=1400)
+    assert server.chat(reader(integration=name), "Read the book").said == ["All read."]
+    assert any(map(is_summary, small_model.requests))
+    for request in small_model.requests:
+        assert size(request) <= 5000
+        assert_calls_keep_their_results(request)
+
+
+def test_a_message_that_can_never_fit_fails_with_the_cause_and_the_next_one_works(server, small_model):
+    chat = server.chat(reader(), "x" * 20_000)
+    assert "maximum context length" in chat.reply["error"]["message"]
+    assert len(small_model.requests) == 1
+    assert chat.send("Sorry. Page 1") == ["Read."]
+
+
+@pytest.mark.parametrize(
+    ("roles", "room", "summarised"),
+    [("uauaua", 1000, 4), ("uatatatat", 1000, 7), ("uattttt", 1000, 1), ("at", 1000, 2), ("uauauaua", 40, 3)],
+)
+def test_where_a_history_is_cut(roles, room, summarised):
+    rows = [{"role": {"u": "user", "a": "assistant", "t": "tool"}[role]} for role in roles]
+    assert window.cut(rows, [10] * len(rows), room) == summarised
