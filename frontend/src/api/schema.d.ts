@@ -1439,6 +1439,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/notes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The notes that a conversation's agents can be shown, or those that a flow keeps of its users. */
+        get: operations["api_v1_notes_retrieve"];
+        put?: never;
+        post?: never;
+        /** @description Erase all the notes of one conversation or one user. Traces still show what was written. */
+        delete: operations["notes_erase"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/notes/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Erase one note. */
+        delete: operations["api_v1_notes_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/notifications": {
         parameters: {
             query?: never;
@@ -2395,6 +2430,23 @@ export interface components {
              * @default []
              */
             left_out: string[];
+        };
+        /** AgentReview */
+        AgentReview: {
+            /** Agent */
+            agent: string;
+            /**
+             * Decision
+             * @enum {string}
+             */
+            decision: "approve" | "reject" | "pass";
+            /** Reasons */
+            reasons: string;
+            /**
+             * Decided
+             * @description Otherwise its decision is only advice.
+             */
+            decided: boolean;
         };
         /** ApiOperation */
         ApiOperation: {
@@ -3577,6 +3629,11 @@ export interface components {
             /** Conversations */
             conversations: number;
         };
+        /** ErasedNotes */
+        ErasedNotes: {
+            /** Notes */
+            notes: number;
+        };
         /** Error */
         Error: {
             /** Kind */
@@ -4192,6 +4249,8 @@ export interface components {
             unfinished: number;
             /** Files */
             files: number;
+            /** Notes */
+            notes: number;
         };
         /** HoldingPage */
         HoldingPage: {
@@ -4588,6 +4647,12 @@ export interface components {
              */
             name: string;
             /**
+             * Agent
+             * @description In a team, the agent that speaks.
+             * @default
+             */
+            agent: string;
+            /**
              * Control
              * @description A form, link, confirmation or plan to show in place of the text.
              * @default null
@@ -4978,6 +5043,46 @@ export interface components {
              * @default []
              */
             groups: string[];
+        };
+        /** Note */
+        Note: {
+            /** Id */
+            id: string;
+            /** Topic */
+            topic: string;
+            /** Text */
+            text: string;
+            /**
+             * Kept For
+             * @enum {string}
+             */
+            kept_for: "conversation" | "user";
+            /**
+             * By
+             * @description The agent that wrote it, if one did.
+             */
+            by: string;
+            /**
+             * Conversation
+             * @description The one that last wrote it. The note is deleted with it.
+             */
+            conversation: string;
+            /** User */
+            user: string;
+            /** Environment */
+            environment: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+        };
+        /** NotePage */
+        NotePage: {
+            /** Results */
+            results: components["schemas"]["Note"][];
+            /** Next */
+            next: string | null;
         };
         /** Notification */
         Notification: {
@@ -5540,6 +5645,14 @@ export interface components {
              * @default
              */
             instructions: string;
+            /**
+             * Settings
+             * @description Of the Agent, for those that it has not set.
+             * @default {}
+             */
+            settings: {
+                [key: string]: unknown;
+            };
         };
         /** ReadyFunctionPage */
         ReadyFunctionPage: {
@@ -6211,6 +6324,11 @@ export interface components {
              */
             screenshot: components["schemas"]["File"] | null;
             /**
+             * @description By the agent that had the task first.
+             * @default null
+             */
+            review: components["schemas"]["AgentReview"] | null;
+            /**
              * Form
              * @description The JSON Schema of what an approver fills in.
              * @default null
@@ -6245,6 +6363,12 @@ export interface components {
              * @default
              */
             by: string;
+            /**
+             * By Agent
+             * @description Whether `by` names an agent, and no person decided.
+             * @default false
+             */
+            by_agent: boolean;
             /**
              * Comment
              * @default
@@ -10366,6 +10490,111 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["KnowledgeDocument"];
                 };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    api_v1_notes_retrieve: {
+        parameters: {
+            query?: {
+                after?: string;
+                /** @description Its own notes, and its user's. */
+                conversation?: string;
+                /** @description Those that it keeps of its users. */
+                flow?: string;
+                /** @description With `flow`: those that its previews share. */
+                preview?: boolean;
+                /** @description With `flow`: only this one's. */
+                user?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NotePage"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    notes_erase: {
+        parameters: {
+            query?: {
+                after?: string;
+                /** @description Its own notes, and its user's. */
+                conversation?: string;
+                /** @description Those that it keeps of its users. */
+                flow?: string;
+                /** @description With `flow`: those that its previews share. */
+                preview?: boolean;
+                /** @description With `flow`: only this one's. */
+                user?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErasedNotes"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    api_v1_notes_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description A refusal, which names its cause. */
             "4XX": {
