@@ -18,12 +18,16 @@ from flows.definition.validation import read_flow
 from flows.definition.values import JsonObject, as_text, dump
 from flows.engine import inputs
 from flows.engine.state import Act
+from flows.engine.step import StepError
 from flows.evaluation.playing import teaches
 from flows.evaluation.rehearsal import Rehearsal, result_of
 from flows.models import database
 from flows.runtime.lease import Origin
 from flows.runtime.origins import draft_origin
+from flows.services.integrations.model import ModelConfig
+from flows.services.integrations.store import find
 from flows.services.registry import Services
+from flows.services.service import Job
 from flows.services.trajectories import keep
 from flows.services.versions import snapshot
 from flows.steps import step_types
@@ -140,6 +144,7 @@ class _Run:
     def __init__(self, services: Services, terms: TrialTerms, origin: Origin) -> None:
         self._services, self._terms, self.rehearsal = services, terms, Rehearsal(origin)
         self.model_calls = 0
+        self.lesson: Trajectories | None = None
 
     async def play(self, values: list[object]) -> str:
         """Says why it broke off, if it did."""
@@ -151,9 +156,12 @@ class _Run:
         )
         try:
             await rehearsal.save()  # it holds the screenshots
+            await self._check_sight()
             async with asyncio.timeout(LIMITS.evaluation_seconds):
                 while not rehearsal.state.outcome and await self._go_on():
                     await rehearsal.save()
+        except StepError as error:
+            return error.message
         except TimeoutError:
             return f"The run did not finish within {LIMITS.evaluation_seconds:g} s."
         finally:
@@ -163,29 +171,40 @@ class _Run:
             await asyncio.shield(rehearsal.save())
         return ""
 
+    async def _check_sight(self) -> None:
+        """Otherwise the figures of vision would be those of fast."""
+        origin = self.rehearsal.origin
+        step = self.rehearsal.flows[origin.version_id].steps[self._terms.step]
+        if isinstance(step, Browse) and step.speed == "vision":
+            name = origin.bound.resolve("integration", step.executor or step.integration)
+            if not (await find(name, ModelConfig, Job())).takes_images:
+                raise StepError(
+                    "model", f"Vision needs a model with “Sees images” set to yes, and `{name}` is not one."
+                )
+
     async def _go_on(self) -> bool:
-        rehearsal, terms = self.rehearsal, self._terms
+        rehearsal = self.rehearsal
         if not rehearsal.state.effects:
-            return await self._decide()
+            return self._decide()
         (effect,) = rehearsal.state.effects
         self.model_calls += effect.kind == CallModel.kind
         result = inputs.EffectResult(at=0, effect=effect.id)
         if not teaches(effect):
             result = await result_of(self._services, effect, rehearsal.job_for(effect))
-        elif terms.kind == "exploration":
-            await database.write(keep, Trajectories(**effect.request), rehearsal.id, explored=True)
+        else:
+            self.lesson = Trajectories(**effect.request)
         rehearsal.feed(replace(result, at=rehearsal.now))
         return True
 
-    async def _decide(self) -> bool:
+    def _decide(self) -> bool:
         rehearsal, terms = self.rehearsal, self._terms
         (strand,), (task,) = rehearsal.state.strands.values(), rehearsal.state.tasks
         if terms.approve:
             rehearsal.feed(inputs.TaskAction(at=rehearsal.now, task=task.id, act=Act("approve", terms.kind.title())))
-        elif terms.kind == "exploration":
+        else:
             progress = Progress.model_validate(strand.frames[-1].memory)
             assert progress.pending
-            await database.write(keep, progress.lesson(progress.pending.action), rehearsal.id, explored=True)
+            self.lesson = progress.lesson(progress.pending.action)
         return terms.approve
 
 
@@ -214,6 +233,8 @@ async def attempts(
         error = error or (state.error.message if state.error else _mismatch(sample.expected, fields) if fields else "")
         if state.error and state.error.kind == "template":
             error += " Here the step runs alone: pass what varies as a parameter, and read it as `parameters.NAME`."
+        if terms.kind == "exploration" and run.lesson and not error:
+            await database.write(keep, run.lesson, run.rehearsal.id, explored=True)
         yield BrowseAttempt(
             speed=speed,
             sample=index,

@@ -120,6 +120,10 @@ class Browse(Step):
     def check(self, flow: Flow[Step]) -> Iterator[Problem]:
         if not self.url.strip().lower().startswith(("http://", "https://", "{")):
             yield self.error("url", "an address starts with https:// or http://")
+        if others := sorted(
+            name for name in templates.names_used(self.task) if not name.startswith(("parameters", "env"))
+        ):
+            yield self.warning("task", f"make `{others[0]}` a parameter, or each of its values is learnt by itself")
         for index, sample in enumerate(self.samples):
             for part, known in (("parameters", self.parameters), ("expected", [field.name for field in self.fields])):
                 for name in getattr(sample, part).keys() - known:

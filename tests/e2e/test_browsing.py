@@ -32,7 +32,7 @@ def test_a_site_is_explored_ordered_from_and_evaluated(shop, console):
     expect(page.get_by_text("Nothing has been learnt yet")).to_be_visible()
     page.get_by_role("button", name="Explore…").click()
     dialog.get_by_label("Dish, sample 1").fill("Lasagne")
-    assert accessibility_faults(page) == []  # explore
+    assert accessibility_faults(page) == []
     dialog.get_by_role("button", name="Explore", exact=True).click()
     expect(page.get_by_text("A model does the rest")).to_be_visible(timeout=BROWSING_MS)
 
@@ -45,15 +45,15 @@ def test_a_site_is_explored_ordered_from_and_evaluated(shop, console):
     expect(action).to_contain_text("reflex")
     action.scroll_into_view_if_needed()
     expect(action.locator("img")).to_have_js_property("naturalWidth", 1280)
-    assert accessibility_faults(page) == []  # preview
-    customer.control.approve()
+    assert accessibility_faults(page) == []
+    customer.button("Yes").click()
     expect(customer.replies.last).to_contain_text("is on its way", timeout=BROWSING_MS)
 
     page.goto("/flows/food-ordering/browsing")
     page.get_by_role("link", name="See that run").click()
     page.get_by_role("region", name="Timeline").get_by_role("button", name=re.compile("Held for approval")).click()
     expect(page.get_by_role("img", name="The page afterwards")).to_have_js_property("naturalWidth", 1280)
-    assert accessibility_faults(page) == []  # trace
+    assert accessibility_faults(page) == []
 
     page.get_by_role("link", name="Browsing").click()
     page.get_by_role("button", name="Edit", exact=True).click()
@@ -63,7 +63,7 @@ def test_a_site_is_explored_ordered_from_and_evaluated(shop, console):
     dialog.get_by_role("button", name="Save").click()
     expect(dialog).to_contain_text("here is no parameter")
     dialog.get_by_label("Its words").fill("Accept all")
-    assert accessibility_faults(page) == []  # edit
+    assert accessibility_faults(page) == []
     dialog.get_by_role("button", name="Save").click()
     expect(page.get_by_role("main")).to_contain_text("Click “Accept all”")
 
@@ -72,10 +72,10 @@ def test_a_site_is_explored_ordered_from_and_evaluated(shop, console):
     dialog.get_by_label("Vision").uncheck()
     dialog.get_by_label("Do it, without asking anyone").check()
     expect(dialog).to_contain_text("really done, in 2 runs")
-    assert accessibility_faults(page) == []  # evaluate
+    assert accessibility_faults(page) == []
     dialog.get_by_role("button", name="Evaluate", exact=True).click()
     expect(page.get_by_role("cell", name="100% (1 of 1)")).to_have_count(2, timeout=BROWSING_MS)
-    assert accessibility_faults(page) == []  # results
+    assert accessibility_faults(page) == []
     page.get_by_role("button", name="Delete").click()
     dialog.get_by_role("button", name="Delete").click()
     expect(page.get_by_text("Nothing has been learnt yet")).to_be_visible()

@@ -84,7 +84,9 @@ def test_an_explored_site_is_replayed_and_repaired_after_a_redesign(server, food
     sample = {"parameters": {"dish": "Lasagne", "size": "Large", "quantity": 2, "address": "1 Elm Row"}}
     explored = finished_trial(server, flow, kind="exploration", samples=[sample])
     assert [each["outcome"] for each in explored["attempts"]] == ["held"]
-    measured = finished_trial(server, flow, runs=1)
+    assert "Sees images" in finished_trial(server, flow, runs=1, speeds=["vision"])["attempts"][0]["error"]
+    seeing = server.integration("model", base_url=f"{model.url}/v1", model="scripted", images="yes")
+    measured = finished_trial(server, flow, runs=1, model=seeing)
     assert [(each["speed"], each["held"], each["tokens"] > 0) for each in measured["figures"]] == [
         ("reflex", 1, False),
         ("fast", 1, True),

@@ -26,7 +26,9 @@ class BrowserService(Service[UseBrowser]):
     async def perform(self, effect: UseBrowser, job: Job) -> Json:
         session = self._sessions.find(effect.session, job.conversation or "")
         if effect.do == "close":
-            return session and self._sessions.put_down(session, keep=effect.shared)
+            if session:
+                self._sessions.put_down(session, keep=effect.shared)
+            return None
         login = await find(effect.integration, LoginConfig, job) if effect.integration else None
         if effect.do == "open":
             session = await self._sessions.take(job.conversation or "", effect.domains, effect.shared)

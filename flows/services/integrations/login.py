@@ -2,6 +2,7 @@ import re
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
+from pydantic.json_schema import SkipJsonSchema
 
 from flows.services.integrations.config import Config, Secret
 
@@ -25,3 +26,5 @@ class LoginConfig(Config):
     )
     username: str = ""
     password: Secret = Field(min_length=4)
+    timeout: SkipJsonSchema[float] = 60
+    max_concurrent: SkipJsonSchema[None] = None

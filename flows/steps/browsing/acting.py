@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from flows.definition.values import Json, dump
+from flows.definition.values import Json, JsonObject, dump
 from flows.engine.step import Outcome, StepError
 from flows.steps.browsing import readers
 from flows.steps.browsing.effects import SESSION_LOST, Seen, UseBrowser
@@ -16,6 +16,15 @@ if TYPE_CHECKING:
 
 _MOST_LOSSES, _MOST_CHANGES = 3, 3
 _EXCERPT = 1500
+_NO_LINKS = str.maketrans("[]<>", "()‹›")
+"""A page's words must not become Markdown in the chat."""
+
+
+def _excerpt(seen: Seen) -> str:
+    """What leads up to the control, where a total usually is."""
+    place = seen.text.rfind(seen.control.name) if seen.control and seen.control.name else 0
+    start = max(place + _EXCERPT // 5 - _EXCERPT, 0)
+    return "…" * bool(start) + seen.text[start : start + _EXCERPT] + "…" * (len(seen.text) > start + _EXCERPT)
 
 
 class Acting:
@@ -125,13 +134,13 @@ class Acting:
         pending.number, pending.held_on, pending.approved = seen.number, seen.digest, False
         progress, terms = self.progress, self.step.approval
         progress.pending = pending
-        details = {"Page": seen.url.partition("?")[0], "Done before": ". ".join(progress.committed)}
+        details: JsonObject = {"Page": seen.url.partition("?")[0], "Done before": ". ".join(progress.committed)}
         if terms.by == "operator":
             details |= {"Task": progress.task, "Parameters": progress.values}
         elif seen.screenshot:
             self.visit.show("", files=[seen.screenshot])
-        details["The page says"] = seen.text[:_EXCERPT] + "…" * (len(seen.text) > _EXCERPT)
-        title = f"{'The page has changed. ' * bool(pending.changes)}{seen.action}?"
+        details["The page says"] = _excerpt(seen)
+        title = f"{'The page has changed. ' * bool(pending.changes)}{seen.action.translate(_NO_LINKS)}?"
         given = {name: value for name, value in details.items() if value}
         return self.errand.wait("approval", propose(self.visit, terms, title, given, screenshot=seen.screenshot))
 

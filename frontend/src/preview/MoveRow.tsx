@@ -17,11 +17,13 @@ export function MoveRow({ call: { input, outcome } }: { call: CallEntry }) {
         <Text component="bdi" inherit lineClamp={2}>
           {move.action}
         </Text>
-        <span className={classes.brief}>{move.remark || move.speed}</span>
-      </span>
-      <span className={classes.time}>
-        {outcome && formatDuration(outcome.milliseconds)}
-        {(move.isDone || move.failed) && <StatusIcon failed={outcome && (outcome.failed || move.failed)} />}
+        <span className={classes.title}>
+          <bdi className={classes.brief}>{move.remark || move.speed}</bdi>
+          <span className={classes.time}>
+            {outcome && formatDuration(outcome.milliseconds)}
+            {(move.isDone || move.failed) && <StatusIcon failed={outcome && (outcome.failed || move.failed)} />}
+          </span>
+        </span>
       </span>
     </Group>
   );
