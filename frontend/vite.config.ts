@@ -13,6 +13,8 @@ export default defineConfig(({ command }) => ({
   build: {
     outDir: "../designer/static",
     emptyOutDir: true,
+    // A test adds up the editor's first load from it.
+    manifest: true,
     // The content security policy refuses data: URLs for fonts, so nothing is inlined.
     assetsInlineLimit: 0,
     // For older browsers light-dark() would be rewritten, to a form that cannot follow Mantine's colour scheme.
@@ -21,7 +23,13 @@ export default defineConfig(({ command }) => ({
     chunkSizeWarningLimit: 1000,
     rolldownOptions: {
       output: {
-        codeSplitting: { groups: [{ name: "react", test: /node_modules[\\/](react|react-dom|scheduler)[\\/]/ }] },
+        codeSplitting: {
+          groups: [
+            { name: "react", test: /node_modules[\\/](react|react-dom|scheduler)[\\/]/ },
+            // What every page needs compresses better as one file.
+            { name: "shell", tags: ["$initial"] },
+          ],
+        },
       },
       onLog(level, log, report) {
         // This directive of a dependency speaks to the React Compiler, which the build does not use.

@@ -20,7 +20,7 @@ def greeter():
 def shop_api(business, count):
     def path(name):
         parameters = [{"name": "id", "in": "path", "required": True, "schema": {"type": "integer"}}]
-        return {"get": {"operationId": name, "summary": "Finds one.", "parameters": parameters, "responses": {}}}
+        return {"get": {"operationId": name, "summary": f"Finds {name}.", "parameters": parameters, "responses": {}}}
 
     return {
         "openapi": "3.0.3",

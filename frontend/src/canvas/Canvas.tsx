@@ -13,10 +13,11 @@ import classes from "./Canvas.module.css";
 import { Connection } from "./Connection";
 import { EmptyCanvas } from "./EmptyCanvas";
 import { CANVAS_ID, pointerOf, useGestures } from "./gestures";
-import type { ExitEdge, StepNode } from "./graph";
+import type { CanvasNode, ExitEdge } from "./graph";
+import { NoteCard } from "./NoteCard";
 import { StepCard } from "./StepCard";
 import { tintOf } from "./StepIcon";
-import { StepMenu } from "./StepMenu";
+import { openSubflow } from "./subflows";
 import { SelectionToolbar, ViewToolbar } from "./Toolbars";
 import { useConnecting } from "./useConnecting";
 import { useGraph } from "./useGraph";
@@ -24,16 +25,17 @@ import { usePaletteDrop } from "./usePaletteDrop";
 import { useShortcuts } from "./useShortcuts";
 import { MIN_ZOOM, useView } from "./useView";
 
-const openSettings: NodeMouseHandler<StepNode> = ({ target, shiftKey, ctrlKey, metaKey }, { id }) => {
+const openSettings: NodeMouseHandler<CanvasNode> = ({ target, shiftKey, ctrlKey, metaKey }, { id }) => {
   const onControl = target instanceof Element && target.closest("button, .react-flow__handle");
   if (!onControl && !shiftKey && !ctrlKey && !metaKey) reveal(id);
 };
 
 // Constant, since a new value for any of these redraws every card.
 const OPTIONS = {
-  nodeTypes: { step: StepCard },
+  nodeTypes: { step: StepCard, note: NoteCard },
   edgeTypes: { exit: Connection },
   onNodeClick: openSettings,
+  onNodeDoubleClick: (_, { id }) => openSubflow(id),
   onPaneClick: closeInspector,
   minZoom: MIN_ZOOM,
   maxZoom: 1.5,
@@ -50,9 +52,10 @@ const OPTIONS = {
   nodeDragThreshold: 3,
   connectionDragThreshold: 4,
   attributionPosition: "top-right",
-} satisfies ReactFlowProps<StepNode, ExitEdge>;
+} satisfies ReactFlowProps<CanvasNode, ExitEdge>;
 
-const minimapColor = (node: StepNode) => tintOf(useEditor.getState().types.get(node.data.type));
+const minimapColor = (node: CanvasNode) =>
+  node.type === "note" ? "var(--mantine-color-yellow-4)" : tintOf(useEditor.getState().types.get(node.data.type));
 
 const Overlays = memo(({ empty }: { empty: boolean }) => (
   <>
@@ -76,7 +79,7 @@ const Overlays = memo(({ empty }: { empty: boolean }) => (
 export const Canvas = memo(function Canvas() {
   const graph = useGraph();
   const view = useView();
-  const menu = useGestures((gestures) => gestures.menu);
+  const writing = useGestures((gestures) => gestures.writing);
   const inspected = useEditor((state) => state.inspected);
   const readOnly = useEditor((state) => state.readOnly);
   const empty = graph.nodes.length === 0;
@@ -85,6 +88,9 @@ export const Canvas = memo(function Canvas() {
   useEffect(() => {
     if (inspected?.step && !useGestures.getState().dragging) view.bringIntoView([inspected.step]);
   }, [inspected, view]);
+  useEffect(() => {
+    if (writing !== null) view.bringIntoView([], [writing]);
+  }, [writing, view]);
   useEffect(() => () => useGestures.setState(useGestures.getInitialState()), []);
 
   const offerSteps = useCallback(
@@ -97,7 +103,7 @@ export const Canvas = memo(function Canvas() {
 
   return (
     <main id={CANVAS_ID} className={classes.canvas} tabIndex={-1} {...usePaletteDrop()}>
-      <ReactFlow
+      <ReactFlow<CanvasNode, ExitEdge>
         aria-label="Canvas"
         {...OPTIONS}
         {...graph}
@@ -109,7 +115,6 @@ export const Canvas = memo(function Canvas() {
         <Overlays empty={empty} />
       </ReactFlow>
       {empty && !readOnly && <EmptyCanvas />}
-      {menu && <StepMenu {...menu} />}
     </main>
   );
 });

@@ -20,7 +20,7 @@ export function ExitHandle({ step, exit, name }: Props & { name: string }) {
     <Handle
       type="source"
       position={Position.Right}
-      id={handleId(exit.name)}
+      id={handleId(exit.name, exit.of)}
       className={classes.handle}
       isConnectable={!readOnly}
     >
@@ -48,7 +48,7 @@ export function ExitRow({ step, exit, title }: Props & { title: string }) {
           type="button"
           className={classes.remove}
           aria-label={`Remove the connection from ${exit.label}`}
-          onClick={() => run(disconnect({ step, exit: exit.name }))}
+          onClick={() => run(disconnect({ step: exit.of ?? step, exit: exit.name }))}
         >
           <IconX size={12} aria-hidden /> Remove
         </button>

@@ -1,8 +1,9 @@
-import { Kbd, Table } from "@mantine/core";
-import { modals } from "@mantine/modals";
+import { Kbd, Modal, Table } from "@mantine/core";
+import { closeDialog } from "./gestures";
 import { keyNames } from "./ToolButton";
 
 const SHORTCUTS = {
+  "Commands and search": ["Mod+K"],
   "Add a step anywhere": ["Right-click"],
   "Open a step's settings": ["Click", "Enter"],
   "Select several steps": ["Shift+drag", "Shift+click"],
@@ -12,6 +13,10 @@ const SHORTCUTS = {
   Duplicate: ["Mod+D"],
   Delete: ["Del", "Backspace"],
   "Undo, redo": ["Mod+Z", "Mod+Shift+Z"],
+  "Fold an Agent or a handler": ["F"],
+  "Extract a subflow": ["Shift+E"],
+  "Open a subflow, go back": ["O", "Shift+O"],
+  "Add a note": ["N"],
   Pan: ["Drag", "Scroll"],
   Zoom: ["Mod+scroll", "+", "-", "0"],
   "Fit to view": ["Shift+F"],
@@ -19,7 +24,7 @@ const SHORTCUTS = {
   "Search the palette": ["/"],
 };
 
-export function showShortcuts(): void {
+export function ShortcutsDialog() {
   const rows = Object.entries(SHORTCUTS).map(([action, ways]) => (
     <Table.Tr key={action}>
       <Table.Td>{action}</Table.Td>
@@ -32,12 +37,11 @@ export function showShortcuts(): void {
       </Table.Td>
     </Table.Tr>
   ));
-  modals.open({
-    title: "Shortcuts",
-    children: (
-      <Table horizontalSpacing={0}>
+  return (
+    <Modal opened onClose={closeDialog} title="Shortcuts">
+      <Table horizontalSpacing={0} verticalSpacing={5}>
         <Table.Tbody>{rows}</Table.Tbody>
       </Table>
-    ),
-  });
+    </Modal>
+  );
 }

@@ -13,16 +13,17 @@ import { reveal } from "../document/store";
 import { BreakpointDot, PausedRing } from "../preview/debug/Breakpoint";
 import { useTrail } from "../preview/trail";
 import { withQuotes } from "../shell/format";
+import { CardTab } from "./CardTab";
 import type { Card } from "./cards";
 import { ExitHandle, ExitRow, SpareExits } from "./Exits";
-import type { StepNode } from "./graph";
+import { handleId, type StepNode } from "./graph";
 import classes from "./StepCard.module.css";
 import { StepIcon } from "./StepIcon";
 
 /** React Flow measures handles when a card changes size, and so would miss a renamed or reordered exit. */
 function useMeasuredExits(id: string, { exits }: Card): void {
   const measure = useUpdateNodeInternals();
-  const names = exits.map((exit) => exit.name).join("\n");
+  const names = exits.map((exit) => handleId(exit.name, exit.of)).join("\n");
   const measured = useRef(names);
   useEffect(() => {
     if (measured.current !== names) measure(id);
@@ -48,10 +49,13 @@ function Problems({ problems, first }: { problems: Problem[]; first: Problem }) 
 }
 
 function Step({ id, data: card }: NodeProps<StepNode>) {
-  const failure = useTrail((trail) => trail.failures.get(id));
-  const trail = useTrail(({ current, steps }) => (current === id ? "current" : steps.has(id) ? "passed" : undefined));
+  const own = [id, ...card.folded];
+  const failure = useTrail(({ failures }) => failures.get(own.find((step) => failures.has(step)) ?? id));
+  const trail = useTrail(({ current, steps }) =>
+    current !== null && own.includes(current) ? "current" : own.some((step) => steps.has(step)) ? "passed" : undefined,
+  );
   useMeasuredExits(id, card);
-  const plainExit = isPlain(card.exits) && !card.exits[0]?.fault ? card.exits[0] : undefined;
+  const plainExit = isPlain(card.exits) && !card.exits[0]?.fault && !card.exits[0]?.of ? card.exits[0] : undefined;
   const [problem] = card.problems;
   const hasRows = !plainExit && card.exits.length > 0;
   const text = card.summary || (problem || hasRows ? "" : card.hint);
@@ -61,6 +65,7 @@ function Step({ id, data: card }: NodeProps<StepNode>) {
       className={classes.card}
       data-trail={failure === undefined ? trail : "failed"}
       data-problem={problem?.severity}
+      data-folded={card.folded.length > 0 || undefined}
     >
       {card.isStart && (
         <span className={classes.start}>
@@ -95,10 +100,14 @@ function Step({ id, data: card }: NodeProps<StepNode>) {
         </p>
       )}
       {problem && <Problems problems={card.problems} first={problem} />}
-      {hasRows && card.exits.map((exit) => <ExitRow key={exit.name} step={id} exit={exit} title={card.title} />)}
+      {hasRows &&
+        card.exits.map((exit) => (
+          <ExitRow key={handleId(exit.name, exit.of)} step={id} exit={exit} title={card.title} />
+        ))}
       {card.spareExits.length > 0 && (
         <SpareExits step={id} exits={card.spareExits} noun={card.type === "run_agent" ? "guard" : "branch"} />
       )}
+      <CardTab id={id} card={card} />
       {failure !== undefined && (
         <p className={classes.failure} title={failure}>
           {withQuotes(failure)}

@@ -4,7 +4,7 @@ import { useEffect, useState } from "react";
 import { connect } from "../document/commands";
 import { run, useEditor } from "../document/store";
 import { focusCanvas, type StepMenuRequest, useGestures } from "./gestures";
-import type { StepNode } from "./graph";
+import type { CanvasNode } from "./graph";
 import { StepIcon } from "./StepIcon";
 import classes from "./StepMenu.module.css";
 import { matches, searchPalette } from "./search";
@@ -33,11 +33,13 @@ function close() {
 export function StepMenu({ screen, from, at }: StepMenuRequest) {
   const types = useEditor((state) => state.types);
   const { addStep } = useActions();
-  const flow = useReactFlow<StepNode>();
+  const flow = useReactFlow<CanvasNode>();
   const [query, setQuery] = useState("");
   const combobox = useCombobox({ defaultOpened: true, onDropdownClose: close });
   const sections = searchPalette(types, query);
-  const existing = (from ? flow.getNodes() : []).filter(({ data }) => matches(query, data.title, data.summary));
+  const existing = (from ? flow.getNodes() : [])
+    .filter((node) => node.type === "step")
+    .filter(({ data }) => matches(query, data.title, data.summary));
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: each search has a new first option
   useEffect(() => {

@@ -4,22 +4,24 @@ import {
   IconKeyboard,
   IconMaximize,
   IconMinus,
+  IconNote,
   IconPlus,
   IconSitemap,
+  IconSubtask,
   IconTrash,
 } from "@tabler/icons-react";
 import { Panel, useViewportStore } from "@xyflow/react";
 import { setStart } from "../document/commands";
 import { run, useEditor } from "../document/store";
 import classes from "./Canvas.module.css";
-import { showShortcuts } from "./Shortcuts";
+import { openDialog } from "./gestures";
 import { ToolButton } from "./ToolButton";
 import { useActions } from "./useActions";
 import { useView } from "./useView";
 
 export function ViewToolbar() {
   const view = useView();
-  const { tidy } = useActions();
+  const { tidy, addNote } = useActions();
   const readOnly = useEditor((state) => state.readOnly);
   const percent = useViewportStore(({ transform }) => Math.round(transform[2] * 100));
   return (
@@ -39,8 +41,9 @@ export function ViewToolbar() {
       <ToolButton label="Zoom in" keys="+" icon={IconPlus} onClick={view.zoomIn} />
       <ToolButton label="Fit to view" keys="Shift+F" icon={IconMaximize} onClick={view.fit} />
       <Divider orientation="vertical" m={2} />
+      {!readOnly && <ToolButton label="Add a note" keys="N" icon={IconNote} onClick={addNote} />}
       {!readOnly && <ToolButton label="Tidy up" keys="Shift+T" icon={IconSitemap} onClick={tidy} />}
-      <ToolButton label="Shortcuts" icon={IconKeyboard} onClick={showShortcuts} />
+      <ToolButton label="Shortcuts" icon={IconKeyboard} onClick={() => openDialog({ kind: "shortcuts" })} />
     </Panel>
   );
 }
@@ -48,7 +51,7 @@ export function ViewToolbar() {
 export function SelectionToolbar() {
   const selected = useEditor((state) => state.selected);
   const start = useEditor((state) => state.document.start);
-  const { duplicate, deleteSelection } = useActions();
+  const { duplicate, deleteSelection, extract } = useActions();
   const readOnly = useEditor((state) => state.readOnly);
   const [first] = selected;
   if (first === undefined || readOnly) return null;
@@ -62,6 +65,7 @@ export function SelectionToolbar() {
           Set as start
         </Button>
       )}
+      <ToolButton label="Extract a subflow" keys="Shift+E" icon={IconSubtask} onClick={extract} />
       <ToolButton label="Duplicate" keys="Mod+D" icon={IconCopyPlus} onClick={duplicate} />
       <ToolButton label="Delete" keys="Del" icon={IconTrash} onClick={deleteSelection} />
     </Panel>

@@ -11,6 +11,8 @@ export interface CardExit extends Exit {
   target?: string;
   /** What is wrong with its connection. */
   fault?: string;
+  /** On a folded card, the step that it belongs to. */
+  of?: string;
 }
 
 /** All that a card shows, as plain values: a card is redrawn only when these change. */
@@ -28,6 +30,10 @@ export type Card = {
   exits: CardExit[];
   spareExits: Exit[];
   problems: Problem[];
+  canFold: boolean;
+  /** The steps that are folded into it. */
+  folded: string[];
+  hasSubflow: boolean;
 };
 
 /** The function that each handler serves, by the handler's id. */
@@ -71,6 +77,17 @@ function describeApproval(rule: Json | undefined): string {
   return rule === true ? "Needs approval" : `Needs approval when ${rule}`;
 }
 
+/** An Agent that is run, and a handler whose first step is its own. */
+function markFoldable(flow: FlowDocument, cards: Map<string, Card>): void {
+  const ways = new Map<string | undefined, number>([[flow.start, 1]]);
+  for (const { exits } of cards.values()) for (const { target } of exits) ways.set(target, (ways.get(target) ?? 0) + 1);
+  const run = new Set(Object.values(flow.steps).map((step) => step.type === "run_agent" && step.agent));
+  for (const [id, card] of cards) {
+    const first = card.type === "function_handler" ? card.exits[0]?.target : undefined;
+    card.canFold = card.type === "agent" ? run.has(id) : first !== undefined && ways.get(first) === 1;
+  }
+}
+
 export function cardsOf(flow: FlowDocument, types: StepTypes, problems: Problem[]): Map<string, Card> {
   const handled = handledFunctions(flow, types);
   const titleOfStep = (id: unknown) => {
@@ -94,8 +111,12 @@ export function cardsOf(flow: FlowDocument, types: StepTypes, problems: Problem[
       exits: cardExits(flow, id, step, types),
       spareExits: spareExits(step, types),
       problems: [],
+      canFold: false,
+      folded: [],
+      hasSubflow: typeof step.flow === "string" && step.flow !== "" && step.flow !== flow.key,
     });
   }
+  markFoldable(flow, cards);
   for (const problem of errorsFirst(problems)) {
     cards.get(problem.step ?? "")?.problems.push({ ...problem, message: describeProblem(problem, flow, types) });
   }

@@ -1,6 +1,7 @@
 import type { XYPosition } from "@xyflow/react";
 import { create } from "zustand";
 import type { ExitRef, Point } from "../document/types";
+import type { Used } from "../finding/places";
 
 export interface StepMenuRequest {
   /** Where on the screen the menu opens. */
@@ -11,21 +12,43 @@ export interface StepMenuRequest {
   at?: Point;
 }
 
+export type Dialog =
+  | { kind: "commands" | "shortcuts" }
+  | { kind: "uses"; used: Used }
+  | { kind: "rename"; name: string }
+  | { kind: "extract"; steps: string[] };
+
 /** What the author is in the middle of. None of it is saved or undone. */
 interface Gestures {
   /** The id of the edge that would take the step being dragged. */
   dropEdge: string | null;
   menu: StepMenuRequest | null;
+  dialog: Dialog | null;
   dragging: boolean;
+  /** The note that is to take the focus. */
+  writing: string | null;
 }
 
-export const useGestures = create<Gestures>(() => ({ dropEdge: null, menu: null, dragging: false }));
+export const useGestures = create<Gestures>(() => ({
+  dropEdge: null,
+  menu: null,
+  dialog: null,
+  dragging: false,
+  writing: null,
+}));
 
 export const STEP_DRAG_TYPE = "application/x-patchbay-step";
 export const CANVAS_ID = "canvas";
 
 /** Keys such as Delete act on the canvas only while the focus is not in a form. */
 export const focusCanvas = () => document.getElementById(CANVAS_ID)?.focus();
+
+export const openDialog = (dialog: Dialog) => useGestures.setState({ dialog });
+
+export function closeDialog(): void {
+  useGestures.setState({ dialog: null });
+  focusCanvas();
+}
 
 export function openMenuAt(button: Element, from: ExitRef): void {
   const { right, top } = button.getBoundingClientRect();

@@ -1,7 +1,8 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { moveSteps, setSettings } from "../document/commands";
-import { run, useEditor } from "../document/store";
+import { run, select, useEditor } from "../document/store";
 import { openSteps } from "../document/testing";
+import { unfoldSelection } from "./folding";
 import { deriveGraph, exitAt, handleId } from "./graph";
 
 const derive = (before?) => deriveGraph(useEditor.getState(), before);
@@ -56,6 +57,50 @@ test("a half-broken draft is drawn whole", () => {
   };
   openSteps(steps, { layout: { a: [1], b: null }, start: 4 });
   expect(derive().nodes.map((node) => node.id)).toEqual(Object.keys(steps));
+});
+
+describe("folding", () => {
+  function fold(...folded: string[]) {
+    openSteps({
+      host: { type: "agent", functions: [{ name: "a" }, { name: "b" }], next: "run" },
+      run: { type: "run_agent", agent: "host", next: { functions: "calls", goal_achieved: "done" } },
+      calls: { type: "functions_call", next: { a: "a", b: "b" } },
+      a: { type: "function_handler", next: "own" },
+      own: { type: "http_request", next: { success: "shared", failure: "own" } },
+      b: { type: "function_handler", next: "shared" },
+      shared: { type: "message", next: "run" },
+      done: { type: "goal_achieved", next: "bye" },
+      bye: { type: "message", next: "run" },
+    });
+    const problem = { step: "own", field: null, message: "wrong", severity: "error" } as const;
+    useEditor.setState({ folded, problems: [problem] });
+    return derive();
+  }
+  const connections = ({ edges }) =>
+    edges.map((edge) => [edge.source, exitAt(edge.source, edge.sourceHandle), edge.target]);
+
+  test("a handler takes in the steps that only it leads to, with their connections and problems", () => {
+    const graph = fold("a", "b");
+    expect([card("a").folded, card("b").folded, card("b").canFold]).toEqual([["own"], [], false]);
+    expect(card("a").problems).toMatchObject([{ step: "own" }]);
+    expect(connections(graph)).toContainEqual(["a", { step: "own", exit: "success" }, "shared"]);
+  });
+
+  test("an Agent takes in all up to where the flow leaves it, and other folds too", () => {
+    const graph = fold("a", "host");
+    expect(graph.nodes.map((node) => node.id)).toEqual(["host", "bye"]);
+    expect(connections(graph)).toEqual([
+      ["host", { step: "done", exit: "out" }, "bye"],
+      ["bye", { step: "bye", exit: "out" }, "host"],
+    ]);
+  });
+
+  test("selecting a folded step unfolds the way to it", () => {
+    fold("host", "a");
+    select(["own"]);
+    unfoldSelection();
+    expect(useEditor.getState().folded).toEqual([]);
+  });
 });
 
 test("an exit's name survives being a handle's id", () => {

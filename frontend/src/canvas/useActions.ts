@@ -3,16 +3,18 @@ import { useMemo } from "react";
 import { isJsonObject } from "../api/json";
 import type { StepType } from "../api/types";
 import { fragmentOf } from "../document/clipboard";
-import { addSteps, disconnect, moveSteps, together } from "../document/commands";
+import { addSteps, disconnect, together } from "../document/commands";
 import { exitsOf, targetsOf } from "../document/exits";
 import { arrange, withLayout } from "../document/layout";
+import { addNote, deleteNote, freeNoteId, rearrange, spotForNote } from "../document/notes";
 import { rightOf } from "../document/placement";
 import { reveal, run, select, useEditor } from "../document/store";
 import type { ExitRef, Fragment, Point } from "../document/types";
 import { confirmDelete } from "../inspector/confirmDelete";
 import { notifyError } from "../shell/notify";
-import { focusCanvas } from "./gestures";
-import { exitAt } from "./graph";
+import { shownSteps, withFolded } from "./folding";
+import { focusCanvas, openDialog, useGestures } from "./gestures";
+import { exitAt, noteOf } from "./graph";
 import { useView } from "./useView";
 
 /** The first free exit of the one selected step. */
@@ -56,7 +58,7 @@ export function useActions() {
 
       duplicate() {
         const { document, selected } = useEditor.getState();
-        const fragment = fragmentOf(document, selected);
+        const fragment = fragmentOf(document, withFolded(selected));
         const [at] = Object.values(fragment.layout ?? {});
         if (at) add(fragment, at, "duplicate");
       },
@@ -65,23 +67,37 @@ export function useActions() {
         const { selected, readOnly } = useEditor.getState();
         if (readOnly) return;
         const edges = flow.getEdges().filter((edge) => edge.selected);
+        const connections = edges.map((edge) => disconnect(exitAt(edge.source, edge.sourceHandle)));
+        const focused = document.activeElement?.getAttribute("data-id");
+        const notes = flow
+          .getNodes()
+          .flatMap(({ id, selected }) => (selected || id === focused ? (noteOf(id) ?? []) : []));
         focusCanvas();
-        if (selected.length > 0) confirmDelete(selected);
-        else
-          run(
-            together(
-              "remove connection",
-              edges.map((edge) => disconnect(exitAt(edge.source, edge.sourceHandle))),
-            ),
-          );
+        run(together("delete note", notes.map(deleteNote)));
+        if (selected.length > 0) confirmDelete(withFolded(selected));
+        else run(together("remove connection", connections));
       },
 
-      selectAll: () => select(Object.keys(useEditor.getState().document.steps)),
+      extract() {
+        const { selected, readOnly } = useEditor.getState();
+        if (selected.length > 0 && !readOnly) openDialog({ kind: "extract", steps: withFolded(selected) });
+      },
+
+      /** In the middle of the view, or as far below that as covers no card. */
+      addNote() {
+        const { document, types, readOnly } = useEditor.getState();
+        if (readOnly) return;
+        const id = freeNoteId(document);
+        run(addNote(id, spotForNote(document, types, shownSteps(), view.cardAt())));
+        useGestures.setState({ writing: id });
+      },
+
+      selectAll: () => select(shownSteps()),
 
       async tidy() {
         const { document, types } = useEditor.getState();
         try {
-          run({ ...moveSteps(await arrange(document, types)), name: "tidy up" });
+          run(rearrange(await arrange(document, types)));
           view.fit();
         } catch (error) {
           notifyError("The flow could not be tidied up", error as Error);

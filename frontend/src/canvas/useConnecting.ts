@@ -3,7 +3,7 @@ import { useMemo } from "react";
 import { connect } from "../document/commands";
 import { run } from "../document/store";
 import { CANVAS_ID, idAt, pointerOf, useGestures } from "./gestures";
-import { exitAt } from "./graph";
+import { exitAt, noteOf } from "./graph";
 import { useView } from "./useView";
 
 /** A connection may be released anywhere on a card, or on empty canvas to add a step there. */
@@ -20,7 +20,7 @@ export function useConnecting() {
       const screen = pointerOf(event);
       const target = idAt("node", screen);
       if (target !== null) {
-        if (target !== from.step) run(connect(from, target));
+        if (target !== fromHandle.nodeId && noteOf(target) === undefined) run(connect(from, target));
       } else if (document.elementFromPoint(screen.x, screen.y)?.closest(`#${CANVAS_ID}`)) {
         const [x, y] = view.toFlow(screen);
         useGestures.setState({ menu: { screen, from, at: [x, y - 20] } });

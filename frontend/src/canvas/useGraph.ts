@@ -1,23 +1,63 @@
 import { type OnEdgesChange, type OnNodeDrag, type OnNodesChange, useReactFlow } from "@xyflow/react";
 import { useEffect, useMemo, useState } from "react";
-import { insertStep, moveSteps } from "../document/commands";
+import { fragmentOf } from "../document/clipboard";
+import { insertStep, moveSteps, together } from "../document/commands";
+import { shifted } from "../document/fragments";
+import { moveNote } from "../document/notes";
+import { positionOf } from "../document/read";
 import { run, select, useEditor } from "../document/store";
-import type { Point } from "../document/types";
+import type { Command, Point } from "../document/types";
+import { currentFolds, unfoldSelection } from "./folding";
 import { idAt, pointerOf, useGestures } from "./gestures";
-import { deriveGraph, type ExitEdge, exitAt, type StepNode } from "./graph";
+import {
+  type CanvasNode,
+  deriveGraph,
+  deriveNotes,
+  type ExitEdge,
+  exitAt,
+  type NoteNode,
+  noteOf,
+  type StepNode,
+} from "./graph";
+
+/** What is folded into a card moves with it. */
+function moveCards(moves: [string, Point][]): Command {
+  const { document } = useEditor.getState();
+  const folds = currentFolds();
+  const notes = moves.flatMap(([id, at]) => (noteOf(id) === undefined ? [] : moveNote(noteOf(id) ?? "", at)));
+  const steps = moves.flatMap(([id, [x, y]]) => {
+    if (noteOf(id) !== undefined) return [];
+    const [fromX, fromY] = positionOf(document, id) ?? [x, y];
+    const { layout = {} } = fragmentOf(document, [id, ...(folds.get(id) ?? [])]);
+    return Object.entries(shifted(layout, x - fromX, y - fromY));
+  });
+  const command = moveSteps(Object.fromEntries(steps));
+  return together(steps.length > 0 ? command.name : "move note", [command, ...notes]);
+}
 
 /** React Flow's nodes and edges. They follow the document, but for a drag, which reaches it as one command at its end. */
 export function useGraph() {
   const [graph, setGraph] = useState(() => deriveGraph(useEditor.getState()));
-  const flow = useReactFlow<StepNode, ExitEdge>();
+  const [notes, setNotes] = useState(() => deriveNotes(useEditor.getState().document));
+  const flow = useReactFlow<CanvasNode, ExitEdge>();
 
-  useEffect(() => useEditor.subscribe((state) => setGraph((before) => deriveGraph(state, before))), []);
+  useEffect(
+    () =>
+      useEditor.subscribe(({ selected }, earlier) => {
+        if (selected !== earlier.selected) unfoldSelection();
+        const state = useEditor.getState();
+        setGraph((before) => deriveGraph(state, before));
+        setNotes((before) => deriveNotes(state.document, before));
+      }),
+    [],
+  );
 
   const handlers = useMemo(() => {
-    const onNodesChange: OnNodesChange<StepNode> = (changes) => {
-      setGraph((before) => ({ ...before, nodes: changes.applyTo(before.nodes) }));
+    const onNodesChange: OnNodesChange<CanvasNode> = (changes) => {
+      setGraph((before) => ({ ...before, nodes: changes.applyTo(before.nodes) as StepNode[] }));
+      setNotes((before) => changes.applyTo(before) as NoteNode[]);
 
-      const toggled = changes.getByType("select");
+      const toggled = changes.getByType("select").filter(({ id }) => noteOf(id) === undefined);
       const selection = new Set(useEditor.getState().selected);
       for (const { id, selected } of toggled) selection[selected ? "add" : "delete"](id);
       if (toggled.length > 0) select([...selection]);
@@ -31,13 +71,14 @@ export function useGraph() {
       const edge = dropEdge === null ? undefined : flow.getEdge(dropEdge);
       if (!moves[0]) return;
       if (edge) run(insertStep(...moves[0], exitAt(edge.source, edge.sourceHandle)));
-      else run(moveSteps(Object.fromEntries(moves), dragging ? undefined : "arrow keys"));
+      else run({ ...moveCards(moves), mergeKey: dragging ? undefined : "arrow keys" });
     }
 
     const onEdgesChange: OnEdgesChange<ExitEdge> = (changes) =>
       setGraph((before) => ({ ...before, edges: changes.applyTo(before.edges) }));
 
-    const onNodeDrag: OnNodeDrag<StepNode> = (event, { id, position, measured }, nodes) => {
+    const onNodeDrag: OnNodeDrag<CanvasNode> = (event, { id, position, measured }, nodes) => {
+      if (noteOf(id) !== undefined || currentFolds().has(id)) return;
       if (nodes.length > 1 || flow.getEdges().some((edge) => edge.source === id || edge.target === id)) return;
       const centre = { x: position.x + (measured?.width ?? 0) / 2, y: position.y + (measured?.height ?? 0) / 2 };
       const dropEdge = idAt("edge", pointerOf(event)) ?? idAt("edge", flow.flowToScreenPosition(centre));
@@ -53,5 +94,6 @@ export function useGraph() {
     };
   }, [flow]);
 
-  return { ...graph, ...handlers };
+  const nodes = useMemo(() => [...notes, ...graph.nodes], [notes, graph.nodes]);
+  return { nodes, edges: graph.edges, ...handlers };
 }

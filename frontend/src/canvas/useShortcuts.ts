@@ -4,7 +4,10 @@ import { useRef } from "react";
 import { fromClipboard, toClipboard } from "../document/clipboard";
 import { closeInspector, flush, redo, reveal, select, undo, useEditor } from "../document/store";
 import { notifyError } from "../shell/notify";
-import { CANVAS_ID, pointerOf } from "./gestures";
+import { toggleFolds, withFolded } from "./folding";
+import { CANVAS_ID, openDialog, pointerOf, useGestures } from "./gestures";
+import { noteOf } from "./graph";
+import { leaveSubflow, openSubflow } from "./subflows";
 import { useActions } from "./useActions";
 import { useView } from "./useView";
 
@@ -16,6 +19,19 @@ const isIn = ({ target }: Event, selector: string) => target instanceof Element 
 /** Text fields and dialogs keep every key; side panels keep all but undo and redo. */
 function isForCanvas(): boolean {
   return !document.activeElement?.closest(`${OWN_KEYS}, [data-panel]`);
+}
+
+/** The card that has the focus, unless it is only one of the selection. */
+function pointedAt(): string[] {
+  const { selected } = useEditor.getState();
+  const focused = document.activeElement?.closest(".react-flow__node")?.getAttribute("data-id");
+  return focused && !selected.includes(focused) ? [focused] : selected;
+}
+
+function open(card: string): void {
+  const note = noteOf(card);
+  if (note === undefined) reveal(card);
+  else useGestures.setState({ writing: note });
 }
 
 function chord(event: KeyboardEvent): string {
@@ -33,6 +49,7 @@ export function useShortcuts(): void {
 
   const anywhere: Record<string, () => unknown> = {
     "mod+s": () => flush().catch((error) => notifyError("Not saved", error)),
+    "mod+k": () => document.querySelector("[role=dialog]") || openDialog({ kind: "commands" }),
   };
   const outsideText: typeof anywhere = { "mod+z": undo, "mod+shift+z": redo, "mod+y": redo };
   const onCanvas: typeof anywhere = {
@@ -40,6 +57,11 @@ export function useShortcuts(): void {
     backspace: actions.deleteSelection,
     "mod+a": actions.selectAll,
     "mod+d": actions.duplicate,
+    f: () => toggleFolds(pointedAt()),
+    o: () => openSubflow(pointedAt()[0]),
+    "shift+o": leaveSubflow,
+    "shift+e": actions.extract,
+    n: actions.addNote,
     "shift+t": actions.tidy,
     "shift+f": view.fit,
     "+": view.zoomIn,
@@ -55,9 +77,12 @@ export function useShortcuts(): void {
   useWindowEvent("keydown", (event) => {
     // The browser's autofill sends key events with no key.
     if (!event.key || event.defaultPrevented) return;
-    const keys = isIn(event, OWN_KEYS) ? anywhere : { ...anywhere, ...outsideText, ...(isForCanvas() && onCanvas) };
+    const keys =
+      isIn(event, OWN_KEYS) || useGestures.getState().dialog
+        ? anywhere
+        : { ...anywhere, ...outsideText, ...(isForCanvas() && onCanvas) };
     const card = event.target instanceof Element && event.target.matches(".react-flow__node") ? event.target : null;
-    const action = card && event.key === "Enter" ? () => reveal(card.getAttribute("data-id")) : keys[chord(event)];
+    const action = card && event.key === "Enter" ? () => open(card.getAttribute("data-id") ?? "") : keys[chord(event)];
     if (!action) return;
     event.preventDefault();
     action();
@@ -67,7 +92,7 @@ export function useShortcuts(): void {
     const { document, selected } = useEditor.getState();
     if (selected.length === 0 || !isForCanvas() || getSelection()?.toString()) return false;
     event.preventDefault();
-    event.clipboardData?.setData("text/plain", toClipboard(document, selected));
+    event.clipboardData?.setData("text/plain", toClipboard(document, withFolded(selected)));
     return true;
   }
 

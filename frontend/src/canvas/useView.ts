@@ -1,9 +1,11 @@
 import { useReducedMotion } from "@mantine/hooks";
 import { getViewportForBounds, type Rect, useReactFlow, type XYPosition } from "@xyflow/react";
 import { useMemo } from "react";
+import { boxOfNote, notesOf } from "../document/notes";
 import { boxesOf, CARD_WIDTH } from "../document/placement";
 import { useEditor } from "../document/store";
 import type { Point } from "../document/types";
+import { shownSteps } from "./folding";
 import { CANVAS_ID } from "./gestures";
 
 export const MIN_ZOOM = 0.05;
@@ -14,9 +16,14 @@ const MARGIN = 48;
 const frame = () => document.getElementById(CANVAS_ID)?.getBoundingClientRect() ?? new DOMRect();
 
 /** From the document, so that it is right before new or moved cards are drawn. */
-function boundsOf(ids?: string[]): Rect | null {
+function boundsOf(ids?: string[], noteIds = ids && ([] as string[])): Rect | null {
   const { document, types } = useEditor.getState();
-  const boxes = boxesOf(document, types, ids);
+  const notes = notesOf(document).filter(([id]) => noteIds?.includes(id) ?? true);
+  const shown = new Set(shownSteps());
+  const boxes = [
+    ...boxesOf(document, types, ids?.filter((id) => shown.has(id)) ?? [...shown]),
+    ...notes.map(([, note]) => boxOfNote(note)),
+  ];
   if (boxes.length === 0) return null;
   const [x, y] = [Math.min(...boxes.map((box) => box.x)), Math.min(...boxes.map((box) => box.y))];
   const width = Math.max(...boxes.map((box) => box.x)) + CARD_WIDTH - x;
@@ -73,9 +80,9 @@ export function useView() {
       },
 
       /** Pans as little as shows these steps, once any panel that is opening has taken its room. */
-      bringIntoView(ids: string[]) {
+      bringIntoView(ids: string[], notes?: string[]) {
         requestAnimationFrame(() => {
-          const bounds = boundsOf(ids);
+          const bounds = boundsOf(ids, notes);
           if (!bounds) return;
           const now = flow.getViewport();
           const whole = fitting(bounds, now.zoom);

@@ -29,7 +29,7 @@ const openAgent = (fields = {}) =>
 test("many functions arrive wired, apart, and as one undo step", () => {
   openAgent();
   const before = flow();
-  const names = [...Array(24).keys()].map((number) => `f${number}`);
+  const names = [...Array(128).keys()].map((number) => `f${number}`);
   run(
     addDrawnFunctions(
       "host",
@@ -59,6 +59,18 @@ test("a second copy gets its own name and variable, in its instructions too", ()
     { success: "http_request_2" },
     { success: "host" },
   ]);
+  expect(hasOverlap()).toBe(false);
+});
+
+test("each Run Agent of an agent gets a handler that leads to the function's steps", () => {
+  openSteps({
+    host: { type: "agent", next: "run" },
+    run: { type: "run_agent", agent: "host" },
+    again: { type: "run_agent", agent: "host" },
+  });
+  run(addDrawnFunctions("host", [drawn("find")]));
+  const handlers = Object.values(flow().steps).filter((step) => step.type === "function_handler");
+  expect(handlers.map((handler) => handler.next)).toEqual(["ask", "ask"]);
   expect(hasOverlap()).toBe(false);
 });
 

@@ -2,12 +2,12 @@ import { produce } from "immer";
 import type { JsonObject } from "../api/json";
 import { checkName, FUNCTION_NAME, VARIABLE_NAME } from "../forms/names";
 import { asText } from "../forms/schema";
-import { addSteps, place, setTarget, snapshot } from "./commands";
-import { exitsOf, targetsOf } from "./exits";
-import { rewriteNext } from "./fragments";
-import { functionsOf, saveFunction } from "./functions";
-import { addStep, handlersOf, openRow } from "./handlers";
-import { boxesOf, COLUMN, freeSpot, rightOf } from "./placement";
+import { place, setTarget, snapshot } from "./commands";
+import { exitsOf, setTargets, type Targets, targetsOf } from "./exits";
+import { freeId, rewriteNext, shifted, withFreshIds } from "./fragments";
+import { functionsOf } from "./functions";
+import { addMissingHandlers, addStep, branchesOf, nextRow, openRow } from "./handlers";
+import { boxesOf, COLUMN, clearance, freeSpot, GAP, pushedDown, rightOf } from "./placement";
 import { asDocument, namesOf, positionOf, stepOf } from "./read";
 import type { Command, FlowDocument, Fragment, Point, Step, StepTypes } from "./types";
 
@@ -52,51 +52,89 @@ function addBefore(flow: FlowDocument, types: StepTypes, agent: string, step: St
   if (flow.start === agent) flow.start = added;
 }
 
-/** With names for the function, and for the variable of its `before` step, that the flow does not use yet. */
-function renamed(drawn: DrawnFunction, flow: FlowDocument, agent: string): DrawnFunction {
-  const [name, variable] = [asText(drawn.function.name), asText(drawn.before?.save_as)];
+/** With names for the functions, and for the variables of their `before` steps, that the flow does not use yet. */
+function renamed(functions: DrawnFunction[], flow: FlowDocument, agent: string): DrawnFunction[] {
+  const names = namesOf(functionsOf(flow, agent));
   const variables = Object.values(flow.steps).map((step) => asText(step.save_as));
-  const newName = checkName(name, FUNCTION_NAME, namesOf(functionsOf(flow, agent)))?.suggestion ?? name;
-  const newVariable = checkName(variable, VARIABLE_NAME, variables)?.suggestion ?? variable;
-  return {
-    ...drawn,
-    function: { ...drawn.function, name: newName },
-    before: drawn.before && { ...drawn.before, ...(variable && { save_as: newVariable }) },
-    instructions: drawn.instructions?.replace(/[\w-]+/g, (word) =>
-      word === name ? newName : word === variable ? newVariable : word,
-    ),
-  };
+  return functions.map((drawn) => {
+    const [name, variable] = [asText(drawn.function.name), asText(drawn.before?.save_as)];
+    const newName = checkName(name, FUNCTION_NAME, names)?.suggestion ?? name;
+    const newVariable = checkName(variable, VARIABLE_NAME, variables)?.suggestion ?? variable;
+    names.push(newName);
+    variables.push(newVariable, ...Object.values(drawn.steps).map((step) => asText(step.save_as)));
+    return {
+      ...drawn,
+      function: { ...drawn.function, name: newName },
+      before: drawn.before && { ...drawn.before, ...(variable && { save_as: newVariable }) },
+      instructions: drawn.instructions?.replace(/[\w-]+/g, (word) =>
+        word === name ? newName : word === variable ? newVariable : word,
+      ),
+    };
+  });
 }
 
-function addFunction(flow: FlowDocument, types: StepTypes, agent: string, drawn: DrawnFunction): void {
-  const target = { agent, index: functionsOf(flow, agent).length };
-  saveFunction(target, drawn.function).apply(flow, types);
-  const [handler = "", ...others] = handlersOf(snapshot(flow), types, target);
-  const path = laidOut(drawn, types);
-  const [x, y] = rightOf(snapshot(flow), handler);
-  const height = Math.max(...boxesOf(path, types).map((box) => box.y + box.height));
-  openRow(flow, x - 2 * COLUMN, y + 1, y + height, handler);
-  const [start] = addSteps(path, [x, y], { step: handler, exit: "out" }).apply(flow, types) ?? [];
-  for (const step of others) setTarget(flow, types, { step, exit: "out" }, start);
+/** A row for each function, from [0, 0] down: its handler, and then its steps. No id is one of the flow's. */
+function rowsOf(functions: DrawnFunction[], flow: Fragment, types: StepTypes) {
+  const all: Fragment = { steps: { ...flow.steps } };
+  const rows: Required<Fragment> = { steps: {}, layout: {} };
+  const handlers: Targets = new Map();
+  let top = 0;
+  for (const drawn of functions) {
+    const name = asText(drawn.function.name);
+    const handler = freeId(name, Object.keys(all.steps));
+    all.steps[handler] = { type: "function_handler" };
+    const path = withFreshIds(laidOut(drawn, types), all, types);
+    const steps = { [handler]: { type: "function_handler", next: Object.keys(path.steps)[0] }, ...path.steps };
+    const layout: Record<string, Point> = { [handler]: [0, top], ...shifted(path.layout, COLUMN, top) };
+    Object.assign(all.steps, steps);
+    Object.assign(rows.steps, steps);
+    Object.assign(rows.layout, layout);
+    handlers.set(name, handler);
+    top = GAP + Math.max(...boxesOf({ steps, layout }, types).map((box) => box.y + box.height));
+  }
+  return { ...rows, handlers, height: top - GAP };
+}
 
-  if (drawn.before) addBefore(flow, types, agent, { ...drawn.before });
-  const step = stepOf(flow, agent);
-  const [told, more] = [asText(step?.instructions).trimEnd(), drawn.instructions?.trim() ?? ""];
-  if (step && !told.includes(more)) step.instructions = told ? `${told}\n\n${more}` : more;
+/** All at once, since making room for each function in turn takes seconds for a hundred. */
+function addRows(flow: FlowDocument, types: StepTypes, agent: string, functions: DrawnFunction[]): void {
+  addMissingHandlers(flow, types, agent);
+  const before = snapshot(flow);
+  const [branch = "", ...others] = branchesOf(before, agent);
+  const [x, y] = nextRow(before, types, branch);
+  const rows = rowsOf(functions, before, types);
+  const [step, calls] = [stepOf(flow, agent), stepOf(flow, branch)];
+  if (!step || !calls) return;
+  step.functions = [...functionsOf(before, agent), ...functions.map((drawn) => drawn.function)];
+  setTargets(calls, new Map([...targetsOf(before, branch, types), ...rows.handlers]), undefined);
+  openRow(flow, x - COLUMN, y, y + rows.height, branch);
+  place(flow, pushedDown(snapshot(flow), types, branch));
+  const layout = shifted(rows.layout, x, y);
+  const down = clearance(boxesOf({ ...rows, layout }, types), boxesOf(snapshot(flow), types));
+  Object.assign(flow.steps, rows.steps);
+  place(flow, shifted(layout, 0, down));
+
+  if (others.length > 0) addMissingHandlers(flow, types, agent);
+  for (const other of others) {
+    const targets = targetsOf(snapshot(flow), other, types);
+    for (const [name, handler] of rows.handlers) {
+      Object.assign(stepOf(flow, targets.get(name)) ?? {}, { next: rows.steps[handler]?.next });
+    }
+  }
 }
 
 /** Adds functions to an agent, each with its handler and the handler's steps in a row of their own. */
 export const addDrawnFunctions = (agent: string, functions: DrawnFunction[]): Command => ({
   name: functions.length === 1 ? "add function" : `add ${functions.length} functions`,
   apply(flow, types) {
-    if (!stepOf(flow, agent)) return;
-    // A draft is slow to copy once much of it has changed, so each function gets one of its own.
-    const added = functions.reduce(
-      (before, drawn) =>
-        produce(before, (draft: FlowDocument) => addFunction(draft, types, agent, renamed(drawn, before, agent))),
-      snapshot(flow),
-    );
-    Object.assign(flow, added);
+    const step = stepOf(flow, agent);
+    if (!step || functions.length === 0) return;
+    const added = renamed(functions, snapshot(flow), agent);
+    addRows(flow, types, agent, added);
+    for (const drawn of added) {
+      if (drawn.before) addBefore(flow, types, agent, { ...drawn.before });
+      const [told, more] = [asText(step.instructions).trimEnd(), drawn.instructions?.trim() ?? ""];
+      if (!told.includes(more)) step.instructions = told ? `${told}\n\n${more}` : more;
+    }
   },
 });
 

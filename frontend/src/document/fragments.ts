@@ -17,11 +17,13 @@ export function freeId(wanted: string, taken: Iterable<string>): string {
   return id;
 }
 
-/** The settings that hold a step's id, such as the `agent` of Run Agent. */
-export function referenceSettings(type: StepType | undefined): string[] {
+export function settingsWith(widget: string, type: StepType | undefined): string[] {
   const properties = isJsonObject(type?.schema.properties) ? Object.entries(type.schema.properties) : [];
-  return properties.filter(([, schema]) => isJsonObject(schema) && schema["x-widget"] === "step").map(([name]) => name);
+  return properties.filter(([, schema]) => isJsonObject(schema) && schema["x-widget"] === widget).map(([name]) => name);
 }
+
+/** The settings that hold a step's id, such as the `agent` of Run Agent. */
+export const referenceSettings = (type: StepType | undefined) => settingsWith("step", type);
 
 /** Replaces each step id in `next`. A connection for which `replace` gives nothing is dropped. */
 export function rewriteNext(step: Step, replace: (id: string) => string | undefined): void {

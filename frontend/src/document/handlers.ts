@@ -99,16 +99,23 @@ function restoreBranches(flow: FlowDocument, types: StepTypes, agent: string): v
   }
 }
 
+const exitRefs = (flow: FlowDocument, types: StepTypes, step: string): ExitRef[] =>
+  exitsOf(flow, step, types).map(({ name }) => ({ step, exit: name }));
+
+/** Where a Functions call's next handler goes: under the other handlers' steps. */
+export function nextRow(flow: FlowDocument, types: StepTypes, branch: string): Point {
+  const [x, top] = rightOf(flow, branch);
+  const siblings = boxesOf(flow, types, reachedOnlyBy(flow, types, exitRefs(flow, types, branch)));
+  return [x, Math.max(top, ...siblings.map((box) => box.y + box.height + GAP))];
+}
+
 /** Adds a wired handler, in a row of its own under the other handlers' steps, for each function that lacks one. */
 export function addMissingHandlers(flow: FlowDocument, types: StepTypes, agent: string): void {
   restoreBranches(flow, types, agent);
   for (const branch of branchesOf(flow, agent)) {
-    const exits = exitsOf(snapshot(flow), branch, types).map(({ name }) => ({ step: branch, exit: name }));
-    for (const exit of exits.filter((exit) => !targetOf(flow, types, exit))) {
-      const before = snapshot(flow);
-      const [x, top] = rightOf(before, branch);
-      const siblings = boxesOf(before, types, reachedOnlyBy(before, types, exits));
-      const y = Math.max(top, ...siblings.map((box) => box.y + box.height + GAP));
+    const targets = targetsOf(snapshot(flow), branch, types);
+    for (const exit of exitRefs(snapshot(flow), types, branch).filter(({ exit }) => !stepOf(flow, targets.get(exit)))) {
+      const [x, y] = nextRow(snapshot(flow), types, branch);
       const handler = { type: "function_handler" };
       openRow(flow, x - COLUMN, y, y + cardHeight({ steps: { handler } }, "handler", types), branch);
       setTarget(flow, types, exit, addStep(flow, types, exit.exit, handler, [x, y]));

@@ -26,6 +26,8 @@ export interface EditorState {
   /** The role may look at the flow, but not change it. */
   readOnly: boolean;
   selected: string[];
+  /** The Agents and handlers whose steps are folded into their cards. */
+  folded: string[];
   /** Null while the Inspector is closed. */
   inspected: Inspected | null;
   past: HistoryEntry[];
@@ -43,6 +45,7 @@ export const useEditor = create<EditorState>(() => ({
   types: new Map(),
   readOnly: false,
   selected: [],
+  folded: [],
   inspected: null,
   past: [],
   future: [],

@@ -13,6 +13,8 @@ export interface Fragment {
   layout?: Record<string, Point>;
 }
 
+export type Note = { text: string; at: Point };
+
 /** Fields that are not listed here are kept as they came. */
 export interface FlowDocument extends Fragment {
   format: number;
@@ -23,6 +25,8 @@ export interface FlowDocument extends Fragment {
   variables?: Record<string, Json>;
   timezone?: string;
   locale?: string;
+  /** Read them with `notesOf`. */
+  notes?: Record<string, Note>;
 }
 
 export type StepTypes = ReadonlyMap<string, StepType>;

@@ -15,11 +15,18 @@ import { BranchDetails, HandlerDetails } from "./functions/details";
 import { FunctionsField } from "./functions/FunctionList";
 import { PromptPreview } from "./PromptPreview";
 import { FunctionField, McpToolField, StepField } from "./references";
+import { UsedVariableField } from "./UsesLink";
 
 const CurlDialog = lazy(() => import("./CurlDialog"));
 const KeptPlans = lazy(() => import("./KeptPlans"));
 
-const WIDGETS = { functions: FunctionsField, step: StepField, function: FunctionField, "mcp-tool": McpToolField };
+const WIDGETS = {
+  variable: UsedVariableField,
+  functions: FunctionsField,
+  step: StepField,
+  function: FunctionField,
+  "mcp-tool": McpToolField,
+};
 
 export function StepSettings({ id, step }: { id: string; step: Step }) {
   const type = useEditor((state) => state.types.get(step.type));

@@ -1,4 +1,4 @@
-import { ActionIcon, Anchor, Group, Switch, Text, Title, Tooltip } from "@mantine/core";
+import { ActionIcon, Anchor, Box, Group, Switch, Text, Title, Tooltip } from "@mantine/core";
 import { IconRefresh, IconTimeline } from "@tabler/icons-react";
 import { lazy, Suspense, useLayoutEffect } from "react";
 import { Link } from "wouter";
@@ -12,10 +12,10 @@ import { Notices } from "./Notices";
 import classes from "./Preview.module.css";
 import { StartScreen } from "./StartScreen";
 import { modelState } from "./setup";
-import { Transcript } from "./Transcript";
 import { Variables } from "./Variables";
 import { Waiting } from "./Waiting";
 
+const Transcript = lazy(() => import("./Transcript"));
 const Debugger = lazy(() => import("./debug/Debugger"));
 
 /** The chat preview of the open flow. It fills its parent, which sets the width and the height. */
@@ -53,7 +53,9 @@ export function Preview() {
           <Suspense>
             <Debugger />
           </Suspense>
-          {id ? <Transcript key={id} /> : <StartScreen playModel={playModel} />}
+          <Suspense fallback={<Box flex={1} />}>
+            {id ? <Transcript key={id} /> : <StartScreen playModel={playModel} />}
+          </Suspense>
           <Notices playModel={playModel} />
           {id && <Waiting conversation={id} />}
           <Footer playModel={playModel} />

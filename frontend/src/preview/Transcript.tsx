@@ -13,7 +13,7 @@ import { StepLink } from "./StepLink";
 import classes from "./Transcript.module.css";
 import { Value } from "./Value";
 
-export function Transcript() {
+export default function Transcript() {
   const conversation = useChat((chat) => chat.conversation);
   const outbox = useChat((chat) => chat.memory.outbox);
   const { events, queued, status } = conversation;

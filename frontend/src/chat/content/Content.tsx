@@ -1,12 +1,12 @@
 import { Skeleton } from "@mantine/core";
 import { lazy, Suspense } from "react";
-import { ControlView } from "../controls/ControlView";
 import type { Answering, ShownMessage } from "../messages";
 import { DataTable } from "./DataTable";
 import { Files } from "./Files";
 import { Markdown } from "./Markdown";
 import { Sources } from "./Sources";
 
+const ControlView = lazy(() => import("../controls/ControlView"));
 const Chart = lazy(() => import("./Chart"));
 
 // biome-ignore-start lint/suspicious/noArrayIndexKey: a message's parts never change
@@ -16,7 +16,11 @@ export default function Content({ message, answering }: { message: ShownMessage;
   const { role, text, control, tables, charts, files, sources } = message;
   return (
     <>
-      {control && <ControlView control={control} message={message} answering={answering} />}
+      {control && (
+        <Suspense fallback={<Markdown text={text} />}>
+          <ControlView control={control} message={message} answering={answering} />
+        </Suspense>
+      )}
       {!control && role === "assistant" && <Markdown text={text} />}
       {tables?.map((table, index) => (
         <DataTable key={index} table={table} />

@@ -11,7 +11,7 @@ import { PlanControl } from "./PlanControl";
 
 type Props = { control: Control; message: ShownMessage; answering?: Answering };
 
-export function ControlView({ control, message, answering }: Props) {
+export default function ControlView({ control, message, answering }: Props) {
   const replies = message.quick_replies ?? [];
   const buttons = answering && (
     <Group gap={6}>

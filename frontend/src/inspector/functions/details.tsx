@@ -8,6 +8,7 @@ import { describeType, nameOf, parametersOf } from "../../forms/parameters/param
 import { Signature } from "../../forms/Signature";
 import { asText } from "../../forms/schema";
 import classes from "../inspector.module.css";
+import { UsesLink } from "../UsesLink";
 import { FunctionDialog } from "./FunctionDialog";
 import { FunctionList } from "./FunctionList";
 
@@ -37,6 +38,7 @@ export function HandlerDetails({ id }: { id: string }) {
       <Button variant="default" leftSection={<IconPencil size={16} />} onClick={() => setEditing(true)}>
         {readOnly ? "View function" : "Edit function"}
       </Button>
+      <UsesLink used={{ kind: "function", name: nameOf(definition), flow: document.key }} />
       <Stack gap="xs" mt="xs">
         <Title order={3}>Arguments</Title>
         <Text size="xs" c="dimmed">

@@ -1,17 +1,21 @@
-import { useLocalStorage, useMediaQuery } from "@mantine/hooks";
+import { useLocalStorage, useMediaQuery, useWindowEvent } from "@mantine/hooks";
 import { ReactFlowProvider } from "@xyflow/react";
-import { lazy, Suspense } from "react";
+import { lazy, Suspense, useReducer } from "react";
 import { Canvas } from "../../canvas/Canvas";
+import { useGestures } from "../../canvas/gestures";
 import type { OpenFlow } from "../../document/saving/openFlow";
 import { useEditor } from "../../document/store";
 import { Preview } from "../../preview/Preview";
+import { Callers } from "./Callers";
 import classes from "./Editor.module.css";
 import { Palette } from "./Palette";
 import { SaveAlert } from "./SaveStatus";
 import { TopBar } from "./TopBar";
 import { useArrival } from "./useArrival";
+import { useKeptHistory } from "./useKeptHistory";
 
 const Inspector = lazy(() => import("../../inspector/Inspector"));
+const Dialogs = lazy(() => import("./dialogs/Dialogs"));
 const AT_ONCE = { getInitialValueInEffect: false };
 
 /** A panel is open if the window is wide enough for it, until the author chooses. */
@@ -39,16 +43,28 @@ function InspectorPanel() {
   );
 }
 
+/** They load with the first sign of the author, so that one which opens misses no keystroke. */
+function LazyDialogs() {
+  const [isWanted, want] = useReducer(() => true, false);
+  useWindowEvent("pointermove", want);
+  useWindowEvent("pointerdown", want);
+  useWindowEvent("keydown", want);
+  const isAsked = useGestures(({ menu, dialog }) => menu !== null || dialog !== null);
+  return <Suspense>{(isWanted || isAsked) && <Dialogs />}</Suspense>;
+}
+
 export function Editor({ flow }: { flow: OpenFlow }) {
   const palette = usePanel("palette", 1280);
   const preview = usePanel("preview", 1000);
   const readOnly = useEditor((state) => state.readOnly);
   useArrival(() => preview.open || preview.toggle());
+  useKeptHistory();
   return (
     <ReactFlowProvider>
       <div className={classes.editor}>
         <TopBar previewOpen={preview.open} onTogglePreview={preview.toggle} />
         <SaveAlert flow={flow} />
+        <Callers />
         <div className={classes.panels}>
           {!readOnly && <Palette open={palette.open} onToggle={palette.toggle} />}
           <Canvas />
@@ -61,6 +77,7 @@ export function Editor({ flow }: { flow: OpenFlow }) {
           )}
         </div>
       </div>
+      <LazyDialogs />
     </ReactFlowProvider>
   );
 }

@@ -3,6 +3,7 @@ import { IconAlertTriangle } from "@tabler/icons-react";
 import { useEffect, useState } from "react";
 import { Link } from "wouter";
 import { useStepTypes } from "../../api/queries";
+import { recallFolds } from "../../canvas/folding";
 import { type OpenFlow, openFlow } from "../../document/saving/openFlow";
 import { Loading } from "../../shell/Loading";
 import { notifyError } from "../../shell/notify";
@@ -21,7 +22,11 @@ function useOpenFlow(key: string) {
       (flow) => ({ flow, error: undefined }),
       (error: Error) => ({ flow: undefined, error }),
     );
-    opening.then((opened) => leaving.signal.aborted || setResult(opened));
+    opening.then((opened) => {
+      if (leaving.signal.aborted) return;
+      recallFolds();
+      setResult(opened);
+    });
     return () => {
       leaving.abort();
       setResult({});

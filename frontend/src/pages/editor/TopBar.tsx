@@ -7,12 +7,13 @@ import {
   IconArrowLeft,
   IconDownload,
   IconMessageChatbot,
+  IconSearch,
 } from "@tabler/icons-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import { API_ROOT } from "../../api/client";
 import { stringifyJson } from "../../api/json";
-import { focusCanvas } from "../../canvas/gestures";
+import { focusCanvas, openDialog } from "../../canvas/gestures";
 import { ToolButton } from "../../canvas/ToolButton";
 import { editFlow } from "../../document/commands";
 import { closeInspector, flush, redo, reveal, run, undo, useEditor } from "../../document/store";
@@ -104,6 +105,12 @@ export function TopBar({ previewOpen, onTogglePreview }: { previewOpen: boolean;
           <Divider orientation="vertical" my={12} />
         </>
       )}
+      <ToolButton
+        label="Commands and search"
+        keys="Mod+K"
+        icon={IconSearch}
+        onClick={() => openDialog({ kind: "commands" })}
+      />
       <ProblemList opened={problemsOpen} onChange={setProblemsOpen} />
       <ToolButton
         label="Flow settings"

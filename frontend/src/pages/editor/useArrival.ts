@@ -1,14 +1,18 @@
 import { useEffect, useEffectEvent } from "react";
 import { useSearchParams } from "wouter";
+import { useGestures } from "../../canvas/gestures";
 import { reveal } from "../../document/store";
 
-/** Other pages link to `?step=ID`, which opens its settings, and to `?preview`. */
+/** Links lead to `?preview`, and to `?step=ID`, which opens its settings, at the `field` if there is one. */
 export function useArrival(showPreview: () => void): void {
   const [search, setSearch] = useSearchParams();
-  const arrive = useEffectEvent(() => {
-    if (search.has("preview")) showPreview();
-    if (search.has("step")) reveal(search.get("step"));
-    if (search.size > 0) setSearch({}, { replace: true });
+  const arrive = useEffectEvent((asked: URLSearchParams) => {
+    const [step, field] = [asked.get("step"), asked.get("field")];
+    if (asked.has("preview")) showPreview();
+    if (step === null && field?.startsWith("notes.")) useGestures.setState({ writing: field.split(".")[1] });
+    else if (step !== null || field !== null) reveal(step, field);
+    const kept = new URLSearchParams([...asked].filter(([name]) => name === "from"));
+    if (kept.size < asked.size) setSearch(kept, { replace: true });
   });
-  useEffect(() => arrive(), []);
+  useEffect(() => arrive(search), [search]);
 }

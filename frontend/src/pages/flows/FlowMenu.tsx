@@ -6,18 +6,21 @@ import {
   IconCopy,
   IconDots,
   IconDownload,
+  IconListSearch,
   IconPackageExport,
   IconSitemap,
 } from "@tabler/icons-react";
 import { API_ROOT, api } from "../../api/client";
 import { refreshFlows } from "../../api/queries";
 import type { FlowInfo } from "../../api/types";
+import { useUsesDialog } from "../../finding/useUsesDialog";
 import { notifyError } from "../../shell/notify";
 import { useMay } from "../../shell/roles";
 import { downloadSolution } from "../versions/download";
 
 export function FlowMenu({ flow }: { flow: FlowInfo }) {
   const isAuthor = useMay("author");
+  const uses = useUsesDialog({ kind: "flow", name: flow.key, label: flow.name });
   const duplicate = () =>
     report(api.post("/flows", { copy_of: flow.key }), (copy) => `Made “${copy.name}”.`, "The flow was not duplicated");
   const setArchived = (archived: boolean) =>
@@ -39,6 +42,9 @@ export function FlowMenu({ flow }: { flow: FlowInfo }) {
             Duplicate
           </Menu.Item>
         )}
+        <Menu.Item leftSection={<IconListSearch size={16} />} onClick={uses.open}>
+          Where is this used
+        </Menu.Item>
         <Menu.Item
           component="a"
           href={`${API_ROOT}/flows/${flow.key}/export`}
@@ -70,6 +76,7 @@ export function FlowMenu({ flow }: { flow: FlowInfo }) {
           </>
         )}
       </Menu.Dropdown>
+      {uses.dialog}
     </Menu>
   );
 }

@@ -4,6 +4,7 @@ import { IconPlus, IconSearch } from "@tabler/icons-react";
 import { useState } from "react";
 import { useFlows } from "../../api/queries";
 import type { FlowInfo } from "../../api/types";
+import { FoundInFlows } from "../../finding/FoundInFlows";
 import { LoadFailed, Loading } from "../../shell/Loading";
 import { Page } from "../../shell/Page";
 import { useMay } from "../../shell/roles";
@@ -96,6 +97,7 @@ function FlowList(flows: Record<Shelf, FlowInfo[]>) {
           <EmptyState size="sm" py={56} {...(flows[shelf].length > 0 ? noMatch : EMPTY_SHELF[shelf])} />
         )}
       </Paper>
+      {shelf === "active" && <FoundInFlows words={search} />}
     </>
   );
 }

@@ -2,6 +2,7 @@ import { ActionIcon, Badge, Box, Button, Group, Stack, Text, ThemeIcon, Tooltip 
 import { modals } from "@mantine/modals";
 import {
   IconDatabase,
+  IconListSearch,
   IconMail,
   IconPencil,
   IconPlug,
@@ -15,6 +16,7 @@ import {
 import { api } from "../../api/client";
 import { refreshIntegrations } from "../../api/queries";
 import type { Integration, IntegrationKind } from "../../api/types";
+import { useUsesDialog } from "../../finding/useUsesDialog";
 import { notifyError } from "../../shell/notify";
 import { useMay } from "../../shell/roles";
 import classes from "./IntegrationRow.module.css";
@@ -38,6 +40,7 @@ export function IntegrationRow({ integration, kind, onEdit }: Props) {
   const { name, config, built_in } = integration;
   const test = useIntegrationTest({ name, kind: kind.kind, config });
   const isAdmin = useMay("admin");
+  const uses = useUsesDialog({ kind: "integration", name });
   const Icon = ICONS[kind.kind] ?? IconPlug;
   return (
     <Stack role="group" aria-label={name} gap="sm" className={classes.row}>
@@ -63,6 +66,11 @@ export function IntegrationRow({ integration, kind, onEdit }: Props) {
             Test
           </Button>
         )}
+        <Tooltip label="Where is this used">
+          <ActionIcon variant="subtle" color="gray" aria-label={`Where ${name} is used`} onClick={uses.open}>
+            <IconListSearch size={16} />
+          </ActionIcon>
+        </Tooltip>
         {isAdmin && !built_in && (
           <Group gap={4} wrap="nowrap">
             <Tooltip label="Edit">
@@ -79,6 +87,7 @@ export function IntegrationRow({ integration, kind, onEdit }: Props) {
         )}
       </Group>
       <Verdict test={test} />
+      {uses.dialog}
     </Stack>
   );
 }

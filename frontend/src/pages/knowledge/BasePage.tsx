@@ -1,9 +1,10 @@
 import { Button, Menu, Stack, Tabs } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
-import { IconPencil, IconRefresh, IconTrash } from "@tabler/icons-react";
+import { IconListSearch, IconPencil, IconRefresh, IconTrash } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { Link, useLocation, useParams, useSearchParams } from "wouter";
 import { api } from "../../api/client";
+import { useUsesDialog } from "../../finding/useUsesDialog";
 import { confirmThen } from "../../shell/confirm";
 import { counted } from "../../shell/format";
 import { Loading } from "../../shell/Loading";
@@ -70,6 +71,7 @@ export default function BasePage() {
 function BaseMenu({ base }: { base: Base }) {
   const [, navigate] = useLocation();
   const [isEditing, dialog] = useDisclosure();
+  const uses = useUsesDialog({ kind: "knowledge", name: base.name });
   const path = `/knowledge/${base.name}`;
   const reindex = () =>
     api.post(`${path}/reindex`).then(refreshKnowledge, (error) => notifyError("It was not re-indexed", error));
@@ -86,10 +88,14 @@ function BaseMenu({ base }: { base: Base }) {
         <Menu.Item leftSection={<IconRefresh size={16} />} onClick={reindex}>
           Re-index all
         </Menu.Item>
+        <Menu.Item leftSection={<IconListSearch size={16} />} onClick={uses.open}>
+          Where is this used
+        </Menu.Item>
         <Menu.Item color="red" leftSection={<IconTrash size={16} />} disabled={base.built_in} onClick={remove}>
           Delete
         </Menu.Item>
       </RowMenu>
+      {uses.dialog}
       {isEditing && <BaseDialog base={base} onClose={dialog.close} />}
     </>
   );

@@ -1,0 +1,11 @@
+import { lazy, Suspense, useState } from "react";
+import type { Used } from "./places";
+
+const UsesDialog = lazy(() => import("./UsesDialog"));
+
+/** "Where is this used", for a page other than the editor. */
+export function useUsesDialog(used: Used) {
+  const [isOpen, setOpen] = useState(false);
+  const dialog = <Suspense>{isOpen && <UsesDialog used={used} onClose={() => setOpen(false)} />}</Suspense>;
+  return { open: () => setOpen(true), dialog };
+}

@@ -1,0 +1,100 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from flows.actions.catalogue import examples
+from tests.e2e.browsing import accessibility_faults
+from tests.e2e.editor import Editor
+from tests.support.documents import flow, message
+
+pytestmark = pytest.mark.slow
+
+
+def freight():
+    return examples()["freight-quotes"] | {"key": flow(a={})["key"]}
+
+
+def command(editor, words, choice=None):
+    editor.press("ControlOrMeta+k")
+    editor.page.get_by_role("combobox", name="Search commands").fill(words)
+    expect(editor.page.get_by_role("option", selected=True)).to_contain_text(choice or words)
+    editor.press("Enter")
+
+
+def test_an_author_folds_a_flow_and_leaves_a_note(edit, page):
+    editor = edit(freight())
+    command(editor, "Fold every handler")
+    expect(editor.cards).to_have_count(10)
+    x, y = editor.head_of("rate_shipment")
+    editor.drag((x, y), (x + 100, y))
+    layout = editor.saved()["layout"]
+    assert layout["rated"][0] - 1490 == layout["rate_shipment"][0] - 620 > 0
+
+    editor.card("desk").focus()
+    editor.press("f")
+    expect(editor.cards).to_have_count(2)
+    editor.press("n")
+    expect(page.get_by_role("textbox", name="Note")).to_be_focused()
+    page.keyboard.type("Ask finance about the zebra tier")
+    editor.press("Escape")
+    editor.press("ArrowDown")
+    assert [note["text"] for note in editor.saved()["notes"].values()] == ["Ask finance about the zebra tier"]
+    assert accessibility_faults(page) == []
+
+    page.reload()
+    expect(editor.cards).to_have_count(3)
+    command(editor, "Rate the lane")
+    expect(editor.card("rate")).to_be_in_viewport()
+    expect(editor.card("classify")).to_have_count(0)
+    command(editor, "zebra", "Note")
+    expect(page.get_by_role("textbox", name="Note")).to_be_focused()
+    editor.press("Escape")
+    editor.press("Delete")
+    assert "notes" not in editor.saved()
+
+
+def test_an_author_renames_a_variable_and_extracts_a_subflow(edit, page):
+    editor = edit(freight())
+    command(editor, "Where is price used")
+    expect(editor.dialog.get_by_role("link")).to_have_count(5)
+    expect(editor.dialog).to_have_css("opacity", "1")
+    assert accessibility_faults(page) == []
+    editor.button("Rename everywhere").click()
+    expect(editor.dialog.get_by_role("list", name="Code")).to_contain_text("Rate the lane")
+    editor.dialog.get_by_role("textbox", name="New name").fill("quote")
+    editor.press("Enter")
+    expect(editor.card("send")).to_contain_text("{{ quote }} euros")
+    before = editor.saved()
+
+    editor.button("Close settings").click()
+    editor.select("total", "doubt", "review", "keep_in_review", "sent_back")
+    editor.press("Shift+E")
+    expect(editor.dialog.get_by_role("group", name="Outputs")).to_have_text("Outputsquotein_review")
+    editor.dialog.get_by_role("textbox").fill("Review a quote")
+    editor.press("Enter")
+    expect(editor.card("total")).to_have_count(0)
+    assert editor.overlapping() == []
+
+    editor.press("o")
+    way_back = page.get_by_role("navigation", name="Opened from")
+    expect(way_back).to_contain_text("Review a quote")
+    expect(editor.card("review")).to_be_visible()
+    way_back.get_by_role("link", name="Freight quotes").click()
+    expect(editor.settings.get_by_role("textbox", name="Step title")).to_have_value("Review a quote")
+    editor.button("Undo extract a subflow").click()
+    assert editor.saved() == before
+
+
+def test_the_list_of_flows_finds_words_and_callers(page, server):
+    called = flow(say=message("The quokka is asleep.")) | {"name": "Zoo hours"}
+    for document in (called, flow(call={"type": "call_flow", "flow": called["key"], "label": "Ask the zoo"})):
+        server.json("PUT", f"/flows/{document['key']}", document)
+    page.goto("/")
+    page.get_by_role("button", name="Actions for Zoo hours").click()
+    page.get_by_role("menuitem", name="Where is this used").click()
+    expect(page.get_by_role("dialog").get_by_role("link")).to_contain_text(["Ask the zoo"])
+    page.keyboard.press("Escape")
+    page.get_by_role("searchbox", name="Search flows").fill("quokka")
+    page.get_by_role("link", name=re.compile("Zoo hours . Message")).click()
+    expect(Editor(page).field("Text")).to_be_focused()
