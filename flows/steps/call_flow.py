@@ -1,10 +1,11 @@
 import re
+from collections.abc import Iterable
 from typing import Annotated
 
 from pydantic import Field
 
 from flows.definition.fields import ADVANCED, Assignments, Hint, SaveAs, Variable
-from flows.definition.flow import FlowKey
+from flows.definition.flow import Flow, FlowKey
 from flows.definition.values import Json, JsonObject
 from flows.engine.step import Exit, Outcome, RanOut, RunFlow, Signal, Step
 from flows.engine.visit import Visit
@@ -39,6 +40,9 @@ class CallFlow(Step):
 
     def names_set(self) -> list[str]:
         return [*self.returns, *super().names_set()]
+
+    def names_on_exit(self, exit: str, flow: Flow[Step]) -> Iterable[str]:
+        return super().names_on_exit("failure" if self.same_path else exit, flow)
 
     def may_read_unset(self) -> bool:
         return self.same_path

@@ -8,7 +8,9 @@ import pytest
 from flows.actions.catalogue import examples
 from flows.actions.editing.extraction import extract
 from flows.definition.limits import LIMITS
+from flows.definition.paths import reached_from
 from flows.definition.problems import InvalidError
+from flows.definition.step import targets_of
 from flows.definition.validation import inspect, run_time_warnings
 from flows.steps import step_types
 from tests.engine.test_random_flows import random_flow, random_input
@@ -39,6 +41,14 @@ def behaviour(seed, *documents):
     )
 
 
+def reachable(document):
+    def onward(step):
+        settings = document["steps"][step]
+        return filter(None, [*targets_of(settings.get("next")).values(), settings.get("agent")])
+
+    return reached_from([document["start"]], onward)
+
+
 def test_random_selections_of_random_flows():
     compared = 0
     for seed in range(SEEDS):
@@ -48,7 +58,7 @@ def test_random_selections_of_random_flows():
         with mock.patch.dict(vars(LIMITS), turn_steps=120):
             if not (before := behaviour(seed, document, other)):
                 continue
-            for selected in (dice.sample(steps, 1), dice.sample(steps, 2), dice.sample(steps, 3), [*document["steps"]]):
+            for selected in (dice.sample(steps, 1), dice.sample(steps, 2), dice.sample(steps, 3), reachable(document)):
                 try:
                     moved = extracted(document, *selected)
                 except InvalidError:

@@ -99,8 +99,8 @@ class Selection:
         if len(entries) > 1:
             first, second = map(self._title, entries[:2])
             raise InvalidError(f"A subflow has one way in, and this selection has two: at {first} and at {second}.")
-        named = [mention.name for mention in self.mentions if mention.kind == "step"]
-        reached = {*reached_from(entries, lambda step: self._targets(step, self.inside)), *named}
+        named = [mention.name for mention in self.mentions if mention.kind == "step" and mention.name in self.inside]
+        reached = set(reached_from([*entries, *named], lambda step: self._targets(step, self.inside)))
         if apart := [step for step in self.steps if step not in reached]:
             raise InvalidError(f"No selected path leads from {self._title(entries[0])} to {self._title(apart[0])}.")
         return entries[0]
