@@ -7,14 +7,14 @@ from django.conf import settings
 from django.core.handlers.asgi import ASGIHandler
 from django.urls import re_path
 
-from designer import gateways, sockets, visitor_socket
+from designer import editor_socket, gateways, sockets, visitor_socket
 from designer.api import turns
 from designer.gate import refuse_oversized
 from designer.runtime import runtime
 from designer.socket_access import with_caller
 
 _django = ASGIHandler()
-_consumers = sockets.SOCKETS | visitor_socket.SOCKETS
+_consumers = sockets.SOCKETS | visitor_socket.SOCKETS | editor_socket.SOCKETS
 socket_patterns: Any = [re_path(f"^{route}$", cast(Any, consumer.as_asgi())) for route, consumer in _consumers.items()]
 _sockets = URLRouter(socket_patterns)
 

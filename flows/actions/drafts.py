@@ -38,6 +38,10 @@ def get_flow(key: str, lock: bool = False) -> Flow:
     raise NotFoundError(f"There is no flow `{key}`.")
 
 
+def stored_digest(key: str) -> str | None:
+    return Flow.objects.filter(key=key).values_list("digest", flat=True).first()
+
+
 def _column(value: Json) -> str:
     return as_text(value or "").replace("\0", "")[:1000]
 

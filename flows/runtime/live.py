@@ -1,4 +1,4 @@
-"""Tells watchers of words as they are written, and of each commit.
+"""Tells the watchers of a topic, such as a conversation, of words as they are written and of each commit.
 
 Nothing here is needed for correctness: a watcher that hears nothing looks at the database.
 """
@@ -35,26 +35,26 @@ class Live:
         self._watches: dict[str, list[Watch]] = {}
 
     @contextmanager
-    def watch(self, conversation: str, everywhere: bool = True) -> Iterator[Watch]:
+    def watch(self, topic: str, everywhere: bool = True) -> Iterator[Watch]:
         """`everywhere` also hears a driver in another process."""
         watch = Watch()
-        self._watches.setdefault(conversation, []).append(watch)
+        self._watches.setdefault(topic, []).append(watch)
         if self.relay and everywhere:
-            self.relay.subscribe(conversation)
+            self.relay.subscribe(topic)
         try:
             yield watch
         finally:
-            self._watches[conversation].remove(watch)
-            if not self._watches[conversation]:
-                del self._watches[conversation]
+            self._watches[topic].remove(watch)
+            if not self._watches[topic]:
+                del self._watches[topic]
                 if self.relay:
-                    self.relay.unsubscribe(conversation)
+                    self.relay.unsubscribe(topic)
 
-    def publish(self, conversation: str, update: JsonObject) -> None:
-        self._deliver(conversation, update)
+    def publish(self, topic: str, update: JsonObject) -> None:
+        self._deliver(topic, update)
         if self.relay:  # other processes read the reply from the database
-            self.relay.send(conversation, {name: value for name, value in update.items() if name != "reply"})
+            self.relay.send(topic, {name: value for name, value in update.items() if name != "reply"})
 
-    def _deliver(self, conversation: str, update: JsonObject) -> None:
-        for watch in self._watches.get(conversation, ()):
+    def _deliver(self, topic: str, update: JsonObject) -> None:
+        for watch in self._watches.get(topic, ()):
             watch.updates.put_nowait(update)

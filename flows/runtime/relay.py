@@ -22,15 +22,15 @@ class Relay:
         self._unsent: dict[str, list[JsonObject]] = {}
         self._has_work = asyncio.Event()
 
-    def subscribe(self, conversation: str) -> None:
-        self._wanted.add(conversation)
+    def subscribe(self, topic: str) -> None:
+        self._wanted.add(topic)
         self._has_work.set()
 
-    def unsubscribe(self, conversation: str) -> None:
-        self._wanted.discard(conversation)
+    def unsubscribe(self, topic: str) -> None:
+        self._wanted.discard(topic)
 
-    def send(self, conversation: str, update: JsonObject) -> None:
-        self._unsent.setdefault(conversation, []).append(update)
+    def send(self, topic: str, update: JsonObject) -> None:
+        self._unsent.setdefault(topic, []).append(update)
         self._has_work.set()
 
     async def run(self) -> None:
@@ -48,23 +48,23 @@ class Relay:
                     log.warning("Redis cannot be reached, so live updates are late", extra={"cause": repr(error)})
                     await asyncio.sleep(1)
                     self._has_work.set()
-                # What is written meanwhile goes as one message a conversation.
+                # What is written meanwhile goes as one message a topic.
                 await asyncio.sleep(_GATHER_SECONDS)
 
     async def _flush(self, unsent: dict[str, list[JsonObject]]) -> None:
-        for conversation in self._wanted - self._joined:
-            await self._layer.group_add(f"conversation.{conversation}", self._channel)
-            self._joined.add(conversation)
-        for conversation in self._joined - self._wanted:
-            self._joined.discard(conversation)
-            await self._layer.group_discard(f"conversation.{conversation}", self._channel)
-        for conversation, updates in unsent.items():
-            message = {"sender": self._channel, "conversation": conversation, "updates": updates}
-            await self._layer.group_send(f"conversation.{conversation}", message)
+        for topic in self._wanted - self._joined:
+            await self._layer.group_add(f"topic.{topic}", self._channel)
+            self._joined.add(topic)
+        for topic in self._joined - self._wanted:
+            self._joined.discard(topic)
+            await self._layer.group_discard(f"topic.{topic}", self._channel)
+        for topic, updates in unsent.items():
+            message = {"sender": self._channel, "topic": topic, "updates": updates}
+            await self._layer.group_send(f"topic.{topic}", message)
 
     async def _receive(self) -> None:
         while True:
             message = await self._layer.receive(self._channel)
             if message["sender"] != self._channel:
                 for update in message["updates"]:
-                    self._deliver(message["conversation"], update)
+                    self._deliver(message["topic"], update)

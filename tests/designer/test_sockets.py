@@ -1,4 +1,4 @@
-"""The preview's WebSocket, frame by frame."""
+"""The WebSockets of the preview and the editor, frame by frame."""
 
 import json
 
@@ -8,6 +8,8 @@ from websockets.sync.client import connect
 
 from tests.support.documents import agent_flow, flow, message
 from tests.support.peers import Gate, says
+from tests.support.people import issue_key
+from tests.support.waiting import until
 
 SIGNED_OUT, UNKNOWN = 4401, 4404
 SIGN_IN = """
@@ -149,3 +151,28 @@ def test_the_author_answers_each_request_of_the_model_once(server, model):
         send(socket, "model_reply", request=first["id"], text="Again")
         assert "not waiting" in next_of(socket, "refused")["detail"]
     assert model.requests == []
+
+
+def test_editors_see_each_other_and_hear_of_a_stored_draft(site):
+    document = flow(hello=message("Hello"))
+    path = f"/flows/{document['key']}"
+    site.json("PUT", path, document)
+    colleague = issue_key(site, "viewer")
+
+    def editor(key):
+        url = f"{site.url.replace('http', 'ws')}/ws{path}"
+        return connect(url, additional_headers={"Authorization": f"Bearer {key}"}, proxy=None, open_timeout=30)
+
+    def hears(socket, name, value):
+        return until(lambda: json.loads(socket.recv(30))[name] == value)
+
+    with editor(site.key) as mine:
+        with editor(colleague["key"]) as theirs:
+            theirs.send('{"step": "hello"}')
+            assert hears(mine, "others", [{"name": colleague["name"], "step": "hello"}])
+            etag = site.api.put(path, json=document | {"name": "Renamed"}).headers["ETag"]
+            theirs.send("{}")
+            assert hears(mine, "digest", etag.strip('"'))
+        assert hears(mine, "others", [])
+    with editor("wrong") as stranger, pytest.raises(ConnectionClosed, match=str(SIGNED_OUT)):
+        stranger.recv(30)

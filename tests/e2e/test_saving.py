@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.e2e.browsing import enter_credentials
 from tests.e2e.editor import Editor
 from tests.support.documents import flow, message
+from tests.support.people import Person
 
 pytestmark = pytest.mark.slow
 
@@ -19,23 +20,38 @@ def stored_text(server, key):
     return server.json("GET", f"/flows/{key}")["steps"]["hello"]["text"]
 
 
-def test_the_second_of_two_tabs_is_told_and_neither_loses_work(edit, server, console, new_page, admin_session):
-    console.allow("status of 412")
-    document = flow(hello=message("Hello")) | {"name": "Contested"}
+def test_two_authors_see_each_other_merge_their_edits_and_settle_a_clash(edit, server, console, new_page):
+    console.allow("status of 412", "ERR_FAILED")
+    document = flow(hello=message("Hello", next="bye"), bye=message("Bye")) | {"name": "Contested"}
     first = edit(document)
-    tab = new_page(storage_state=admin_session)
+    colleague = Person(server, "author")
+    colleague.use_link()
+    tab = new_page()
+    tab.context.add_cookies([{"name": c.name, "value": c.value, "url": server.url} for c in colleague.api.cookies.jar])
     tab.goto(first.page.url)
     second = Editor(tab)
-    second.open_settings("hello")
 
+    second.open_settings("bye")
+    expect(first.page.get_by_role("img", name=f"Also here: {colleague.name}")).to_be_visible()
+    expect(first.card("bye")).to_contain_text(colleague.name)
+    write(first, "Good day")
+    second.field("Text").fill("Farewell")
+    expect(first.card("bye")).to_contain_text("Farewell")
+    expect(second.card("hello")).to_contain_text("Good day")
+    first.button("Undo edit settings").click()
+    expect(second.card("hello")).to_contain_text("Hello")
+    expect(first.card("bye")).to_contain_text("Farewell")
+
+    tab.route("**/api/v1/flows/*", lambda route: route.abort())
+    write(second, "From the second")
     write(first, "From the first")
     first.saved()
-    second.field("Text").fill("From the second")
+    tab.unroute_all()
     expect(second.save_state).to_contain_text("Conflict")
     assert stored_text(server, document["key"]) == "From the first"
 
     second.button("Keep mine, save theirs as a copy").click()
-    expect(second.save_state).to_have_text("Saved")
+    expect(first.card("hello")).to_contain_text("From the second")
     keys = [each["key"] for each in server.json("GET", "/flows")["results"] if "Contested" in each["name"]]
     assert {key == document["key"]: stored_text(server, key) for key in keys} == {
         True: "From the second",

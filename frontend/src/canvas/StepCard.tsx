@@ -17,6 +17,7 @@ import { CardTab } from "./CardTab";
 import type { Card } from "./cards";
 import { ExitHandle, ExitRow, SpareExits } from "./Exits";
 import { handleId, type StepNode } from "./graph";
+import { OthersHere } from "./OthersHere";
 import classes from "./StepCard.module.css";
 import { StepIcon } from "./StepIcon";
 
@@ -73,6 +74,7 @@ function Step({ id, data: card }: NodeProps<StepNode>) {
         </span>
       )}
       <PausedRing step={id} />
+      <OthersHere step={id} />
       <BreakpointDot step={id} title={card.title} />
       <div className={classes.head}>
         <Handle type="target" position={Position.Left} isConnectableStart={false} className={classes.entry} />

@@ -14,7 +14,7 @@ export type Listener<Frame> = {
 
 export const socketUrl = (path: string) => `${location.origin.replace(/^http/, "ws")}/ws${path}`;
 
-/** A conversation's WebSocket, which reconnects until it is closed. What is sent while it is down is dropped. */
+/** A WebSocket which reconnects until it is closed. What is sent while it is down is dropped. */
 export function keepOpen<Frame>(newSocket: () => WebSocket, listener: Listener<Frame>) {
   let socket: WebSocket;
   let closed = false;

@@ -1,6 +1,7 @@
 import { produce } from "immer";
 import { create } from "zustand";
 import type { Problem, StepType } from "../api/types";
+import { merge } from "./merge";
 import { byName, stepOf } from "./read";
 import type { Command, FlowDocument, StepTypes } from "./types";
 
@@ -73,9 +74,14 @@ function showing(document: FlowDocument, selected: string[]) {
   };
 }
 
-/** Shows a draft that was saved elsewhere. Undoing would overwrite that work, so the history goes. */
-export function replaceDocument(document: FlowDocument): void {
-  setState({ ...showing(document, getState().selected), past: [], future: [], lastEdit: { at: 0 } });
+/** Shows changes that were made elsewhere. Undo keeps them, and reaches back only as far as it can do so. */
+export function takeInDocument(document: FlowDocument): void {
+  const { document: before, selected, past, future } = getState();
+  function rebased(entries: HistoryEntry[]): HistoryEntry[] {
+    const merges = entries.map((entry) => ({ ...entry, ...merge(before, entry.document, document) }));
+    return merges.slice(merges.findLastIndex(({ clashes }) => clashes.length > 0) + 1);
+  }
+  setState({ ...showing(document, selected), past: rebased(past), future: rebased(future) });
 }
 
 /** The only way to edit the document. */

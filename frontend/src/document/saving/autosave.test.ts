@@ -1,12 +1,13 @@
 import { afterEach, beforeEach, expect, type Mock, test, vi } from "vitest";
 import { ApiError } from "../../api/client";
-import { Autosave, type Draft } from "./autosave";
+import { Autosave, type Draft, type Unsaved } from "./autosave";
 
 const named = (name) => ({ format: 1, key: "test", name, steps: {} });
 const UNREACHABLE = new ApiError("Unreachable", 0);
 
 let stored: Draft;
-let backup: Draft | null;
+let backup: Unsaved | null;
+let shown: Mock;
 let saver: Autosave;
 let store: Mock;
 
@@ -21,12 +22,14 @@ beforeEach(() => {
   stored = { document: named("first"), etag: "1" };
   backup = null;
   store = vi.fn(async (draft) => accept(draft));
+  shown = vi.fn();
   saver = new Autosave(stored, {
     store,
     load: async () => stored,
     backUp: (draft) => {
       backup = draft;
     },
+    show: shown,
     report() {},
   });
 });
@@ -52,7 +55,7 @@ test("while the server is away the work is backed up, and it is saved on its ret
   store.mockRejectedValueOnce(UNREACHABLE).mockRejectedValueOnce(new ApiError("Bad gateway", 502));
   saver.edited(named("a"));
   await expect(saver.flush()).rejects.toThrow("cannot be reached");
-  expect(backup).toEqual({ document: named("a"), etag: "1" });
+  expect(backup).toEqual({ document: named("a"), base: { document: named("first"), etag: "1" } });
   await vi.runAllTimersAsync();
   expect([stored.document.name, saver.state.status, backup]).toEqual(["a", "saved", null]);
 });
@@ -78,10 +81,24 @@ test("someone else's save is never overwritten, and ours is kept until the confl
   await vi.runAllTimersAsync();
   expect([stored.document.name, backup.document.name, store.mock.calls.length]).toEqual(["theirs", "mine, more", 1]);
 
-  saver.continueFrom(stored);
-  saver.edited(named("ours"));
+  accept({ document: { ...named("theirs"), description: "Also theirs" }, etag: stored.etag });
+  expect(await saver.settle("mine", async (other) => other.name)).toBe("theirs");
+  expect([stored.document, backup]).toEqual([{ ...named("mine, more"), description: "Also theirs" }, null]);
+});
+
+test("a save that comes second is merged and shown", async () => {
+  accept({ document: { ...named("first"), description: "Theirs" }, etag: "1" });
+  saver.edited(named("mine"));
   await saver.flush();
-  expect([stored.document.name, backup]).toEqual(["ours", null]);
+  expect(stored.document).toEqual({ ...named("mine"), description: "Theirs" });
+  expect(shown).toHaveBeenCalledExactlyOnceWith(stored.document);
+});
+
+test("an idle editor takes in what it hears of, and stores nothing", async () => {
+  await saver.heardOf("1");
+  await saver.heardOf(accept({ document: named("theirs"), etag: "1" }));
+  expect(shown).toHaveBeenCalledExactlyOnceWith(named("theirs"));
+  expect([store.mock.calls.length, saver.state.status]).toEqual([0, "saved"]);
 });
 
 test("a refusal gives the server's reason, and the next edit tries again", async () => {

@@ -1,5 +1,6 @@
 import { ApiError } from "../../api/client";
 import { stringifyJson } from "../../api/json";
+import { type Merged, merge } from "../merge";
 import type { FlowDocument } from "../types";
 
 const PAUSE_MS = 600;
@@ -9,6 +10,12 @@ const RETRY_MS = 3000;
 export interface Draft {
   document: FlowDocument;
   etag: string;
+}
+
+/** Unsaved work, with the stored draft that it began from. */
+export interface Unsaved {
+  document: FlowDocument;
+  base: Draft;
 }
 
 export interface SaveState {
@@ -22,19 +29,26 @@ export interface Ports {
   /** Resolves to the new ETag. */
   store(draft: Draft): Promise<string>;
   /** Keeps unsaved work in the browser; `null` says that there is none. */
-  backUp(draft: Draft | null): void;
+  backUp(work: Unsaved | null): void;
+  /** The document has taken in what was saved elsewhere. */
+  show(document: FlowDocument): void;
   report(state: SaveState): void;
 }
 
-const CONFLICT: SaveState = { status: "conflict", reason: "This flow was changed in another tab or by someone else." };
 const OFFLINE: SaveState = { status: "offline", reason: "The server cannot be reached." };
 
 function explain(error: unknown): SaveState {
   if (!(error instanceof ApiError) || error.status === 0 || error.status >= 500) return OFFLINE;
-  return error.status === 412 ? CONFLICT : { status: "refused", reason: error.message };
+  return { status: "refused", reason: error.message };
 }
 
-/** Saves one draft after each pause in editing, one request at a time, and never over someone else's work. */
+function conflictOver({ document, clashes }: Merged): SaveState {
+  const titles = clashes.map((id) => (id === null ? "the flow's settings" : `“${document.steps[id]?.label ?? id}”`));
+  const what = new Intl.ListFormat("en").format(titles.length > 4 ? [...titles.slice(0, 3), "more"] : titles);
+  return { status: "conflict", reason: `Someone else, or another tab, changed ${what} while you did.` };
+}
+
+/** Saves one draft after each pause in editing, one request at a time, merged with what others saved meanwhile. */
 export class Autosave {
   state: SaveState = { status: "saved" };
   private saved: Draft;
@@ -43,6 +57,7 @@ export class Autosave {
   private unconfirmed = new Set<FlowDocument>();
   private running: Promise<void> | null = null;
   private timer: ReturnType<typeof setTimeout> | undefined;
+  private isBehind = false;
   private closed = false;
 
   constructor(
@@ -53,10 +68,6 @@ export class Autosave {
     this.latest = draft.document;
   }
 
-  get etag(): string {
-    return this.saved.etag;
-  }
-
   edited(document: FlowDocument): void {
     if (document === this.latest) return;
     this.latest = document;
@@ -64,17 +75,26 @@ export class Autosave {
     this.saveIn(PAUSE_MS);
   }
 
-  /** Goes on from a draft that was loaded again. Any conflict is over. */
-  continueFrom(draft: Draft): void {
-    this.saved = draft;
-    this.latest = draft.document;
-    this.unconfirmed.clear();
-    this.backUp();
-    this.enter({ status: "saved" });
+  /** The server has the draft of this ETag. Unless that is ours, it is taken in. */
+  async heardOf(etag: string): Promise<void> {
+    await this.running;
+    if (etag === this.saved.etag || this.closed) return;
+    this.isBehind = true;
+    await this.save();
+  }
+
+  /** Ends a conflict: where the two drafts clash, one side counts. First, `keepCopy` is given the other. */
+  async settle<Copy>(keep: "mine" | "theirs", keepCopy: (other: FlowDocument) => Promise<Copy>): Promise<Copy> {
+    const stored = await this.ports.load();
+    const copy = await keepCopy(keep === "mine" ? stored.document : this.latest);
+    this.continueFrom(stored, merge(this.saved.document, this.latest, stored.document, keep).document);
+    this.enter({ status: "saving" });
+    await this.save();
+    return copy;
   }
 
   backUp(): void {
-    this.ports.backUp(this.isClean() ? null : { document: this.latest, etag: this.saved.etag });
+    this.ports.backUp(this.isClean() ? null : { document: this.latest, base: this.saved });
   }
 
   /** Saves now. Rejects with the reason when that fails. */
@@ -106,7 +126,7 @@ export class Autosave {
   private async save(): Promise<void> {
     clearTimeout(this.timer);
     this.backUp();
-    if (this.state === CONFLICT) return;
+    if (this.state.status === "conflict") return;
     this.running ??= this.catchUp().finally(() => {
       this.running = null;
     });
@@ -115,9 +135,9 @@ export class Autosave {
 
   private async catchUp(): Promise<void> {
     try {
-      while (!this.isClean()) {
-        this.saved = await this.send(this.latest);
-        this.unconfirmed.clear();
+      while (this.isBehind || !this.isClean()) {
+        const clashing = await (this.isBehind ? this.takeIn() : this.send(this.latest));
+        if (clashing) return this.enter(conflictOver(clashing));
         this.backUp();
       }
       this.enter({ status: "saved" });
@@ -127,18 +147,34 @@ export class Autosave {
     }
   }
 
-  private async send(document: FlowDocument): Promise<Draft> {
+  private async send(document: FlowDocument): Promise<undefined> {
     this.unconfirmed.add(document);
     try {
-      return { document, etag: await this.ports.store({ document, etag: this.saved.etag }) };
+      this.saved = { document, etag: await this.ports.store({ document, etag: this.saved.etag }) };
+      this.unconfirmed.clear();
     } catch (error) {
-      if (explain(error) !== CONFLICT) throw error;
-      // When only the answer to a save was lost, the "newer" draft is our own.
-      const stored = await this.ports.load();
-      const text = stringifyJson(stored.document);
-      const ours = [...this.unconfirmed].find((sent) => stringifyJson(sent) === text);
-      if (!ours) throw error;
-      return { document: ours, etag: stored.etag };
+      if (!(error instanceof ApiError && error.status === 412)) throw error;
+      this.isBehind = true;
     }
+  }
+
+  /** Merges the stored draft into ours, or gives the merge that clashes. */
+  private async takeIn(): Promise<Merged | undefined> {
+    const stored = await this.ports.load();
+    // When only the answer to a save was lost, the "newer" draft is our own.
+    const text = stringifyJson(stored.document);
+    const base = [...this.unconfirmed].find((sent) => stringifyJson(sent) === text) ?? this.saved.document;
+    const merged = merge(base, this.latest, stored.document);
+    if (merged.clashes.length > 0) return merged;
+    this.continueFrom(stored, merged.document);
+  }
+
+  private continueFrom(stored: Draft, document: FlowDocument): void {
+    const isStored = stringifyJson(document) === stringifyJson(stored.document);
+    this.saved = isStored ? { document, etag: stored.etag } : stored;
+    this.latest = document;
+    this.unconfirmed.clear();
+    this.isBehind = false;
+    if (!this.closed) this.ports.show(document);
   }
 }

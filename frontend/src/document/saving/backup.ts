@@ -1,15 +1,14 @@
-import { type JsonObject, parseJson, stringifyJson } from "../../api/json";
-import { asDocument } from "../read";
-import type { Draft } from "./autosave";
+import { parseJson, stringifyJson } from "../../api/json";
+import type { Unsaved } from "./autosave";
 
 /** Unsaved work in localStorage. Each open editor has its own entry, so that two tabs never overwrite each other's. */
 export function backupOf(flowKey: string) {
   const prefix = `patchbay.unsaved/${flowKey}/`;
   const entry = prefix + Math.random().toString(36).slice(2);
 
-  function write(draft: Draft | null): void {
+  function write(work: Unsaved | null): void {
     try {
-      if (draft) localStorage.setItem(entry, stringifyJson({ ...draft, at: Date.now() }));
+      if (work) localStorage.setItem(entry, stringifyJson({ ...work, at: Date.now() }));
       else localStorage.removeItem(entry);
     } catch {
       // Storage is full or forbidden. The warning before leaving still stands.
@@ -17,17 +16,17 @@ export function backupOf(flowKey: string) {
   }
 
   /** Takes over the newest work that an earlier editor left. */
-  function take(): Draft | null {
+  function take(): Unsaved | null {
     try {
       const left = Object.entries(localStorage)
         .filter(([name]) => name.startsWith(prefix))
-        .map(([name, text]) => ({ name, ...parseJson<{ document: JsonObject; etag: string; at: number }>(text) }));
+        .map(([name, text]) => ({ name, ...parseJson<Unsaved & { at: number }>(text) }));
       const [newest] = left.sort((a, b) => b.at - a.at);
       if (!newest) return null;
-      const draft = { document: asDocument(newest.document), etag: newest.etag };
+      const work = { document: newest.document, base: newest.base };
       localStorage.removeItem(newest.name);
-      write(draft);
-      return draft;
+      write(work);
+      return work;
     } catch {
       return null;
     }

@@ -5,17 +5,18 @@ import { refreshFlows } from "../../api/queries";
 import type { FlowInfo, StepType } from "../../api/types";
 import { withLayout } from "../layout";
 import { asDocument, byName } from "../read";
-import { openDocument, replaceDocument, useEditor } from "../store";
+import { openDocument, takeInDocument, useEditor } from "../store";
 import { validateAsEdited } from "../validation";
 import { Autosave, type Draft, type SaveState } from "./autosave";
 import { backupOf } from "./backup";
+import { joinOthers } from "./others";
 
 const TIMEOUT_MS = 30_000;
 
 export const useSaveState = create<SaveState>(() => ({ status: "saved" }));
 
 export interface OpenFlow {
-  /** Ends a conflict. The side that is not kept becomes a new flow, so nobody's work is lost. */
+  /** Ends a conflict. The draft that does not count becomes a new flow, so nobody's work is lost. */
   resolveConflict(keep: "mine" | "theirs"): Promise<FlowInfo>;
   /** Rejects when the last changes could not be saved. They stay in the browser for the next time. */
   close(): Promise<void>;
@@ -53,25 +54,13 @@ export async function openFlow(
   signal.throwIfAborted();
   const backup = backupOf(key);
   const unsaved = readOnly ? null : backup.take();
-  const { document, etag } = unsaved ?? stored;
-  const saver = new Autosave({ document: stored.document, etag }, { load, store, report, backUp: backup.write });
+  const { document } = unsaved ?? stored;
+  const ports = { load, store, report, backUp: backup.write, show: takeInDocument };
+  const saver = new Autosave(unsaved?.base ?? stored, ports);
   useSaveState.setState(saver.state, true);
   openDocument(document, stepTypes, readOnly);
   useEditor.setState({ saver });
   saver.edited(document);
-
-  function show(draft: Draft): void {
-    saver.continueFrom(draft);
-    replaceDocument(draft.document);
-  }
-
-  /** Coming back to an idle tab picks up what was saved meanwhile, which avoids most conflicts. */
-  async function refresh(): Promise<void> {
-    const known = saver.etag;
-    const draft = await load().catch(() => null);
-    const idle = !listening.signal.aborted && saver.state.status === "saved" && saver.etag === known;
-    if (draft && draft.etag !== known && idle) show(draft);
-  }
 
   function warnIfUnsaved(event: Event): void {
     saver.backUp();
@@ -79,30 +68,25 @@ export async function openFlow(
   }
 
   const listening = new AbortController();
-  window.addEventListener("focus", refresh, { signal: listening.signal });
   window.addEventListener("beforeunload", warnIfUnsaved, { signal: listening.signal });
   window.addEventListener("pagehide", () => saver.backUp(), { signal: listening.signal });
   const stopSaving = useEditor.subscribe((state) => saver.edited(state.document));
   const stopValidating = validateAsEdited();
+  const others = joinOthers(key, (etag) => saver.heardOf(etag));
+  const stopTelling = useSaveState.subscribe(({ status }) => status === "saved" && others.tell());
 
   return {
-    async resolveConflict(keep) {
-      const theirs = await load();
-      const other = keep === "mine" ? theirs.document : useEditor.getState().document;
-      const name = `${other.name} (${keep === "mine" ? "their" : "my"} changes)`;
-      const copy = await api.post<FlowInfo>("/flows", { file: stringifyJson({ ...other, name }) });
-      if (listening.signal.aborted) return copy;
-      if (keep === "theirs") show(theirs);
-      else {
-        saver.continueFrom(theirs);
-        saver.edited(useEditor.getState().document);
-      }
-      return copy;
-    },
+    resolveConflict: (keep) =>
+      saver.settle(keep, (other) => {
+        const name = `${other.name} (${keep === "mine" ? "their" : "my"} changes)`;
+        return api.post<FlowInfo>("/flows", { file: stringifyJson({ ...other, name }) });
+      }),
     close() {
       listening.abort();
       stopSaving();
       stopValidating();
+      stopTelling();
+      others.leave();
       return saver.close();
     },
   };

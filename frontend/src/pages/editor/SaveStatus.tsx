@@ -29,7 +29,8 @@ export function SaveStatus() {
 
 const ADVICE = {
   offline: "Your changes are kept in this browser, and will be saved as soon as it is back.",
-  conflict: "Choose the version to go on with. The other is saved as a separate flow.",
+  conflict:
+    "Choose whose change counts there. All other changes are merged, and the other draft is saved as a separate flow.",
   refused: "Undo the last change or mend it. Your changes are kept in this browser.",
 };
 
@@ -53,7 +54,7 @@ export function SaveAlert({ flow }: { flow: OpenFlow }) {
         {status === "conflict" ? (
           <>
             <Button size="xs" variant="default" disabled={resolve.isPending} onClick={() => resolve.mutate("theirs")}>
-              Load theirs, save mine as a copy
+              Keep theirs, save mine as a copy
             </Button>
             <Button size="xs" variant="default" disabled={resolve.isPending} onClick={() => resolve.mutate("mine")}>
               Keep mine, save theirs as a copy

@@ -20,6 +20,7 @@ import { closeInspector, flush, redo, reveal, run, undo, useEditor } from "../..
 import { FlowTabs } from "../../shell/FlowTabs";
 import { ThemeToggle } from "../../shell/ThemeToggle";
 import classes from "./Editor.module.css";
+import { Others } from "./Others";
 import { ProblemList } from "./ProblemList";
 import { Publish } from "./Publish";
 import { SaveStatus } from "./SaveStatus";
@@ -105,6 +106,7 @@ export function TopBar({ previewOpen, onTogglePreview }: { previewOpen: boolean;
           <Divider orientation="vertical" my={12} />
         </>
       )}
+      <Others />
       <ToolButton
         label="Commands and search"
         keys="Mod+K"
