@@ -9,23 +9,14 @@ from designer.api.base import KEY, View, read_json
 from designer.models import Role
 from designer.runtime import runtime
 from flows.actions import conversations, previews
-from flows.actions.bindings import missing_resources
+from flows.actions.checking import Validation, check_draft
 from flows.actions.drafts import get_flow
-from flows.actions.publishing import missing_flows
 from flows.definition.fields import Settings
-from flows.definition.problems import InvalidError, Problem
-from flows.definition.validation import inspect, run_time_warnings
+from flows.definition.problems import InvalidError
 from flows.definition.values import JsonObject, load
 from flows.engine.state import Debugging
 from flows.engine.step import StepError
 from flows.runtime.origins import draft_origin
-from flows.steps import step_types
-
-
-class Validation(BaseModel):
-    problems: list[Problem]
-    names: list[str]
-    step_names: dict[str, list[str]]
 
 
 class StepOfDraft(Settings):
@@ -53,11 +44,7 @@ class Validate(View):
     @extend_schema(request=dict, responses=Validation)
     def post(self, request: Request) -> Response:
         """A flow document's problems, and the names in scope at each step. Nothing is stored."""
-        document = read_json(request.body)
-        report = inspect(document, step_types())
-        missing = [*missing_flows(report.flow), *missing_resources(document)]
-        problems = [*report.problems, *missing, *run_time_warnings(document, report, step_types())]
-        return Response(Validation(problems=problems, names=report.names.everywhere, step_names=report.names.by_step))
+        return Response(check_draft(read_json(request.body)))
 
 
 class SystemPrompt(View):

@@ -1,4 +1,4 @@
-"""The model that helps with an evaluation: it judges, plays the user and proposes cases."""
+"""A model that helps an author, outside any conversation: it judges, plays the user, proposes cases and edits flows."""
 
 from dataclasses import dataclass
 
@@ -42,7 +42,10 @@ class Assistant:
         raise StepError("bad_answer", f"The model gave no answer that fits. It was last told: {fault}")
 
     async def _ask(self, instructions: str, material: str, functions: list[Signature]) -> ModelReply:
-        job, prompt = Job(), Prompt(instructions, [{"role": "user", "text": material}], functions)
+        return await self.reply(Prompt(instructions, [{"role": "user", "text": material}], functions))
+
+    async def reply(self, prompt: Prompt) -> ModelReply:
+        job = Job()
         try:
             return await self.services.chat.ask(self.integration, prompt, job)
         except StepError as error:

@@ -57,7 +57,10 @@ class Server:
         self.web, self.url = self.add_web()
         self.worker = self.add_worker() if "REDIS_URL" in env else None
         self.api = self.client(self.key)
-        self.wait_ready()
+        with contextlib.ExitStack() as on_failure:
+            on_failure.push(self)
+            self.wait_ready()
+            on_failure.pop_all()
 
     def __enter__(self):
         return self

@@ -43,7 +43,7 @@ async def prompt_of(effect: CallModel, job: Job, transcript_share: float = 1) ->
         attachments = await asyncio.to_thread(importlib.import_module, f"{__package__}.attachments")
         own = [await attachments.with_documents(item, job) if item.get("files") else item for item in own]
         history, own = await attachments.with_images([*history, *own], job), []
-    history = list(_paired([*history, *own]))
+    history = list(paired([*history, *own]))
     if not history or history[-1]["role"] == "assistant":
         history.append(_YOUR_TURN)
     return Prompt(
@@ -51,7 +51,7 @@ async def prompt_of(effect: CallModel, job: Job, transcript_share: float = 1) ->
     )
 
 
-def _paired(history: list[JsonObject]) -> Iterator[JsonObject]:
+def paired(history: list[JsonObject]) -> Iterator[JsonObject]:
     """Gives each call a usable id, and each result the id of its call. Results are stored in call order."""
     used: set[str] = set()
     spare = (f"call{number:05}" for number in count(1))

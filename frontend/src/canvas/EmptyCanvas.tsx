@@ -1,4 +1,6 @@
-import { Button, Text, Title } from "@mantine/core";
+import { Button, Group, Text, Title } from "@mantine/core";
+import { IconSparkles } from "@tabler/icons-react";
+import { showAssistant } from "../assistant/store";
 import { useEditor } from "../document/store";
 import classes from "./Canvas.module.css";
 import { StepIcon } from "./StepIcon";
@@ -15,11 +17,16 @@ export function EmptyCanvas() {
         Drag <b>Agent</b> here from the Flow Palette. It arrives wired up, ready for your instructions and functions.
         Any other step can start a flow too.
       </Text>
-      {agent && (
-        <Button variant="default" onClick={() => addStep(agent)}>
-          Add an agent
+      <Group gap="xs">
+        {agent && (
+          <Button variant="default" onClick={() => addStep(agent)}>
+            Add an agent
+          </Button>
+        )}
+        <Button variant="default" leftSection={<IconSparkles size={16} />} onClick={() => showAssistant(true)}>
+          Describe it
         </Button>
-      )}
+      </Group>
     </div>
   );
 }

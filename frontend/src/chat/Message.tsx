@@ -13,9 +13,11 @@ type Props = {
   answering?: Answering;
   /** The model is still writing it, or the flow has not read it yet. */
   unfinished?: boolean;
+  /** Who a screen reader says it is from, outside a flow's conversation. */
+  speaker?: string;
 };
 
-export const Message = memo(function Message({ message, answering, unfinished }: Props) {
+export const Message = memo(function Message({ message, answering, unfinished, speaker }: Props) {
   const { role, name, text, control, tables, charts } = message;
   const card = control && answering ? "asking" : Boolean(control || tables || charts) || undefined;
   const plain = text && (
@@ -30,7 +32,7 @@ export const Message = memo(function Message({ message, answering, unfinished }:
           <IconHeadset size={13} /> <bdi>{name}</bdi> · a person
         </div>
       ) : (
-        <VisuallyHidden>{role === "user" ? "Customer: " : "Flow: "}</VisuallyHidden>
+        <VisuallyHidden>{`${speaker ?? (role === "user" ? "Customer" : "Flow")}: `}</VisuallyHidden>
       )}
       {role !== "assistant" && plain}
       <Suspense fallback={role === "assistant" && plain}>

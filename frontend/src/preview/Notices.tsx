@@ -1,11 +1,14 @@
 import { Alert, Button, Group, Loader, Text } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
+import { IconSparkles } from "@tabler/icons-react";
 import { useEffect, useMemo } from "react";
 import { ApiError } from "../api/client";
+import { explainFailure } from "../assistant/store";
 import { useEditor } from "../document/store";
 import { dismissRefusal, forkAgain, start, useChat } from "./chat";
 import { ErrorList } from "./StepLink";
 import { fingerprint, type Setup, staleReason, variablesOf } from "./setup";
+import { useTrail } from "./trail";
 
 const BANNER = { gap: "xs", px: "sm", py: 6, wrap: "nowrap", flex: "none", role: "status" } as const;
 
@@ -15,6 +18,7 @@ export function Notices({ playModel }: { playModel: boolean }) {
   return (
     <>
       <Refusal />
+      {started && <Failed conversation={started.id} />}
       {started && <Stale key={started.id} setup={started.setup} playModel={playModel} />}
       {isLost && (
         <Group {...BANNER} bg="var(--mantine-color-yellow-light)">
@@ -23,6 +27,23 @@ export function Notices({ playModel }: { playModel: boolean }) {
         </Group>
       )}
     </>
+  );
+}
+
+function Failed({ conversation }: { conversation: string }) {
+  if (useTrail((trail) => trail.failures.size === 0)) return null;
+  return (
+    <Button
+      variant="subtle"
+      size="compact-xs"
+      mx="auto"
+      my={4}
+      flex="none"
+      leftSection={<IconSparkles size={14} />}
+      onClick={() => explainFailure(conversation)}
+    >
+      Explain the failure
+    </Button>
   );
 }
 

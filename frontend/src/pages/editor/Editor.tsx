@@ -1,6 +1,7 @@
 import { useLocalStorage, useMediaQuery, useWindowEvent } from "@mantine/hooks";
 import { ReactFlowProvider } from "@xyflow/react";
-import { lazy, Suspense, useReducer } from "react";
+import { lazy, Suspense, useEffect, useReducer } from "react";
+import { closeAssistant, showAssistant, useAssistant } from "../../assistant/store";
 import { Canvas } from "../../canvas/Canvas";
 import { useGestures } from "../../canvas/gestures";
 import type { OpenFlow } from "../../document/saving/openFlow";
@@ -16,6 +17,8 @@ import { useKeptHistory } from "./useKeptHistory";
 
 const Inspector = lazy(() => import("../../inspector/Inspector"));
 const Dialogs = lazy(() => import("./dialogs/Dialogs"));
+const Assistant = lazy(() => import("../../assistant/Assistant"));
+const Proposal = lazy(() => import("../../assistant/Proposal"));
 const AT_ONCE = { getInitialValueInEffect: false };
 
 /** A panel is open if the window is wide enough for it, until the author chooses. */
@@ -57,21 +60,47 @@ export function Editor({ flow }: { flow: OpenFlow }) {
   const palette = usePanel("palette", 1280);
   const preview = usePanel("preview", 1000);
   const readOnly = useEditor((state) => state.readOnly);
+  const isAssisted = useAssistant((assistant) => assistant.isOpen) && !readOnly;
+  const proposal = useAssistant((assistant) => assistant.proposal);
+  useEffect(() => closeAssistant, []);
   useArrival(() => preview.open || preview.toggle());
   useKeptHistory();
+
+  // The assistant stands in the preview's place.
+  const previewOpen = preview.open && !isAssisted;
+  function togglePreview() {
+    showAssistant(false);
+    if (preview.open === previewOpen) preview.toggle();
+  }
+
   return (
     <ReactFlowProvider>
       <div className={classes.editor}>
-        <TopBar previewOpen={preview.open} onTogglePreview={preview.toggle} />
+        <TopBar previewOpen={previewOpen} onTogglePreview={togglePreview} />
         <SaveAlert flow={flow} />
         <Callers />
         <div className={classes.panels}>
-          {!readOnly && <Palette open={palette.open} onToggle={palette.toggle} />}
-          <Canvas />
-          <InspectorPanel />
+          {proposal ? (
+            <Suspense fallback={<div style={{ flex: 1 }} />}>
+              <Proposal proposal={proposal} />
+            </Suspense>
+          ) : (
+            <>
+              {!readOnly && <Palette open={palette.open} onToggle={palette.toggle} />}
+              <Canvas />
+              <InspectorPanel />
+            </>
+          )}
+          {isAssisted && (
+            <div className={classes.preview} data-panel tabIndex={-1}>
+              <Suspense>
+                <Assistant />
+              </Suspense>
+            </div>
+          )}
           {/* Hidden, not removed: its conversation goes on. */}
           {!readOnly && (
-            <div className={classes.preview} hidden={!preview.open} data-panel tabIndex={-1}>
+            <div className={classes.preview} hidden={!previewOpen} data-panel tabIndex={-1}>
               <Preview />
             </div>
           )}

@@ -8,12 +8,14 @@ import {
   IconDownload,
   IconMessageChatbot,
   IconSearch,
+  IconSparkles,
 } from "@tabler/icons-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import { API_ROOT } from "../../api/client";
 import { stringifyJson } from "../../api/json";
 import { focusCanvas, openDialog } from "../../canvas/gestures";
+import { showAssistant, useAssistant } from "../../assistant/store";
 import { ToolButton } from "../../canvas/ToolButton";
 import { editFlow } from "../../document/commands";
 import { closeInspector, flush, redo, reveal, run, undo, useEditor } from "../../document/store";
@@ -85,6 +87,7 @@ export function TopBar({ previewOpen, onTogglePreview }: { previewOpen: boolean;
   const settingsOpen = useEditor((state) => state.inspected?.step === null);
   const readOnly = useEditor((state) => state.readOnly);
   const flowKey = useEditor((state) => state.document.key);
+  const isAssisted = useAssistant((assistant) => assistant.isOpen);
   const [problemsOpen, setProblemsOpen] = useState(false);
   return (
     <header className={classes.topBar}>
@@ -125,6 +128,12 @@ export function TopBar({ previewOpen, onTogglePreview }: { previewOpen: boolean;
       {!readOnly && (
         <>
           <Divider orientation="vertical" my={12} />
+          <ToolButton
+            label="Assistant"
+            icon={IconSparkles}
+            pressed={isAssisted}
+            onClick={() => showAssistant(!isAssisted)}
+          />
           <Button
             size="xs"
             variant={previewOpen ? "light" : "default"}

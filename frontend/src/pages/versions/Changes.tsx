@@ -12,7 +12,10 @@ import { useTypes } from "../../viewer/useTypes";
 import { FieldChange } from "./FieldChange";
 import classes from "./versions.module.css";
 
-type Compared = Omit<Shape<"FlowChanges">, "before" | "after"> & { before: JsonObject | null; after: JsonObject };
+export type Compared = Omit<Shape<"FlowChanges">, "before" | "after"> & {
+  before: JsonObject | null;
+  after: JsonObject;
+};
 type Props = { flowKey: string; between: Record<string, string | number>; height?: string };
 
 const MARKS = {
@@ -55,7 +58,7 @@ function withRemoved({ before, after }: Compared): FlowDocument {
   return { ...flow, steps: { ...old.steps, ...flow.steps }, layout: { ...Object.fromEntries(kept), ...flow.layout } };
 }
 
-function Comparison({ compared, height }: { compared: Compared; height: string }) {
+export function Comparison({ compared, height }: { compared: Compared; height: string }) {
   const types = useTypes();
   const flow = useMemo(() => withRemoved(compared), [compared]);
   const byStep = useMemo(() => new Map(compared.steps.map((change) => [change.step, change])), [compared]);

@@ -1,14 +1,18 @@
-import { Anchor, Badge, Group, Text } from "@mantine/core";
+import { Anchor, Badge, Button, Group, Text } from "@mantine/core";
+import { IconSparkles } from "@tabler/icons-react";
 import { Link } from "wouter";
 import type { Conversation } from "../../../chat/conversation";
 import { counted, formatDuration } from "../../../shell/format";
 import { exactTime } from "../../../shell/Rows";
+import { useMay } from "../../../shell/roles";
 import { AddCase } from "../../evaluations/AddCase";
 import { formatCost, type Info, originOf, StatusBadge, titleOfConversation } from "../facts";
 import { Thumbs } from "./Thumbs";
 import classes from "./Trace.module.css";
 
 export function Heading({ info, conversation, isLost }: { info: Info; conversation: Conversation; isLost: boolean }) {
+  const mayAsk = useMay("author");
+  const hasFailed = conversation.events.some(({ type }) => type === "step_failed" || type === "failed");
   const facts = [
     originOf(info),
     exactTime(info.created_at),
@@ -42,6 +46,17 @@ export function Heading({ info, conversation, isLost }: { info: Info; conversati
       </div>
       <Group flex="none" gap="xs">
         <Thumbs conversation={info.id} events={conversation.events} />
+        {hasFailed && mayAsk && (
+          <Button
+            component={Link}
+            to={`/flows/${info.flow}?explain=${info.id}`}
+            size="xs"
+            variant="default"
+            leftSection={<IconSparkles size={14} />}
+          >
+            Explain the failure
+          </Button>
+        )}
         {info.turns > 0 && <AddCase flowKey={info.flow} conversation={info.id} />}
       </Group>
     </Group>
