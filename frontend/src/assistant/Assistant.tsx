@@ -21,7 +21,11 @@ const FOR_A_FLOW = ["Explain what this flow does", "Mend the problems of this fl
 function useModel() {
   const { data, isPending } = useIntegrations();
   const names = (data ?? []).filter(({ kind }) => kind === "model").map(({ name }) => name);
-  const [chosen, choose] = useLocalStorage({ key: "patchbay.assistant-model", defaultValue: "", getInitialValueInEffect: false });
+  const [chosen, choose] = useLocalStorage({
+    key: "patchbay.assistant-model",
+    defaultValue: "",
+    getInitialValueInEffect: false,
+  });
   return { names, choose, isPending, model: [chosen, "default", ...names].find((name) => names.includes(name)) };
 }
 
