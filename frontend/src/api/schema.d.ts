@@ -21,6 +21,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/assistant": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description The assistant's next reply: words, and commands to apply to the document. Nothing is stored. */
+        post: operations["api_v1_assistant_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/audit": {
         parameters: {
             query?: never;
@@ -83,6 +100,23 @@ export interface paths {
         get: operations["api_v1_browsing_forms_retrieve"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/compare": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description What differs between two flow documents, step by step and setting by setting. */
+        post: operations["api_v1_compare_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2516,6 +2550,71 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** AssistantCommand */
+        AssistantCommand: {
+            /** Name */
+            name: string;
+            /**
+             * Arguments
+             * @default {}
+             */
+            arguments: {
+                [key: string]: unknown;
+            };
+            /**
+             * Result
+             * @description Given when there is nothing for the editor to do.
+             * @default null
+             */
+            result: string | null;
+        };
+        /** AssistantReply */
+        AssistantReply: {
+            reply: components["schemas"]["ModelReply"];
+            /**
+             * Commands
+             * @description One for each of the reply's calls.
+             */
+            commands: components["schemas"]["AssistantCommand"][];
+            /**
+             * Errors
+             * @description Those of the document as it was sent.
+             */
+            errors: components["schemas"]["Problem"][];
+        };
+        /** AssistantRequest */
+        AssistantRequest: {
+            /**
+             * Document
+             * @description With the commands so far applied.
+             */
+            document: {
+                [key: string]: unknown;
+            };
+            /** Talk */
+            talk: (components["schemas"]["AuthorWords"] | components["schemas"]["AssistantRound"])[];
+            /**
+             * Integration
+             * @description A model.
+             * @default default
+             */
+            integration: string;
+            /**
+             * Conversation
+             * @description One whose trace to look at.
+             * @default null
+             */
+            conversation: string | null;
+        };
+        /** AssistantRound */
+        AssistantRound: {
+            reply: components["schemas"]["ModelReply"];
+            /**
+             * Results
+             * @description What came of each of the reply's calls.
+             */
+            results: string[];
+        };
         /**
          * Attempt
          * @description One conversation of one case.
@@ -2591,6 +2690,11 @@ export interface components {
             results: components["schemas"]["AuditEntry"][];
             /** Next */
             next: string | null;
+        };
+        /** AuthorWords */
+        AuthorWords: {
+            /** Text */
+            text: string;
         };
         /**
          * Bindings
@@ -4740,6 +4844,33 @@ export interface components {
             /** Result */
             result: unknown;
         };
+        /** ModelCall */
+        ModelCall: {
+            /**
+             * Id
+             * @default
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Arguments
+             * @default {}
+             */
+            arguments: string;
+            /**
+             * Cut Off
+             * @default false
+             */
+            cut_off: boolean;
+            /**
+             * Replay
+             * @default {}
+             */
+            replay: {
+                [key: string]: unknown;
+            };
+        };
         /** ModelExchange */
         ModelExchange: {
             /** Integration */
@@ -4766,6 +4897,60 @@ export interface components {
                 [key: string]: unknown;
             } | null;
             error: components["schemas"]["Error"] | null;
+        };
+        /** ModelReply */
+        ModelReply: {
+            /**
+             * Text
+             * @default
+             */
+            text: string;
+            /**
+             * Calls
+             * @default []
+             */
+            calls: components["schemas"]["ModelCall"][];
+            /**
+             * Replay
+             * @default {}
+             */
+            replay: {
+                [key: string]: unknown;
+            };
+            /**
+             * Model
+             * @default null
+             */
+            model: string | null;
+            /**
+             * Usage
+             * @default {}
+             */
+            usage: {
+                [key: string]: number;
+            };
+            /**
+             * Cost
+             * @default null
+             */
+            cost: number | null;
+            /**
+             * Sent With
+             * @default null
+             */
+            sent_with: {
+                [key: string]: unknown;
+            } | null;
+            /**
+             * Summarise To
+             * @default null
+             */
+            summarise_to: number | null;
+            /**
+             * Transcript Share
+             * @default 1
+             */
+            transcript_share: number;
         };
         /** NamedEnvironment */
         NamedEnvironment: {
@@ -6560,6 +6745,17 @@ export interface components {
              */
             model: string;
         };
+        /** TwoDocuments */
+        TwoDocuments: {
+            /** Before */
+            before: {
+                [key: string]: unknown;
+            };
+            /** After */
+            after: {
+                [key: string]: unknown;
+            };
+        };
         /** Validation */
         Validation: {
             /** Problems */
@@ -7054,6 +7250,38 @@ export interface operations {
             };
         };
     };
+    api_v1_assistant_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AssistantRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AssistantReply"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
     api_v1_audit_retrieve: {
         parameters: {
             query?: {
@@ -7166,6 +7394,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["BrowsingForms"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    api_v1_compare_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TwoDocuments"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlowChanges"];
                 };
             };
             /** @description A refusal, which names its cause. */
