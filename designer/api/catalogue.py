@@ -32,6 +32,7 @@ class Example(BaseModel):
     key: str
     name: str
     description: str
+    document: JsonObject
 
 
 class StepTypes(View):
@@ -45,7 +46,9 @@ class Examples(View):
     @extend_schema(responses=page_of(Example))
     def get(self, request: Request) -> Response:
         """The example flows that a new flow can start from."""
-        return whole_list([Example.model_validate(document) for document in examples().values()])
+        return whole_list(
+            [Example.model_validate(document | {"document": document}) for document in examples().values()]
+        )
 
 
 ROUTES = {"step-types": StepTypes, "examples": Examples}

@@ -2,11 +2,12 @@
 
 import { api } from "../api/client";
 import type { Problem, Shape, Validation } from "../api/types";
+import { editFlow, together } from "../document/commands";
 import { arrange } from "../document/layout";
 import { merge } from "../document/merge";
 import { stepOf } from "../document/read";
 import { run, useEditor } from "../document/store";
-import type { FlowDocument } from "../document/types";
+import type { Command, FlowDocument } from "../document/types";
 import { counted } from "../shell/format";
 import { perform } from "./commands";
 import { type Entry, type Line, useAssistant } from "./store";
@@ -87,7 +88,9 @@ export function accept(): void {
   const { proposal } = getState();
   if (!proposal) return;
   const { document } = merge(proposal.before, useEditor.getState().document, proposal.after, "theirs");
-  run({ name: "the assistant's changes", apply: (flow) => void Object.assign(flow, document) });
+  const { format, key, steps, layout, ...fields } = document;
+  const drawing: Command = { name: "draw", apply: (flow) => void Object.assign(flow, { steps, layout }) };
+  run(together("the assistant's changes", [drawing, editFlow({ start: undefined, ...fields })]));
   setState({ proposal: null });
   say("notice", "Accepted. Undo takes all of it back.");
 }

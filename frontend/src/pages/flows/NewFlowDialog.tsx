@@ -1,15 +1,14 @@
 import { Alert, Button, Divider, Group, Modal, Stack, TextInput } from "@mantine/core";
-import { IconSitemap, IconWorld } from "@tabler/icons-react";
+import { IconWorld } from "@tabler/icons-react";
 import { lazy, Suspense, useState } from "react";
-import { useExamples } from "../../api/queries";
 import { Choice } from "../../shell/Choice";
 import { useCreateFlow } from "./useCreateFlow";
 
+const Gallery = lazy(() => import("./Gallery"));
 const OpenApiFlow = lazy(() => import("./OpenApiFlow"));
 
 export function NewFlowDialog({ opened, onClose }: { opened: boolean; onClose: () => void }) {
   const [name, setName] = useState("");
-  const examples = useExamples().data ?? [];
   const create = useCreateFlow();
   const [fromApi, setFromApi] = useState(false);
   if (fromApi) {
@@ -20,7 +19,7 @@ export function NewFlowDialog({ opened, onClose }: { opened: boolean; onClose: (
     );
   }
   return (
-    <Modal opened={opened} onClose={onClose} title="New flow" size={520}>
+    <Modal opened={opened} onClose={onClose} title="New flow" size={940}>
       <Stack>
         <form
           onSubmit={(event) => {
@@ -50,19 +49,10 @@ export function NewFlowDialog({ opened, onClose }: { opened: boolean; onClose: (
           description="An agent with the operations that you tick in an API's document."
           onClick={() => setFromApi(true)}
         />
-        {examples.length > 0 && <Divider label="or start from an example" />}
-        <Stack gap="xs">
-          {examples.map((example) => (
-            <Choice
-              key={example.key}
-              icon={<IconSitemap size={18} />}
-              title={example.name}
-              description={example.description}
-              disabled={create.isPending}
-              onClick={() => create.mutate({ example: example.key })}
-            />
-          ))}
-        </Stack>
+        <Divider label="or start from an example" />
+        <Suspense>
+          <Gallery disabled={create.isPending} onPick={(example) => create.mutate({ example })} />
+        </Suspense>
       </Stack>
     </Modal>
   );

@@ -1,4 +1,5 @@
 import type { FlowInfo } from "../../../api/types";
+import { showAssistant } from "../../../assistant/store";
 import { cardsOf } from "../../../canvas/cards";
 import { currentFolds, setFolded, toggleFolds } from "../../../canvas/folding";
 import { openDialog } from "../../../canvas/gestures";
@@ -47,6 +48,7 @@ function forFlow({ actions, view }: Tools): Entry[] {
   const used = { kind: "flow", name: document.key, label: document.name } as const;
   return present([
     location.search.includes("from=") && { title: "Back to the calling flow", keys: "Shift+O", run: leaveSubflow },
+    !readOnly && { title: "Ask the assistant", run: () => showAssistant(true) },
     !readOnly && { title: "Add a note", keys: "N", run: actions.addNote },
     folding("Fold every handler", "function_handler"),
     folding("Fold every agent", "agent"),
