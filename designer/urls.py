@@ -1,4 +1,5 @@
 from django.urls import URLPattern, re_path
+from drf_spectacular.utils import extend_schema
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from designer import chat_pages, pages
@@ -8,7 +9,7 @@ from designer.api.metrics import Metrics
 from flows.definition.plugins import modules_of
 
 _API = {route: view for module in modules_of("designer.api") for route, view in getattr(module, "ROUTES", {}).items()}
-_API["schema"] = SpectacularJSONAPIView
+_API["schema"] = extend_schema(description="This API, as an OpenAPI 3.1 document.")(SpectacularJSONAPIView)
 
 urlpatterns: list[URLPattern] = [
     *(re_path(f"^api/v1/{route}$", view.as_view()) for route, view in _API.items()),

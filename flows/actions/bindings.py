@@ -35,7 +35,7 @@ def _not_the_only(kind: str, count: int) -> str | None:
     what = f"{kind.replace('_', ' ')} integration"
     if count > 1:
         return f"there are {count} {what}s, and a step does not say which one it uses"
-    return None if count else f"there is no {what}, which a step needs: an admin can add one under Integrations"
+    return None if count else f"a step needs a {what}, and none is connected"
 
 
 def _noun(need: Need) -> str:

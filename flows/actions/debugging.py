@@ -5,9 +5,11 @@ import time
 from dataclasses import asdict
 from typing import Literal
 
+from django.db.models import OuterRef, Subquery
 from pydantic import Field
 
 from flows.actions.conversations import Turn, turn_for
+from flows.definition.bindings import read_bindings
 from flows.definition.fields import Settings, Variable
 from flows.definition.values import Json, JsonObject
 from flows.engine import inputs
@@ -15,9 +17,10 @@ from flows.engine.journal import Journal
 from flows.engine.state import Breakpoint, Debugging, Mock, State
 from flows.engine.visit import Visit
 from flows.engine.walk import Walk
-from flows.evaluation.recording import recordings
+from flows.evaluation.recording import Take, recordings
 from flows.evaluation.replay import replay
-from flows.models import database
+from flows.models import Conversation, database
+from flows.models.flow import Deployment
 from flows.runtime.errors import ConflictError
 from flows.runtime.lease import Entry, ticket_for
 from flows.runtime.process import Runtime
@@ -75,12 +78,24 @@ async def pause_of(state: State) -> JsonObject | None:
     }
 
 
+def _with_new_settings(conversations: list[str]) -> dict[str, list[Take]]:
+    """A draft may read an `env` setting that was added since. Those that a conversation had stay as they were."""
+    found = recordings(conversations)
+    bound = Deployment.objects.filter(flow__key=OuterRef("flow_key"), environment=OuterRef("environment"))
+    now = Conversation.objects.filter(id__in=conversations).values_list("id", Subquery(bound.values("bindings")))
+    for conversation, bindings in now:
+        if (takes := found[conversation]) and isinstance(start := takes[0].input, inputs.Start):
+            start.env = read_bindings(bindings or "").env | start.env
+    return found
+
+
 async def replay_all(
     services: Services, conversations: list[str], version: int, drafts: bool = True
 ) -> list[JsonObject]:
     verdicts = []
     for start in range(0, len(conversations), _READ_AT_ONCE):
-        for conversation, takes in (await database.read(recordings, conversations[start:][:_READ_AT_ONCE])).items():
+        batch = await database.read(_with_new_settings, conversations[start:][:_READ_AT_ONCE])
+        for conversation, takes in batch.items():
             verdicts.append({"conversation": conversation} | vars(await replay(services, takes, version, drafts)))
             await asyncio.sleep(0)  # turns go on meanwhile
     return verdicts

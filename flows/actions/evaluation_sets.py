@@ -31,7 +31,7 @@ def yaml_of(stored: StoredSet) -> str:
 
 def name_of(file: str) -> str:
     """`Happy paths.eval.yaml` holds the set `happy-paths`."""
-    name = re.sub(r"(\.eval)?\.(ya?ml|json)$", "", PurePath(file).name)
+    name = re.sub(r"(\.eval)?\.(ya?ml|json)$", "", PurePath(file).name, flags=re.IGNORECASE)
     return name if re.fullmatch(KEY_PATTERN, name) else slugify(name)[:90].strip("_-") or "cases"
 
 

@@ -59,3 +59,13 @@ def test_a_changed_prompt_or_function_needs_a_live_run(past):
     verdict = past("host", instructions="Be brief.")
     assert (verdict["outcome"], verdict["step"], list(verdict["now"])) == ("needs_live", "run", ["system"])
     assert list(past("host", functions=[{"name": "book", "description": "Reworded."}])["now"]) == ["functions"]
+
+
+def test_a_setting_that_was_added_since_can_be_read(site):
+    document = flow(say=message("{{ env.old }} in Ghent"))
+    path = f"/flows/{site.publish(document)}"
+    site.json("PUT", f"{path}/environments/production/bindings", {"env": {"old": "Open"}})
+    site.json("POST", f"{path}/conversations")
+    site.json("PUT", f"{path}/environments/production/bindings", {"env": {"old": "Shut", "new": "Ghent"}})
+    site.json("PUT", path, document | {"steps": {"say": message("{{ env.old }} in {{ env.new }}")}})
+    assert [verdict["outcome"] for verdict in site.json("POST", f"{path}/replays", {})["results"]] == ["same"]

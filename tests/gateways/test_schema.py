@@ -69,7 +69,7 @@ def things_to_ask_for(server, model, business):
         "knowledge/": {"name": base.name, "id": stored},
         "models/": {"key": key},
         "notifications/": {"id": notice["id"]},
-        "passages/": {"id": base.search("bicycles")[0]["url"].rpartition("/")[2]},
+        "passages/": {"id": base.search("bicycles")[0]["id"]},
         "public/": visit,
         "runs/": {"id": server.json("POST", f"{path}/runs", {})["id"]},
         "tasks/": {"id": task["id"]},

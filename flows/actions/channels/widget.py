@@ -44,7 +44,7 @@ class Widget(ChannelSettings):
     )
     page: bool = Field(True, title="Hosted page", description="Anyone who has its address can chat.")
     title: str = Field("", max_length=80, description="By default, the flow's name.")
-    colour: Annotated[str, AfterValidator(_check_colour)] = "#4263eb"
+    colour: Annotated[str, AfterValidator(_check_colour), Hint(widget="colour")] = "#4263eb"
     theme: Theme = "auto"
     daily_tokens: int = Field(
         1_000_000,

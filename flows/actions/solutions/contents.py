@@ -1,6 +1,7 @@
 """A solution, and the files that hold it."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -107,7 +108,7 @@ def _add(solution: Solution, path: str, content: bytes) -> None:
         case ["evaluations", *_] if is_written:
             raise InvalidError("A set belongs in evaluations/KEY/, where KEY is its flow's.")
         case ["knowledge", base, name] if re.fullmatch(_NAME_PATTERN, base):
-            solution.documents[base][name] = content
+            solution.documents[base][unicodedata.normalize("NFC", name)] = content  # macOS splits accents off
         case ["knowledge", *_]:
             raise InvalidError(
                 "A document belongs directly in knowledge/NAME/, where NAME has letters, digits, - or _."

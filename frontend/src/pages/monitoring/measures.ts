@@ -32,14 +32,16 @@ function counting(label: string, name: "handoffs" | "errors" | "thumbs_up" | "th
   };
 }
 
-function spending(label: string, name: "tokens" | "cost", format: Measure["format"]): Measure {
+function spending(label: string, name: "tokens" | "cost", format: Measure["format"]) {
   return {
     label,
-    of: (figures) => figures[name],
+    of: (figures: Figures) => figures[name],
     format,
-    note: (figures) => `${format(figures[name] / figures.conversations)} a conversation`,
+    note: (figures: Figures) => `${format(figures[name] / figures.conversations)} a conversation`,
   };
 }
+
+const COST = spending("Cost", "cost", formatCost);
 
 export const MEASURES: Measure[] = [
   { label: "Conversations", of: (figures) => figures.conversations, format: compact },
@@ -57,7 +59,7 @@ export const MEASURES: Measure[] = [
   { ...counting("Thumbs down", "thumbs_down"), filter: { feedback: "down" }, color: "red" },
   { label: "Latency", of: (figures) => figures.latency, format: duration },
   spending("Tokens", "tokens", compact),
-  spending("Cost", "cost", formatCost),
+  { ...COST, note: (figures) => (figures.tokens && !figures.cost ? "No prices are set" : COST.note(figures)) },
 ];
 
 export function shown({ of, format }: Measure, figures: Figures): string {

@@ -1,4 +1,5 @@
 import { Alert, Anchor, List } from "@mantine/core";
+import { ApiError } from "../../api/client";
 import { capitalize, withQuotes } from "../../shell/format";
 
 type Props = { title: string; causes: string[]; color?: string; bindingsOf?: string };
@@ -26,4 +27,13 @@ export function Causes({ title, causes, color = "yellow", bindingsOf }: Props) {
       )}
     </Alert>
   );
+}
+
+export const causesOf = (error: Error | null) =>
+  error instanceof ApiError ? error.problems.map(({ message }) => message) : [];
+
+/** A failed request's causes, or its message if it names none. */
+export function Refused({ error, ...props }: Omit<Props, "causes"> & { error: Error }) {
+  const causes = causesOf(error);
+  return causes.length > 0 ? <Causes {...props} causes={causes} /> : <Alert color="red">{error.message}</Alert>;
 }

@@ -3,7 +3,7 @@ import { notifications } from "@mantine/notifications";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useLocation } from "wouter";
-import { ApiError, api } from "../../api/client";
+import { api } from "../../api/client";
 import { stringifyJson } from "../../api/json";
 import { refreshFlows } from "../../api/queries";
 import type { Shape } from "../../api/types";
@@ -11,7 +11,7 @@ import { DialogFooter } from "../../shell/DialogFooter";
 import { counted } from "../../shell/format";
 import { Loading } from "../../shell/Loading";
 import { BindingFields } from "./BindingFields";
-import { Causes } from "./Causes";
+import { causesOf, Refused } from "./Causes";
 import type { Bindings } from "./queries";
 
 type Outline = Omit<Shape<"SolutionOutline">, "bindings"> & { bindings: Bindings };
@@ -46,8 +46,8 @@ function Contents({ flows, knowledge }: Outline) {
       {flows.map(({ key, name, sets, channels, exists }, index) => (
         <List.Item key={key}>
           The {index > 0 && "sub"}flow “{name}”{sets.length > 0 && `, with ${counted(sets.length, "evaluation set")}`}.
-          {channels.length > 0 && ` Its channels come switched off: ${channels.join(", ")}.`}
           {exists && taken}
+          {channels.length > 0 && ` Its channels come switched off: ${channels.join(", ")}.`}
         </List.Item>
       ))}
       {knowledge.map(({ name, files, urls, exists }) => (
@@ -64,7 +64,6 @@ function Choices({ file, outline, onClose }: Props & { outline: Outline }) {
   const [, navigate] = useLocation();
   const [bindings, setBindings] = useState(outline.bindings);
   const [existing, setExisting] = useState("copy");
-  const [missing, setMissing] = useState<string[]>([]);
   const clashes = [...outline.flows, ...outline.knowledge].some(({ exists }) => exists);
   const store = useMutation({
     mutationFn: (allow_missing: boolean) =>
@@ -74,14 +73,8 @@ function Choices({ file, outline, onClose }: Props & { outline: Outline }) {
       navigate(`/flows/${flow}`);
       void refreshFlows();
     },
-    onError: (error) => setMissing(error instanceof ApiError ? error.problems.map(({ message }) => message) : []),
   });
-  const notice =
-    missing.length > 0 ? (
-      <Causes title="Not imported yet" causes={missing} />
-    ) : (
-      store.error && <Alert color="red">{store.error.message}</Alert>
-    );
+  const lacks = causesOf(store.error).length > 0;
   return (
     <>
       <Stack gap="sm">
@@ -101,7 +94,7 @@ function Choices({ file, outline, onClose }: Props & { outline: Outline }) {
           <div>
             <Title order={3}>Bindings</Title>
             <Text size="xs" c="dimmed">
-              A solution holds no addresses, secrets or settings. Say what its names stand for here.
+              A solution holds only these names, with no address, secret or value. Say what they stand for here.
             </Text>
           </div>
         )}
@@ -112,12 +105,12 @@ function Choices({ file, outline, onClose }: Props & { outline: Outline }) {
           arriving={outline.knowledge.map(({ name }) => name)}
         />
       </Stack>
-      <DialogFooter notice={notice}>
+      <DialogFooter notice={store.error && <Refused error={store.error} title="Not imported yet" />}>
         <Button variant="default" onClick={onClose}>
           Cancel
         </Button>
-        {missing.length > 0 && (
-          <Button variant="default" disabled={store.isPending} onClick={() => store.mutate(true)}>
+        {lacks && (
+          <Button variant="default" onClick={() => store.mutate(true)}>
             Import and bind later
           </Button>
         )}

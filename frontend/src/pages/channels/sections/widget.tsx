@@ -1,11 +1,13 @@
-import { Button, Divider, Group, Progress, Text } from "@mantine/core";
+import { Button, ColorInput, Divider, Group, Progress, Text } from "@mantine/core";
 import { IconExternalLink, IconMessageCircle } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { api } from "../../../api/client";
 import { stringifyJson } from "../../../api/json";
 import type { Shape } from "../../../api/types";
-import { asList, asObject } from "../../../forms/schema";
+import type { FieldProps } from "../../../forms/context";
+import { useFrame } from "../../../forms/Frame";
+import { asList, asObject, asText } from "../../../forms/schema";
 import { ChannelForm, SigningSecret } from "../ChannelForm";
 import { Snippet } from "../Snippet";
 import type { Channel, Section } from "../section";
@@ -85,6 +87,17 @@ function Usage({ flowKey, channel: { config, form } }: Props) {
   );
 }
 
+function ColourField(field: FieldProps) {
+  return (
+    <ColorInput
+      {...useFrame(field)}
+      withEyeDropper={false}
+      value={asText(field.value ?? field.schema.default)}
+      onChange={field.onChange}
+    />
+  );
+}
+
 export const section: Section = {
   id: "widget",
   order: 10,
@@ -101,7 +114,7 @@ export const section: Section = {
             <Divider />
           </>
         )}
-        <ChannelForm flowKey={flowKey} channel={channel} />
+        <ChannelForm flowKey={flowKey} channel={channel} widgets={{ colour: ColourField }} />
         <Divider />
         <SigningSecret
           flowKey={flowKey}
