@@ -1857,12 +1857,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /**
-         * @description OpenApi3 schema for this API. Format can be selected via content negotiation.
-         *
-         *     - YAML: application/vnd.oai.openapi
-         *     - JSON: application/vnd.oai.openapi+json
-         */
+        /** @description This API, as an OpenAPI 3.1 document. */
         get: operations["api_v1_schema_retrieve"];
         put?: never;
         post?: never;
@@ -3927,6 +3922,10 @@ export interface components {
             name: string;
             /** Description */
             description: string;
+            /** Document */
+            document: {
+                [key: string]: unknown;
+            };
         };
         /** ExamplePage */
         ExamplePage: {
