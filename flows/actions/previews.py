@@ -94,7 +94,14 @@ async def view_of(conversation: str, after: int) -> JsonObject:
     """How the conversation stands, with the events after `after`. `seq` is its last event."""
     view, state, requests = await database.read(_stored_view, conversation, after)
     view["paused"] = await pause_of(state)
-    return view | {"model_request": await _describe(conversation, requests[0]) if requests else None}
+    if not requests:
+        return view | {"model_request": None}
+    task = next(
+        strand.assignment for strand in state.strands.values() if strand.wait and strand.wait.id == requests[0].id
+    )
+    return view | {
+        "model_request": await _describe(conversation, requests[0]) | {"for_agent": bool(task and not task.talks)}
+    }
 
 
 async def _describe(conversation: str, request: OpenEffect) -> JsonObject:

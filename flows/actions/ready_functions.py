@@ -2,6 +2,7 @@
 
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 from pydantic import Field
 from ruamel.yaml import YAML
@@ -18,7 +19,7 @@ class ReadyFunction(DrawnFunction):
     icon: str
     before: JsonObject | None = Field(None, description="A step that goes before the Agent.")
     instructions: str = Field("", description="Goes at the end of the Agent's own.")
-    settings: JsonObject = Field({}, description="Of the Agent, for those that it has not set.")
+    notes: Literal["conversation", "user"] | None = Field(None, description="Those that the Agent must be shown.")
 
 
 @cache

@@ -1,7 +1,7 @@
 label: Remember the user
 description: Notes that come back in the same user's later conversations.
 icon: user-heart
-settings: {notes: user}
+notes: user
 function:
   name: remember
   description: Keep a lasting fact or preference of the user for later conversations. Never keep a password or a card.

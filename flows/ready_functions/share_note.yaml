@@ -1,7 +1,7 @@
 label: Share notes with the team
 description: Notes that last for the conversation, and that other agents can be shown.
 icon: note
-settings: {notes: conversation}
+notes: conversation
 function:
   name: share_note
   description: Write down a finding or a decision that you or another agent will need later in this conversation.

@@ -22,6 +22,7 @@ from flows.steps.browsing.progress import Progress
 from flows.steps.browsing.rules import Mark, PageNote
 from flows.steps.browsing.slots import Values, flat, with_slots
 from flows.steps.browsing.trajectory import digest
+from flows.steps.triage import reviewer_problems
 
 _SITE, _APPROVAL, _SPEED, _SAMPLES = (Hint(tab=tab) for tab in ("Site", "Approval", "Speed", "Samples"))
 _MODEL = Hint(widget="integration", kind="model")
@@ -124,6 +125,7 @@ class Browse(Step):
             name for name in templates.names_used(self.task) if not name.startswith(("parameters", "env"))
         ):
             yield self.warning("task", f"make `{others[0]}` a parameter, or each of its values is learnt by itself")
+        yield from reviewer_problems(self, self.approval, flow, "approval.")
         for index, sample in enumerate(self.samples):
             for part, known in (("parameters", self.parameters), ("expected", [field.name for field in self.fields])):
                 for name in getattr(sample, part).keys() - known:

@@ -22,9 +22,9 @@ def due(agent: Agent, visit: Visit) -> int | None:
 
 
 def ask(agent: Agent, visit: Visit, up_to: int) -> CallModel:
-    visit.memory["summarising"] = up_to
-    strand, start, _ = visit.history
     keeps = visit.text(agent.summary_keeps).strip()
+    strand, start, _ = visit.history
+    visit.memory["summarising"] = up_to
     return CallModel(
         integration=agent.integration,
         system=f"{_SUMMARISER} Be sure to keep: {keeps}" if keeps else _SUMMARISER,

@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.documents import flow, message
 from tests.support.servers import Chat
+from tests.support.teams import passed
 
 
 def notebook():
@@ -93,10 +94,7 @@ def test_previews_forks_replays_and_evaluations_leave_a_users_notes_alone(server
     assert preview().send("town=again") == ["[tried,again,own]"]
 
     checks = [{"type": "contains", "expected": "[judged,own]"}]
-    cases = {"format": 1, "flow": key, "cases": [{"name": "Alone", "turns": ["diet=judged"], "checks": checks}]}
-    (server.home / f"{key}.yaml").write_text(json.dumps(cases))
-    ran = server.run("eval", f"{key}.yaml")
-    assert ran.returncode == 0, ran.stdout + ran.stderr
+    assert passed(server, key, {"cases": [{"name": "Alone", "turns": ["diet=judged"], "checks": checks}]}) == [True]
 
     assert listed(server, f"flow={key}") == before
     assert [note["text"] for note in listed(server, f"flow={key}&preview=true")] == ["tried", "again"]

@@ -86,12 +86,10 @@ def random_flow(dice, key):
         checks={"type": "functions_call", "next": {"f": anywhere()}},
         **steps,
     )
-    for id, step in steps.items():  # no agent may review its own request
-        if step.get("by") == "agent" and "agent" in {
-            p.field for p in inspect(document, step_types()).errors if p.step == id
-        }:
-            step["by"] = "operator"
     document["steps"]["talk"]["next"] = anywhere()
+    if any(step.get("by") == "agent" for step in steps.values()):
+        for problem in inspect(document, step_types()).errors:  # no agent may review its own request
+            steps[problem.step]["by"] = "operator"
     return document | {"key": key, "variables": {"n": 0}, "start": dice.choice(["host", "host", "s0"])}
 
 

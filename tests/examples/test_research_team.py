@@ -1,8 +1,9 @@
 import json
 
 from tests.support.peers import Gate, calls, says
+from tests.support.scenarios import read_cases
 from tests.support.servers import ROOT
-from tests.support.teams import DONE, REVIEWER, cast
+from tests.support.teams import DONE, REVIEWER, cast, passed
 from tests.support.waiting import until
 
 LEAD, RESEARCHER, ANALYST = "You lead", "You research", "You are the sales analyst"
@@ -93,5 +94,6 @@ def test_its_evaluation_set_passes_with_a_team_that_does_its_job(server, model, 
         return {LEAD: BOTH, RESEARCHER: SEARCH, ANALYST: COUNT}[part]
 
     monkeypatch.setattr(model, "next_reply", next_reply)
-    ran = server.run("eval", ROOT / "examples/research-team/basics.eval.yaml", "--json")
-    assert [case["passed"] for case in json.loads(ran.stdout)["cases"]] == [True] * 4, ran.stdout
+    key = server.json("POST", "/flows", {"example": "research-team"})["key"]
+    cases = read_cases(ROOT / "examples/research-team/basics.eval.yaml")["cases"]
+    assert passed(server, key, {"cases": cases}) == [True] * 4

@@ -204,3 +204,18 @@ keeps to its agent's budget:
     - model: [write_plan: {title: T, steps: [*pay, *pay]}]
     - model: {calls: [{name: refund, arguments: '{"amount": 5}'}], usage: {input_tokens: 100}}
       error: {kind: budget, message: "…had been done: refund."}
+
+an agent approves the plan, where the author allows it:
+  agent: {handlers: {make: make, pay: paid}}
+  steps:
+    make: {type: plan, run_agent: run, learns: false, by: agent, agent: checker, agent_may: approve}
+    paid: {type: return_result, value: Paid}
+    checker: {type: agent, label: Checker, next: check}
+    check: {type: run_agent, agent: checker}
+  script:
+    - start: Pay me
+    - model: [make: {}]
+    - model: [write_plan: {title: Pay, steps: [{function: pay, purpose: Pay it}]}]
+    - model: [goal_achieved: {decision: approve, reasons: Fine.}]
+      events: [{type: task_closed, status: approved, by_agent: true}]
+      effects: [{step: make}]

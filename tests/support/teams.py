@@ -1,6 +1,7 @@
 """A script for each agent of a team, since those that work at once ask in any order."""
 
 from tests.support.peers import calls
+from tests.support.waiting import until
 
 REVIEWER, SUMMARISER = "claims that its work is done", "You summarise"
 DONE = calls("review", done=True, reasons="It names its source.")
@@ -17,3 +18,11 @@ def cast(model, monkeypatch, scripts):
 
     monkeypatch.setattr(model, "next_reply", next_reply)
     return asked
+
+
+def passed(server, key, cases):
+    """Runs an evaluation set, and says of each case whether it passed."""
+    server.json("PUT", path := f"/flows/{key}/evaluation-sets/team", cases)
+    run = f"/evaluations/{server.json('POST', f'{path}/runs', {})['id']}"
+    until(lambda: server.json("GET", run)["status"] not in ("queued", "running"), 90)
+    return [case["passed"] for case in server.json("GET", run)["report"]["cases"]]

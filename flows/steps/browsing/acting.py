@@ -135,7 +135,7 @@ class Acting:
         progress, terms = self.progress, self.step.approval
         progress.pending = pending
         details: JsonObject = {"Page": seen.url.partition("?")[0], "Done before": ". ".join(progress.committed)}
-        if terms.by == "operator":
+        if terms.by != "user":
             details |= {"Task": progress.task, "Parameters": progress.values}
         elif seen.screenshot:
             self.visit.show("", files=[seen.screenshot])

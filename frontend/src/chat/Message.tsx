@@ -18,7 +18,7 @@ type Props = {
 };
 
 export const Message = memo(function Message({ message, answering, unfinished, speaker }: Props) {
-  const { role, name, text, control, tables, charts } = message;
+  const { role, name, agent, text, control, tables, charts } = message;
   const card = control && answering ? "asking" : Boolean(control || tables || charts) || undefined;
   const plain = text && (
     <div className={classes.text}>
@@ -31,6 +31,8 @@ export const Message = memo(function Message({ message, answering, unfinished, s
         <div className={classes.person}>
           <IconHeadset size={13} /> <bdi>{name}</bdi> · a person
         </div>
+      ) : agent ? (
+        <bdi className={classes.agent}>{agent}</bdi>
       ) : (
         <VisuallyHidden>{`${speaker ?? (role === "user" ? "Customer" : "Flow")}: `}</VisuallyHidden>
       )}

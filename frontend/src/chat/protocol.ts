@@ -32,6 +32,8 @@ export type ChatMessage = {
   text: string;
   /** The operator's. */
   name?: string;
+  /** In a team, the agent that speaks. */
+  agent?: string;
   /** Shown in place of the text. */
   control?: Control;
   quick_replies?: string[];
@@ -42,19 +44,33 @@ export type ChatMessage = {
   client_id?: string;
 };
 
-export type TraceEvent = { seq: number; at: string; step: string | null; flow: string | null } & (
+export type AgentReview = { agent: string; decision: "approve" | "reject" | "pass"; reasons: string; decided: boolean };
+
+/** `within` is the function call, or the agent's task, that it is part of. */
+export type TraceEvent = { seq: number; at: string; step: string | null; flow: string | null; within?: string } & (
   | { type: "step_entered"; via: { step: string; exit: string } | null; inputs?: JsonObject }
   | ({ type: "message" } & ChatMessage)
   | { type: "function_called"; call: string; name: string; arguments: Json }
   | { type: "function_returned"; call: string; name: string; result: Json; failed: boolean }
+  | {
+      type: "agent_started";
+      call: string;
+      kind: "task" | "transfer" | "review";
+      agent: string;
+      task: string;
+      sees: string;
+    }
+  | { type: "agent_returned"; call: string; agent: string; result: Json; failed: boolean }
+  | { type: "goal_reviewed"; outcome: "done" | "sent_back" | "not_done"; reasons: string }
+  | { type: "summarised"; text: string }
   | { type: "effect_started"; id: string; kind: string; request: Json }
   | { type: "effect_finished"; id: string; kind: string; result?: Json; error?: Json }
   | { type: "variable_set"; name: string; value: Json }
   | { type: "log"; level: string; text: string }
   | { type: "step_failed" | "failed"; kind: string; message: string }
-  | { type: "task_opened"; task: string; kind: string; title?: string }
+  | { type: "task_opened"; task: string; kind: string; title?: string; review?: AgentReview }
   | { type: "task_changed"; task: string; taken_by: string }
-  | { type: "task_closed"; task: string; status: string; by?: string; comment?: string }
+  | { type: "task_closed"; task: string; status: string; by?: string; by_agent?: boolean; comment?: string }
   | { type: "plan_updated"; plan: Plan }
   | { type: "plan_reviewed"; decision: string; reason: string }
   | { type: "blocked"; reason: string }
@@ -75,6 +91,10 @@ export type OfferedFunction = { name: string; description: string; parameters: J
 export type ModelRequest = {
   id: string;
   step: string;
+  /** In a team, the agent whose model it is. */
+  agent: string | null;
+  /** It does a task for another, so the user does not see its words. */
+  for_agent: boolean;
   system: string;
   messages: HistoryItem[];
   tools: OfferedFunction[];

@@ -22,6 +22,8 @@ export interface DrawnFunction extends Drawn {
   function: JsonObject;
   before?: Step | null;
   instructions?: string;
+  /** The notes that the Agent must be shown for it. */
+  notes?: string | null;
 }
 
 /** In a row from the start, with each further branch below it. */
@@ -132,6 +134,7 @@ export const addDrawnFunctions = (agent: string, functions: DrawnFunction[]): Co
     addRows(flow, types, agent, added);
     for (const drawn of added) {
       if (drawn.before) addBefore(flow, types, agent, { ...drawn.before });
+      if (drawn.notes && step.notes !== "user") step.notes = drawn.notes; // the user's come with the conversation's
       const [told, more] = [asText(step.instructions).trimEnd(), drawn.instructions?.trim() ?? ""];
       if (!told.includes(more)) step.instructions = told ? `${told}\n\n${more}` : more;
     }

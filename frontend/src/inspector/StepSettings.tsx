@@ -19,6 +19,7 @@ import { UsedVariableField } from "./UsesLink";
 
 const CurlDialog = lazy(() => import("./CurlDialog"));
 const KeptPlans = lazy(() => import("./KeptPlans"));
+const UsersNotes = lazy(() => import("../notes/UsersNotes"));
 
 const WIDGETS = {
   variable: UsedVariableField,
@@ -57,6 +58,11 @@ export function StepSettings({ id, step }: { id: string; step: Step }) {
         readOnly={readOnly}
         below={{
           code_extension: !readOnly && <PromptPreview agent={id} />,
+          summary_keeps: step.notes === "user" && (
+            <Suspense>
+              <UsersNotes flow={useEditor.getState().document.key} />
+            </Suspense>
+          ),
           learns: (
             <Suspense>
               <KeptPlans id={id} />

@@ -7,12 +7,15 @@ import { Fold } from "./Fold";
 import { StepLink, useStepTitle } from "./StepLink";
 import { summarize, Value } from "./Value";
 
-export function CallRow({ call: { name, input, outcome }, place }: { call: CallEntry; place: Place }) {
+/** With a `title`, it is another agent's task. */
+type Props = { call: CallEntry; place: Place; title?: string };
+
+export function CallRow({ call: { name, input, outcome }, place, title }: Props) {
   const stepTitle = useStepTitle(place);
   const summary = (
     <span className={classes.summary}>
       <span className={classes.title}>
-        {name ? <code>{name}</code> : <span>{stepTitle ?? "Request"}</span>}
+        {name ? <code>{name}</code> : <span className={title && classes.agent}>{title ?? stepTitle ?? "Request"}</span>}
         <span className={classes.time}>
           {outcome && formatDuration(outcome.milliseconds)}
           <StatusIcon failed={outcome?.failed} />

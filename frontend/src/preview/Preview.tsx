@@ -12,6 +12,7 @@ import { Notices } from "./Notices";
 import classes from "./Preview.module.css";
 import { StartScreen } from "./StartScreen";
 import { modelState } from "./setup";
+import { TeamNotes } from "./TeamNotes";
 import { Variables } from "./Variables";
 import { Waiting } from "./Waiting";
 
@@ -50,6 +51,7 @@ export function Preview() {
         <ErrorBoundary>
           {model !== "unused" && <ModelSwitch playModel={playModel} isMissing={model === "missing"} />}
           <Variables />
+          {id && <TeamNotes conversation={id} />}
           <Suspense>
             <Debugger />
           </Suspense>

@@ -3,7 +3,9 @@ import { memo } from "react";
 import { Log, Writing } from "../chat/Log";
 import { Message } from "../chat/Message";
 import { type Answering, openQuestion, quickRepliesOf, type ShownMessage } from "../chat/messages";
+import { agentsIn } from "../chat/nesting";
 import type { TraceEvent } from "../chat/protocol";
+import { partOf } from "../chat/teamWording";
 import { Prose } from "../forms/Frame";
 import { CallRow } from "./CallRow";
 import { remember, send, useChat } from "./chat";
@@ -38,7 +40,7 @@ const Entries = memo(function Entries({ events, asking }: { events: TraceEvent[]
     entry.kind === "message" ? (
       <ChatLine key={entry.key} message={entry.message} isAsking={entry.message.id === asking} />
     ) : (
-      <TraceRow key={entry.key} entry={entry} />
+      <Indented key={entry.key} entry={entry} />
     ),
   );
 });
@@ -54,10 +56,27 @@ function ChatLine({ message, isAsking }: { message: ShownMessage; isAsking: bool
   return <Message message={message} answering={isAsking ? answering : undefined} />;
 }
 
+/** With a line beside it for each agent that works out of the user's sight. */
+function Indented({ entry }: { entry: Exclude<Entry, { kind: "message" }> }) {
+  let row = <TraceRow entry={entry} />;
+  for (const { kind } of agentsIn(entry.around)) {
+    if (kind !== "transfer") row = <div className={classes.inside}>{row}</div>;
+  }
+  return row;
+}
+
 function TraceRow({ entry }: { entry: Exclude<Entry, { kind: "message" }> }) {
   switch (entry.kind) {
     case "call":
-      return entry.browses ? <MoveRow call={entry} /> : <CallRow call={entry} place={entry.place} />;
+      return entry.browses ? (
+        <MoveRow call={entry} />
+      ) : (
+        <CallRow
+          call={entry}
+          place={entry.place}
+          title={entry.event.type === "agent_started" ? partOf(entry.event) : undefined}
+        />
+      );
     case "note":
       return (
         <div className={classes.note} data-level={entry.level}>

@@ -1,6 +1,9 @@
 import type { Json } from "../api/json";
 import { messagesOf, type ShownMessage } from "../chat/messages";
+import { gathered, type Nested, nestingOf } from "../chat/nesting";
 import type { TraceEvent } from "../chat/protocol";
+import { adviceOf, deciderOf, GOAL_OUTCOMES, partOf } from "../chat/teamWording";
+import { capitalize } from "../shell/format";
 import { isHousekeeping } from "./moves";
 
 export type Place = { step: string | null; flow: string | null };
@@ -13,12 +16,12 @@ type NoteEntry =
   | { kind: "note"; label: string; level?: string; text: string }
   | { kind: "change"; value: Json }
   | { kind: "failure"; text: string };
-export type Entry = { key: string; place: Place } & (
-  | MessageEntry
-  | CallEntry
-  | NoteEntry
-  | { kind: "divider"; label: string }
-);
+export type Entry = Nested & { key: string; place: Place } & (
+    | MessageEntry
+    | CallEntry
+    | NoteEntry
+    | { kind: "divider"; label: string }
+  );
 
 /** The events that an author wants to read, with each call and its result joined into one entry. */
 export function entriesOf(events: TraceEvent[]): Entry[] {
@@ -27,14 +30,30 @@ export function entriesOf(events: TraceEvent[]): Entry[] {
   // Models reuse call ids from turn to turn, so a result belongs to the call that is still open.
   const open = new Map<string, { entry: CallEntry; at: number }>();
 
-  function requestJustMadeBy({ step, flow }: Place): CallEntry | undefined {
-    const last = entries.at(-1);
-    const isRequest = last?.kind === "call" && last.name === null && !last.browses;
+  const around = nestingOf(events);
+  const transfers = new Set<string>();
+
+  function requestJustMadeBy({ step, flow, within }: TraceEvent): (Entry & CallEntry) | undefined {
+    const last = entries.findLast(({ event }) => event.within === within);
+    const isRequest = last?.kind === "call" && last.event.type === "effect_started" && !last.browses;
     return isRequest && last.place.step === step && last.place.flow === flow ? last : undefined;
   }
 
+  // An agent's Code Extension runs, and its notes are read, before every model call. They would bury the conversation.
+  function dropRequestsOf(event: TraceEvent): void {
+    const request = requestJustMadeBy(event);
+    if (request?.outcome?.failed !== false) return;
+    entries.splice(entries.lastIndexOf(request), 1);
+    dropRequestsOf(event);
+  }
+
   for (const [index, event] of events.entries()) {
-    const common = { key: String(event.seq), place: { step: event.step, flow: event.flow } };
+    const common = {
+      event,
+      around: around(event),
+      key: String(event.seq),
+      place: { step: event.step, flow: event.flow },
+    };
     const begin = (id: string, name: string | null, input: Json, browses?: boolean) => {
       const entry = { ...common, kind: "call" as const, name, input, browses };
       entries.push(entry);
@@ -47,6 +66,8 @@ export function entriesOf(events: TraceEvent[]): Entry[] {
     };
     const note = (label: string, text = "", level?: string) =>
       entries.push({ ...common, kind: "note", label, text, level });
+    const remark = (label: string, text = "", level?: string) =>
+      entries.push({ ...common, place: { step: null, flow: null }, kind: "note", label, text, level });
 
     switch (event.type) {
       case "message":
@@ -58,12 +79,30 @@ export function entriesOf(events: TraceEvent[]): Entry[] {
       case "function_returned":
         finish(`call ${event.call}`, event.result, event.failed);
         break;
+      case "agent_started":
+        if (event.kind === "transfer") {
+          transfers.add(event.call);
+          entries.push({ ...common, kind: "divider", label: partOf(event) });
+        } else begin(`call ${event.call}`, null, event.task);
+        break;
+      case "agent_returned":
+        if (transfers.has(event.call)) entries.push({ ...common, kind: "divider", label: `Back from ${event.agent}` });
+        finish(`call ${event.call}`, event.result, event.failed);
+        break;
+      case "goal_reviewed":
+        remark(GOAL_OUTCOMES[event.outcome], event.reasons, event.outcome === "done" ? undefined : "warning");
+        break;
+      case "summarised":
+        remark("History summarised", event.text);
+        break;
+      case "task_opened":
+        if (event.review?.decided === false) remark(adviceOf(event.review), event.review.reasons);
+        break;
       case "effect_started":
         if (event.kind === "kept_plans" || isHousekeeping(event)) break;
         if (event.kind === "browser") begin(`effect ${event.id}`, null, event.request, true);
         else if (event.kind !== "model") begin(`effect ${event.id}`, null, event.request);
-        // An agent's Code Extension runs before every model call. Its rows would bury the conversation.
-        else if (requestJustMadeBy(event)?.outcome?.failed === false) entries.pop();
+        else dropRequestsOf(event);
         break;
       case "effect_finished":
         finish(`effect ${event.id}`, event.error ?? event.result ?? null, Boolean(event.error));
@@ -81,7 +120,8 @@ export function entriesOf(events: TraceEvent[]): Entry[] {
         note(`review: ${event.decision}`, event.reason);
         break;
       case "task_closed":
-        note(event.by ? `${event.status} by ${event.by}` : event.status, event.comment);
+        if (event.by_agent) remark(capitalize(event.status) + deciderOf(event), event.comment);
+        else note(event.status + deciderOf(event), event.comment);
         break;
       case "step_failed":
       case "failed": {
@@ -108,5 +148,5 @@ export function entriesOf(events: TraceEvent[]): Entry[] {
         break;
     }
   }
-  return entries;
+  return gathered(entries);
 }

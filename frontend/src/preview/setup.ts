@@ -29,7 +29,8 @@ export function staleReason(then: Setup, now: Setup): string | null {
 
 function modelsOf(step: FlowDocument["steps"][string]): unknown[] {
   if (step.type === "plan") return [step.planner, step.executor].filter(Boolean);
-  return step.type === "agent" || step.type === "model" ? [step.integration ?? "default"] : [];
+  const isAsked = step.type === "agent" || step.type === "model";
+  return isAsked ? [step.integration ?? "default", step.reviewer].filter(Boolean) : [];
 }
 
 /** Whether a flow can reach a model, and if so whether the models for that are connected. */

@@ -56,3 +56,13 @@ a specialist keeps its task, and sees the summary only if it may see everything:
     - model: Four.
     - model: [words: {}]
       told: ["user: One", "assistant: A", "user: Two", "assistant: B", "user: Three", "note: Your task: Count on"]
+
+a template that fails does not make the next reply a summary:
+  agent: {summary_keeps: "{{ unset }}"}
+  script:
+    - start: One
+    - model: A
+    - user: Two
+    - {model: {summarise_to: 2}, error: {kind: template}}
+    - user: Three
+    - {model: B, said: [B]}

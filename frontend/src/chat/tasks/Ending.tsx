@@ -19,7 +19,7 @@ export function Ending({ task }: { task: Task }) {
     >
       {(comment || values || (edit && task.function)) && (
         <Stack gap="xs">
-          <Part title="Comment" value={comment} />
+          <Part title={task.outcome.by_agent ? "Its reasons" : "Comment"} value={comment} />
           <Part title="Filled in" value={values} />
           {task.function && <Part title="As edited" value={edit} />}
         </Stack>

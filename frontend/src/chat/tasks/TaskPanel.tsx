@@ -8,6 +8,7 @@ import { Fields } from "../controls/Fields";
 import { PlanEditor } from "../controls/PlanEditor";
 import { latestPlan } from "../messages";
 import type { TraceEvent } from "../protocol";
+import { adviceOf } from "../teamWording";
 import { Check, Decision } from "./Decision";
 import { editDraft, useDraft } from "./drafts";
 import { Ending, Unsent } from "./Ending";
@@ -35,6 +36,9 @@ export function TaskPanel({ task, events }: { task: Task; events: TraceEvent[] }
       )}
       {task.plan && <ProposedPlan task={task} plan={task.plan} events={events} />}
       <Part title={task.kind === "check" ? "What happened" : "The agent’s reasons"} value={task.reasons} />
+      {task.review && !task.review.decided && (
+        <Part title={adviceOf(task.review)} value={task.review.reasons || "It gave no reasons."} />
+      )}
       {isOpen && <Fault text={refusal} />}
       {isOpen && task.may_act && <Actions task={task} />}
       {isOpen && !task.may_act && (

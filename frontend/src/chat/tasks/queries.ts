@@ -12,7 +12,7 @@ export type Task = Omit<components["schemas"]["Task"], "details" | "function" | 
   function: { name: string; description: string; parameters: JsonObject } | null;
   plan: (Plan & PlanTerms) | null;
   form: JsonObject | null;
-  outcome: { by: string; comment: string; values: JsonObject | null; edit: JsonObject | null };
+  outcome: { by: string; by_agent: boolean; comment: string; values: JsonObject | null; edit: JsonObject | null };
 };
 
 export type TaskFilter = Partial<Record<"conversation" | "status" | "kind" | "assignee" | "mine" | "preview", string>>;

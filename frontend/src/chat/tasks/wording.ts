@@ -1,3 +1,4 @@
+import { deciderOf } from "../teamWording";
 import type { Task } from "./queries";
 
 const ENDINGS = {
@@ -12,8 +13,9 @@ const ENDINGS = {
 };
 
 /** How a task ended, and at whose hand. */
-export function endingOf({ kind, status, outcome: { by } }: Task): string {
+export function endingOf({ kind, status, outcome }: Task): string {
+  const { by } = outcome;
   if (kind === "check" && by)
     return `${status === "approved" ? "It took effect" : "It did not take effect"}, says ${by}`;
-  return by ? `${ENDINGS[status]} by ${by}` : ENDINGS[status];
+  return ENDINGS[status] + deciderOf(outcome);
 }

@@ -1,5 +1,5 @@
 import { Button, Menu, Text } from "@mantine/core";
-import { IconChevronDown, IconPlus } from "@tabler/icons-react";
+import { IconChevronDown, IconPlus, IconUsersGroup } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { lazy, type ReactNode, Suspense, useRef, useState } from "react";
 import { api } from "../../api/client";
@@ -8,11 +8,13 @@ import { useView } from "../../canvas/useView";
 import { addDrawnFunctions, type DrawnFunction } from "../../document/drawn";
 import { stepOf } from "../../document/read";
 import { run, useEditor } from "../../document/store";
+import type { Command } from "../../document/types";
 import { choicesOf, type ReadyFunction } from "./ready";
 
 const OpenApiDialog = lazy(() => import("../importing/OpenApiDialog"));
 const McpDialog = lazy(() => import("../importing/McpDialog"));
 const ReadyDialog = lazy(() => import("../importing/ReadyDialog"));
+const SpecialistDialog = lazy(() => import("./SpecialistDialog"));
 
 const ACCENT = "var(--mantine-color-indigo-6)";
 const MOST_SHOWN_STEPS = 12;
@@ -43,9 +45,11 @@ export function AddFunction({ agent, onBlank }: { agent: string; onBlank: () => 
     button.current?.focus();
   }
 
-  function add(functions: DrawnFunction[]) {
+  const add = (functions: DrawnFunction[]) => draw(addDrawnFunctions(agent, functions));
+
+  function draw(command: Command) {
     const before = useEditor.getState().document;
-    run(addDrawnFunctions(agent, functions));
+    run(command);
     const added = Object.keys(useEditor.getState().document.steps).filter((id) => !stepOf(before, id));
     view.bringIntoView(added.slice(0, MOST_SHOWN_STEPS));
   }
@@ -109,6 +113,13 @@ export function AddFunction({ agent, onBlank }: { agent: string; onBlank: () => 
           ))}
         </Menu.Dropdown>
       </Menu>
+      <Button
+        variant="default"
+        leftSection={<IconUsersGroup size={16} />}
+        onClick={() => setDialog(<SpecialistDialog agent={agent} onAdd={draw} onClose={close} />)}
+      >
+        Add specialist
+      </Button>
       <Suspense>{dialog}</Suspense>
     </>
   );

@@ -14,6 +14,7 @@ import { problemsRelativeTo } from "../../forms/problems";
 import { SchemaForm } from "../../forms/SchemaForm";
 import { asList, asText, resolve, type Schema } from "../../forms/schema";
 import { DialogFooter } from "../../shell/DialogFooter";
+import { StepField } from "../references";
 import { useAnswer } from "../useAnswer";
 
 type Props = { target: FunctionRef; field?: string; onClose: () => void };
@@ -97,7 +98,7 @@ export function FunctionDialog({ target, field, onClose }: Props) {
 }
 
 const ShownFault = createContext<NameFault | null>(null);
-const WIDGETS = { "function-name": FunctionName };
+const WIDGETS = { "function-name": FunctionName, step: StepField };
 
 function FunctionName(field: FieldProps) {
   return (

@@ -61,11 +61,11 @@ function Holdings({ user }: { user: string }) {
     await query.refetch();
   }
   const unfinished = sum("unfinished") ? ` That includes ${sum("unfinished")} still under way, and any open task.` : "";
-  const consequence = `This deletes ${counted(sum("conversations"), "conversation")} with their traces and files, for good.${unfinished}`;
+  const consequence = `This deletes ${counted(sum("conversations"), "conversation")} with their traces, files and notes, for good.${unfinished}`;
   return (
     <>
       <Rows query={query} empty={NOTHING}>
-        {({ flow, conversations, files }) => (
+        {({ flow, conversations, files, notes }) => (
           <Row
             key={flow}
             title={
@@ -78,7 +78,7 @@ function Holdings({ user }: { user: string }) {
                 {flow}
               </Anchor>
             }
-            note={`${counted(conversations, "conversation")} · ${counted(files, "file")}`}
+            note={`${counted(conversations, "conversation")} · ${counted(files, "file")}${notes ? ` · ${counted(notes, "note")}` : ""}`}
           />
         )}
       </Rows>

@@ -24,6 +24,7 @@ export function TaskFacts({ task }: { task: Task }) {
   const created = new Date(task.created_at);
   const badges = [
     [task.preview && "Preview", "yellow"],
+    [task.review && (task.review.decided ? "Agent’s decision" : "From an agent"), "violet"],
     [task.assignee && `For ${task.assignee}`, "gray"],
     [isOpen && task.taken_by && `With ${task.taken_by}`, "green"],
     [minutes !== null && `Expires in ${timeLeft(minutes)}`, (minutes ?? 0) < SOON_MINUTES ? "red" : "gray"],

@@ -21,9 +21,11 @@ const PARTS = new Map([
   ["write_plan", "the planner"],
   ["skip_step", "the executor"],
   ["review_step", "the reviewer"],
+  ["review", "the reviewer"],
 ]);
 
-const partOf = ({ in_chat, tools }: ModelRequest) => (!in_chat && PARTS.get(tools.at(-1)?.name ?? "")) || "the model";
+const partOf = ({ in_chat, tools, agent }: ModelRequest) =>
+  in_chat ? `the model${agent ? ` of ${agent}` : ""}` : (PARTS.get(tools.at(-1)?.name ?? "") ?? "the model");
 
 /** Shows the author what the model would get, and lets them answer in its place. */
 export default function ModelTurn({ request }: { request: ModelRequest }) {
@@ -58,8 +60,10 @@ export default function ModelTurn({ request }: { request: ModelRequest }) {
   );
 }
 
-function advice({ messages, tools }: ModelRequest): string {
+function advice({ messages, tools, in_chat, for_agent }: ModelRequest): string {
   const last = messages.at(-1)?.role;
+  if (!in_chat) return messages.at(-1)?.text ?? "";
+  if (for_agent) return "This agent works on a task, which is under History. The customer does not see its answer.";
   if (tools.length === 0) return "This agent has no functions to call, so reply in words.";
   if (last === "tool") return "The result is back. Reply, or call another function.";
   if (last === "user") return "Call the function that fits, or reply in words.";
@@ -85,7 +89,7 @@ function Moves({ request }: { request: ModelRequest }) {
       </Stack>
       <MessageBox
         label="Reply as the model"
-        placeholder="Reply to the customer"
+        placeholder={request.in_chat && !request.for_agent ? "Reply to the customer" : "Write the answer"}
         takesFocus
         blocked={blocked}
         value={text}

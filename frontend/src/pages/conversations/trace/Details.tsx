@@ -56,7 +56,7 @@ export function Details({ id, events, versions, version, path, all, row, onChoos
       {/* biome-ignore-start lint/a11y/noNoninteractiveTabindex: a box that scrolls must be reachable by keyboard */}
       <section key={row?.seq} className={classes.scrolling} aria-label="Details" tabIndex={0}>
         {!row ? (
-          <Overview rows={all} versions={versions} onChoose={onChoose} />
+          <Overview conversation={id} events={events} rows={all} versions={versions} onChoose={onChoose} />
         ) : event?.type === "effect_started" && event.kind === "model" ? (
           <ModelCall conversation={id} effect={event.id} isOver={Boolean(row.end)} />
         ) : (

@@ -18,6 +18,7 @@ type Reply = {
   model?: string;
   usage?: { input_tokens?: number; output_tokens?: number };
   cost?: number;
+  summarise_to?: number;
   sent_with?: JsonObject;
 };
 type Exchange = {
@@ -89,6 +90,7 @@ function Readable({ system, messages, functions, reply, error }: Exchange) {
               {error?.message ?? "None has come."}
             </Text>
           )}
+          {reply?.summarise_to && "None: the history is too long for this model, so its older part is summarised."}
           {reply?.text && <div dir="auto">{reply.text}</div>}
           <pre className={classes.code}>
             {reply?.calls?.map((call) => `${call.name}(${call.arguments ?? ""})`).join("\n")}

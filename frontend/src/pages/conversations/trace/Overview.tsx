@@ -1,8 +1,17 @@
 import { Stack, Text } from "@mantine/core";
+import type { TraceEvent } from "../../../chat/protocol";
+import NoteList from "../../../notes/NoteList";
+import { lastUseOfNotes } from "../../../notes/news";
 import { Chain, type ChainProps } from "./Chain";
 import { Part } from "./Part";
 
-export function Overview({ rows, ...chain }: ChainProps) {
+export function Overview({
+  conversation,
+  events,
+  rows,
+  ...chain
+}: ChainProps & { conversation: string; events: TraceEvent[] }) {
+  const news = lastUseOfNotes(events);
   const failures = rows.filter(({ event }) => event.type === "step_failed");
   const calls = rows.filter(({ event }) => event.type === "function_called");
   return (
@@ -13,6 +22,11 @@ export function Overview({ rows, ...chain }: ChainProps) {
       {failures.length > 0 && (
         <Part title="Failures">
           <Chain rows={failures} {...chain} />
+        </Part>
+      )}
+      {news && (
+        <Part title="Notes, as they are now">
+          <NoteList whose={{ conversation }} news={news} empty="None is kept." />
         </Part>
       )}
       {calls.length > 0 && (

@@ -17,7 +17,7 @@ import { errorOf, resultOf } from "./wording";
 
 type Props = { row: Row; versions: Version[]; path: Path; all: Row[]; onChoose: (row: Row) => void };
 
-const STAGES = ["step_entered", "effect_started", "function_called", "step_failed"];
+const STAGES = ["step_entered", "effect_started", "function_called", "agent_started", "step_failed"];
 
 export function RowContent(props: Props) {
   const { row, versions } = props;
@@ -36,6 +36,18 @@ export function RowContent(props: Props) {
           <Stages {...props} path={{ lead: [], own: props.path.own }} title="Steps" />
         </Stack>
       );
+    case "agent_started":
+      return (
+        <Stack gap="sm">
+          <div className={classes.parts}>
+            <Named title="Given" value={{ task: event.task, history: event.sees }} />
+            <Outcome row={row} title="Result" />
+          </div>
+          <Stages {...props} path={{ lead: [], own: props.path.own }} title="Steps" />
+        </Stack>
+      );
+    case "agent_returned":
+      return <Named title="Result" value={event.result} />;
     case "effect_started":
       if (event.kind === "browser" && resultOf(row)) return <MoveDetails move={moveOf(event.request, resultOf(row))} />;
       return <Exchange row={row} event={event} />;
@@ -44,12 +56,14 @@ export function RowContent(props: Props) {
     case "variable_set":
     case "changed":
       return <Named title="New value" value={event.value} />;
+    case "goal_reviewed":
+    case "summarised":
     case "log":
     case "step_failed":
     case "failed":
       return <Text className={classes.text}>{note}</Text>;
     default: {
-      const { seq, at, type, step, flow, task, call, ...rest } = event as JsonObject;
+      const { seq, at, type, step, flow, task, call, within, for_agent, ...rest } = event as JsonObject;
       return Object.keys(rest).length > 0 ? <Value value={rest} /> : <Text size="sm">{note}</Text>;
     }
   }

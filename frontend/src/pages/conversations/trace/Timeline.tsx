@@ -1,5 +1,5 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, useEffect, useRef } from "react";
+import { type CSSProperties, type KeyboardEvent, useEffect, useRef } from "react";
 import { Message } from "../../../chat/Message";
 import { Label } from "./Label";
 import type { Row } from "./rows";
@@ -16,6 +16,7 @@ type Props = {
 };
 
 const NEAR_END_PX = 200;
+const DEEPEST = 10;
 
 export function Timeline({ rows, versions, chosen, onChoose }: Props) {
   const viewport = useRef<HTMLElement>(null);
@@ -64,7 +65,7 @@ export function Timeline({ rows, versions, chosen, onChoose }: Props) {
                 className={classes.row}
                 style={{ top: start }}
                 data-index={index}
-                data-later={(chosen >= 0 && index > chosen) || undefined}
+                data-later={row.seq > (rows[chosen]?.seq ?? row.seq) || undefined}
               >
                 <Line row={row} versions={versions} isChosen={index === chosen} onChoose={() => onChoose(row)} />
               </li>
@@ -96,7 +97,7 @@ function Line({ row, versions, isChosen, onChoose }: LineProps) {
     <button
       type="button"
       className={classes.line}
-      data-nested={row.nested || undefined}
+      style={{ "--depth": Math.min(row.around.length, DEEPEST) } as CSSProperties}
       onClick={onChoose}
       {...chooser}
     >

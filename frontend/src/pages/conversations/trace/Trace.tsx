@@ -4,6 +4,7 @@ import { useMemo, useState } from "react";
 import { useSearchParams } from "wouter";
 import type { Conversation } from "../../../chat/conversation";
 import { Writing } from "../../../chat/Log";
+import { gathered } from "../../../chat/nesting";
 import { WaitingBanner } from "../../../chat/WaitingBanner";
 import type { Info } from "../facts";
 import { Details } from "./Details";
@@ -42,7 +43,7 @@ export function Trace({
   const all = useMemo(() => rowsOf(events), [events]);
   const row = seq ? (all.find(({ end }) => end?.seq === seq) ?? all.findLast((row) => row.seq <= seq)) : undefined;
   const rows = useMemo(
-    () => all.filter((other) => other === row || (isListed(other, level) && !isPlumbing(other, versions))),
+    () => gathered(all.filter((other) => other === row || (isListed(other, level) && !isPlumbing(other, versions)))),
     [all, level, row, versions],
   );
   const chosen = row ? rows.indexOf(row) : -1;

@@ -1,4 +1,5 @@
 import type { JsonObject } from "../../../api/json";
+import { nestingOf } from "../../../chat/nesting";
 import type { TraceEvent } from "../../../chat/protocol";
 import { exitKey } from "../../../preview/trail";
 import type { Mark } from "../../../viewer/marks";
@@ -19,10 +20,13 @@ export function pathOf(events: TraceEvent[], { seq, event, end }: Row): Path {
     return { lead: [], own: between(events, seq, next?.seq) };
   }
   const turn = events.findLast((earlier) => earlier.seq < seq && isUserMessage(earlier))?.seq ?? 0;
-  const last = event.type === "function_called" ? end?.seq : event.seq;
+  const last = event.type === "function_called" || event.type === "agent_started" ? end?.seq : event.seq;
+  const around = nestingOf(events);
+  const isItsOwn = (later: TraceEvent) =>
+    later.seq === seq || later.seq === event.seq || around(later).some((opening) => opening.seq === event.seq);
   const after = end && events.find((later) => later.seq > end.seq);
   const failure = after?.type === "step_failed" && after.step === event.step ? [after] : [];
-  return { lead: between(events, turn, seq - 1), own: [...between(events, seq, last), ...failure] };
+  return { lead: between(events, turn, seq - 1), own: [...between(events, seq, last).filter(isItsOwn), ...failure] };
 }
 
 /** How a path shows on one flow's canvas. With `numbered`, each step carries its places in the order of the walk. */

@@ -1,4 +1,5 @@
 import { messagesOf } from "../../../chat/messages";
+import { type Nested, nestingOf } from "../../../chat/nesting";
 import type { TraceEvent } from "../../../chat/protocol";
 import { isHousekeeping } from "../../../preview/moves";
 import { stepAt, type Version } from "./versions";
@@ -13,8 +14,7 @@ export type Row = {
   end?: TraceEvent;
   /** When it began. In a fork, that is moved by the time which had passed since the original. */
   began: number;
-  /** It happened while a function call was open. */
-  nested: boolean;
+  around: Nested["around"];
   failed: boolean;
 };
 
@@ -29,18 +29,25 @@ export const isUserMessage = (event: TraceEvent) => event.type === "message" && 
 
 export function rowsOf(events: TraceEvent[]): Row[] {
   const rows: Row[] = [];
+  const around = nestingOf(events);
   const messages = new Map(messagesOf(events).map((message) => [message.seq, message]));
   const [effects, calls] = [new Map<string, Row>(), new Map<string, Row>()];
+  const lastWithin = new Map<string | undefined, Row>();
 
   for (const [index, event] of events.entries()) {
     if (event.type === "forked") {
       const gap = Date.parse(event.at) - Date.parse(events[index - 1]?.at ?? event.at);
       for (const open of [...effects.values(), ...calls.values()]) open.began += gap;
     }
-    const last = rows.at(-1);
+    const last = lastWithin.get(event.within);
     const atSameStep = last?.event.step === event.step && last.event.flow === event.flow ? last : undefined;
     if (event.type === "effect_finished") close(effects, event.id, event, Boolean(event.error));
-    if (event.type === "function_returned") close(calls, event.call, event, event.failed);
+    const opening = event.type === "agent_returned" && calls.get(event.call)?.event;
+    if (event.type === "function_returned" || event.type === "agent_returned") {
+      close(calls, event.call, event, event.failed);
+    }
+    // Only the end of a transfer needs a row: its start may be many messages back.
+    if (opening && !("kind" in opening && opening.kind === "transfer")) continue;
     if (event.type === "step_failed" && atSameStep && atSameStep.event.type === "effect_started") {
       atSameStep.failed = true;
     }
@@ -50,15 +57,17 @@ export function rowsOf(events: TraceEvent[]): Row[] {
       seq: event.seq,
       event: event.type === "message" ? { ...event, ...messages.get(event.seq) } : event,
       began: Date.parse(event.at),
-      nested: calls.size > 0 && event.type !== "function_called",
+      around: around(event),
       failed: event.type === "step_failed" || event.type === "failed",
     };
-    if (event.type === "effect_started") {
-      effects.set(event.id, row);
-      if (atSameStep?.event.type === "step_entered") row.seq = rows.pop()?.seq ?? row.seq;
-    }
-    if (event.type === "function_called") calls.set(event.call, row);
-    rows.push(row);
+    if (event.type === "effect_started") effects.set(event.id, row);
+    if (event.type === "function_called" || event.type === "agent_started") calls.set(event.call, row);
+    const isItsWork = event.type === "effect_started" || event.type === "agent_started";
+    if (isItsWork && atSameStep?.event.type === "step_entered") {
+      row.seq = atSameStep.seq;
+      rows[rows.lastIndexOf(atSameStep)] = row;
+    } else rows.push(row);
+    lastWithin.set(event.within, row);
   }
   return rows;
 }

@@ -1,7 +1,9 @@
 import {
   type Icon,
   IconAlertCircle,
+  IconArrowBack,
   IconBug,
+  IconChecklist,
   IconClock,
   IconEqual,
   IconFlag,
@@ -13,8 +15,10 @@ import {
   IconPlayerStop,
   IconShield,
   IconSparkles,
+  IconUsersGroup,
 } from "@tabler/icons-react";
-import type { Json } from "../../../api/json";
+import type { Json, JsonObject } from "../../../api/json";
+import { adviceOf, deciderOf, GOAL_OUTCOMES, partOf } from "../../../chat/teamWording";
 import { asList, asObject, asText } from "../../../forms/schema";
 import { lessonOf, moveOf } from "../../../preview/moves";
 import { summarize } from "../../../preview/Value";
@@ -38,12 +42,29 @@ export function tokensOf(row: Row): string | undefined {
   return total ? counted(total, "token") : undefined;
 }
 
+function modelTitle(row: Row, asked: JsonObject, step: string): string {
+  if (asked.as_transcript) return asList(asked.functions).length > 0 ? "Reviewer" : "Summariser";
+  const inner = row.around.at(-1);
+  if (inner?.type === "agent_started" && asked.history && asList(asked.messages).length === 0) return inner.agent;
+  return row.seq === row.event.seq ? "Model" : step;
+}
+
 function ofEffect(row: Row, { kind, request }: EventOf<"effect_started">, step: string): Wording {
   const [asked, result] = [asObject(request), asObject(resultOf(row))];
   if (kind === "model") {
     const called = asList(result.calls).map((call) => asObject(call).name);
-    const note = errorOf(row) || (called.length > 0 ? `calls ${called.join(", ")}` : asText(result.text));
-    return { icon: IconSparkles, title: row.seq === row.event.seq ? "Model" : step, note };
+    const said = called.length > 0 ? `calls ${called.join(", ")}` : asText(result.text);
+    const note = errorOf(row) || (result.summarise_to ? "The history is too long, so it is summarised." : said);
+    return { icon: IconSparkles, title: modelTitle(row, asked, step), note };
+  }
+  if (kind === "notes") {
+    const read = asked.action === "read" && result.notes ? counted(asList(result.notes).length, "note") : "";
+    const title = row.seq === row.event.seq ? "Read notes" : step;
+    return {
+      icon: IconNotes,
+      title,
+      note: errorOf(row) || read || [asked.topic, asked.text].filter(Boolean).join(": "),
+    };
   }
   if (kind === "browser") {
     const { action, remark, speed } = moveOf(request, resultOf(row));
@@ -68,6 +89,14 @@ export function wordingOf(row: Row, step: string): Wording {
       return { icon: IconMessage, title: event.role === "user" ? "The user’s message" : "Message", note: event.text };
     case "function_called":
       return { icon: IconMathFunction, title: event.name, note: summarize(event.arguments) };
+    case "agent_started":
+      return { icon: IconUsersGroup, title: partOf(event), note: event.task };
+    case "agent_returned":
+      return { icon: IconArrowBack, title: `Back from ${event.agent}`, note: summarize(event.result) };
+    case "goal_reviewed":
+      return { icon: IconChecklist, title: GOAL_OUTCOMES[event.outcome], note: event.reasons };
+    case "summarised":
+      return { icon: IconNotes, title: "History summarised", note: event.text };
     case "variable_set":
       return { icon: IconEqual, title: event.name, note: `→ ${summarize(event.value)}` };
     case "log":
@@ -77,11 +106,13 @@ export function wordingOf(row: Row, step: string): Wording {
     case "failed":
       return { icon: IconAlertCircle, title: "The conversation failed", note: withQuotes(event.message) };
     case "task_opened":
+      if (event.review?.decided === false)
+        return { icon: IconInbox, title: adviceOf(event.review), note: event.review.reasons };
       return { icon: IconInbox, title: `${capitalize(event.kind)} opened`, note: event.title };
     case "task_closed":
       return {
         icon: IconInbox,
-        title: capitalize(event.status) + (event.by ? ` by ${event.by}` : ""),
+        title: capitalize(event.status) + deciderOf(event),
         note: event.comment,
       };
     case "blocked":
