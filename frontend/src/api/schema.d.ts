@@ -5830,13 +5830,11 @@ export interface components {
              */
             instructions: string;
             /**
-             * Settings
-             * @description Of the Agent, for those that it has not set.
-             * @default {}
+             * Notes
+             * @description Those that the Agent must be shown.
+             * @default null
              */
-            settings: {
-                [key: string]: unknown;
-            };
+            notes: ("conversation" | "user") | null;
         };
         /** ReadyFunctionPage */
         ReadyFunctionPage: {
