@@ -1,4 +1,4 @@
-"""Measures replay and repair on the food site: `python -m benchmarks.ordering [reflex] [redesign] [speeds]`.
+"""Measures replay and repair on the food site: `python -m benchmarks.ordering [reflex] [redesign]`.
 
 Each order is a whole conversation with a served Patchbay, and counts if the kitchen got exactly what was asked for.
 A scripted model stands in where one is needed, so this says nothing about how well a real one browses.
@@ -15,7 +15,7 @@ from dataclasses import dataclass
 
 from tests.support.food import SITE, FoodSite
 from tests.support.food_model import FoodModel
-from tests.support.ordering import Order, finished_trial, publish
+from tests.support.ordering import Order, publish
 from tests.support.servers import Server
 
 RUNS = 20
@@ -70,10 +70,6 @@ def main(parts: list[str]) -> None:
         measure("first order, which is learnt", DISHES[:1])
         if "reflex" in parts:
             measure("reflex, each a different dish", draw.sample(DISHES[1:], RUNS))
-        if "speeds" in parts:
-            seeing = server.integration("model", base_url=f"{model.url}/v1", model="scripted", images="yes")
-            for figures in finished_trial(server, flow, approve=True, model=seeing)["figures"]:
-                print(figures, flush=True)
         if "redesign" in parts:
             food.set(redesigned=True)
             measure("first order after the redesign", DISHES[1:2])
@@ -81,4 +77,4 @@ def main(parts: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["reflex", "speeds", "redesign"])
+    main(sys.argv[1:] or ["reflex", "redesign"])

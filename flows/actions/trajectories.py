@@ -65,7 +65,7 @@ def _get(id: str) -> Trajectory:
 def _problems(actions: list[Action], parameters: list[str]) -> list[Problem]:
     known = ", ".join(parameters) or "none"
     unknown = [
-        Problem(None, f"actions.{index}", f"there is no parameter `{name}`: it has {known}")
+        Problem(None, f"actions.{index}", f"There is no parameter `{name}`. The step has: {known}.")
         for index, action in enumerate(actions)
         for name in sorted(action.slots - set(parameters))
     ]

@@ -48,6 +48,7 @@ class Browse(Step):
     icon = "browser"
     summary = "{task}\n{url}"
     exits = {"success": "Done", "rejected": "Not approved", "failure": "Failure"}
+    reads_other_steps = True
 
     task: Text = Field(min_length=1, examples=["Order the dish to the address, and pay with the saved card."])
     parameters: KeyValues = Field({}, description="What differs from run to run. A replay puts these in.")
@@ -121,9 +122,8 @@ class Browse(Step):
     def check(self, flow: Flow[Step]) -> Iterator[Problem]:
         if not self.url.strip().lower().startswith(("http://", "https://", "{")):
             yield self.error("url", "an address starts with https:// or http://")
-        if others := sorted(
-            name for name in templates.names_used(self.task) if not name.startswith(("parameters", "env"))
-        ):
+        read = templates.names_used(self.task)
+        if others := sorted(name for name in read if name.split(".")[0] not in ("parameters", "env")):
             yield self.warning("task", f"make `{others[0]}` a parameter, or each of its values is learnt by itself")
         yield from reviewer_problems(self, self.approval, flow, "approval.")
         for index, sample in enumerate(self.samples):

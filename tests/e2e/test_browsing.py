@@ -61,7 +61,7 @@ def test_a_site_is_explored_ordered_from_and_evaluated(shop, console):
     dialog.get_by_label("Its words").fill("{{ consent }}")
     console.allow("status of 400")
     dialog.get_by_role("button", name="Save").click()
-    expect(dialog).to_contain_text("here is no parameter")
+    expect(dialog).to_contain_text("There is no parameter")
     dialog.get_by_label("Its words").fill("Accept all")
     assert accessibility_faults(page) == []
     dialog.get_by_role("button", name="Save").click()

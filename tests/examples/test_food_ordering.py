@@ -113,7 +113,7 @@ def test_an_explored_site_is_replayed_and_repaired_after_a_redesign(server, food
 
     path, actions = f"/trajectories/{stored['id']}", stored["actions"]
     wrong = server.api.put(path, json={"actions": [*actions[:-1], actions[1] | {"text": "{{ meal }}"}]})
-    assert "there is no parameter `meal`" in wrong.text
+    assert "There is no parameter `meal`" in wrong.text
     assert "would ignore its value" in server.api.put(path, json={"actions": actions[:2]}).text
     assert server.json("PUT", path, {"actions": actions[:-1]})["finished"] is False
     stale = server.api.put(path, json={"actions": actions}, headers={"If-Match": f'"{stored["digest"]}"'})
@@ -132,6 +132,21 @@ def test_the_evaluation_set_passes_and_pays_nothing(server, food, model):
     ran = server.run("eval", folder / "basics.eval.yaml")
     assert "3 of 3 cases passed" in ran.stdout, ran.stdout + ran.stderr
     assert len(food.orders) == before
+
+
+@pytest.mark.slow
+def test_the_command_explores_and_holds_each_speed_to_its_goal(server, food, model):
+    given = {"dish": "Lasagne", "size": "Large", "quantity": 2, "address": "1 Elm Row"}
+    flow, before = (
+        publish(server, food, samples=[{"parameters": given, "expected": {"total": "31.00"}}]),
+        len(food.orders),
+    )
+    assert server.run("browse", flow, "--runs", 1, "--speed", "reflex").returncode == 1
+    ran = server.run("browse", flow, "--explore", "--approve", "--runs", 2, "--speed", "reflex")
+    assert ran.returncode == 0, ran.stderr
+    assert ran.stdout.startswith("reflex: 2 of 2, 100%.")
+    assert " 0 tokens, 0.0 model calls" in ran.stdout
+    assert len(food.orders) == before + 3
 
 
 @pytest.mark.slow

@@ -86,6 +86,18 @@ a refusal leaves by its own exit, with the user's words:
     - {user: Make it two, effects: [{do: close}]}
     - {result: null, said: ["This was not approved, so it was not done: Click “Pay”. Make it two"]}
 
+an agent may decide on a marked action:
+  variables: {dish: Lasagne}
+  steps:
+    order: {<<: *order, approval: {by: agent, agent: checker, agent_may: decide}}
+    checker: {type: agent, next: check}
+    check: {type: run_agent, agent: checker}
+  script:
+    - result: *stored
+    - result: *menu
+    - {result: *held, told: ["note: Review this request.…Total €9…"]}
+    - {model: [goal_achieved: {decision: approve, reasons: Cheap.}], effects: [{approved: d2}]}
+
 a broken replay is finished by the model:
   variables: {dish: Lasagne}
   steps:

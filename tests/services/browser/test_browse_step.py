@@ -1,12 +1,15 @@
 """What holds whatever the model chooses, on small pages of the test's own."""
 
 import json
+import sqlite3
 import uuid
+from contextlib import closing
 
 import pytest
 
 from tests.support.documents import flow
 from tests.support.peers import calls
+from tests.support.servers import Chat
 from tests.support.waiting import until
 
 pytestmark = pytest.mark.slow
@@ -114,3 +117,31 @@ def test_a_message_is_taken_during_background_work_and_stop_ends_it(server, mode
     chat.send("Are you there?")
     assert (chat.reply["status"], chat.reply["waiting_for"]) == ("waiting", "work")
     assert server.json("POST", f"{chat.path}/stop")["error"]["kind"] == "cancelled"
+
+
+def test_a_conversation_replays_with_no_browser_and_its_fork_gets_its_own(server, model, business):
+    business.routes = {"/": html(FORM.format("Pay")), "/pay": html("Paid")}
+    model.script = [PLAN, calls("click", number=2), *[calls("done", evidence="Paid")] * 2]
+    chat = start(server, buy=step(business, needs_approval=[{"words": "Pay"}]))
+    chat.send("yes")
+    reached = len(business.requests)
+    (verdict,) = server.json("POST", f"/flows/{chat.stored()['flow']}/replays", {})["results"]
+    assert (verdict["outcome"], len(business.requests)) == ("same", reached)
+
+    agreed = next(event["seq"] for event in chat.events() if event.get("text") == "yes")
+    fork = Chat(server, server.json("POST", f"{chat.path}/forks", {"before": agreed}))
+    assert posts(business) == ["/pay"]
+    fork.send("yes")
+    assert (fork.reply["status"], posts(business)) == ("ended", ["/pay", "/pay"])
+
+
+def test_an_idle_browser_is_closed_and_a_late_approval_still_holds(new_server, model, business):
+    business.routes = {"/": html(FORM.format("Pay")), "/pay": html("Paid")}
+    model.script = [PLAN, calls("click", number=2), calls("done", evidence="Paid")]
+    with new_server(PATCHBAY_MAX_BROWSER_IDLE_SECONDS="5") as server:
+        chat = start(server, buy=step(business, needs_approval=[{"words": "Pay"}]))
+        with closing(sqlite3.connect(server.home / "patchbay.sqlite3")) as database:
+            until(lambda: database.execute("SELECT owner FROM flows_conversation").fetchall() == [("",)])
+        chat.send("yes")
+        assert (chat.reply["status"], posts(business)) == ("ended", ["/pay"])
+        assert any("idle for too long" in event.get("text", "") for event in chat.events())

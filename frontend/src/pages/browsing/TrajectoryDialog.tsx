@@ -33,6 +33,8 @@ export function TrajectoryDialog({ flowKey, trajectory, onClose }: Props) {
   const refusal = saving.error instanceof ApiError ? saving.error : undefined;
   const isStale = refusal?.status === 412;
 
+  const isMarked = refusal?.problems.some(({ field }) => field?.startsWith("actions."));
+
   function add() {
     const key = Math.max(-1, ...rows.map((row) => row.key)) + 1;
     const place = rows.at(-1)?.action.do === "finish" ? rows.length - 1 : rows.length;
@@ -42,7 +44,8 @@ export function TrajectoryDialog({ flowKey, trajectory, onClose }: Props) {
 
   const notice = saving.error && (
     <Alert color="red" p="xs">
-      {saving.error.message} {isStale && "Save again to replace that change."}
+      {isMarked ? "It is not saved yet. Mend what is marked." : saving.error.message}{" "}
+      {isStale && "Save again to replace that change."}
     </Alert>
   );
   return (
