@@ -97,7 +97,7 @@ def importing(page: Page, server: Server) -> None:
         new PerformanceObserver(note).observe({ type: "longtask" });
     }""")
     editor.button("Add 128").click()
-    page.evaluate(_UNTIL_DRAWN, 2 * 128)
+    page.evaluate(_UNTIL_DRAWN, 128)
     editor.saved()
     print(f"importing 128 functions: the page is busy for at most {page.evaluate('longest'):.0f} ms at a time")
 
@@ -111,7 +111,8 @@ def first_load(page: Page, server: Server) -> None:
         }
         return sum(len(gzip.compress(file.read_bytes())) for file in files) / 1000
 
-    page.goto(stored(server, flow(greet=message("Hello", next="wait"), wait={"type": "ask", "text": "Yes?"})))
+    document = flow(greet=message("Hello", next="wait"), wait={"type": "ask", "text": "Yes?"})
+    page.goto(stored(server, document | {"layout": {"greet": [0, 0], "wait": [320, 0]}}))
     fresh = kilobytes()
     page.mouse.move(700, 400)
     page.wait_for_timeout(1000)

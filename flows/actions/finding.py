@@ -17,6 +17,7 @@ from flows.steps import step_types
 
 Used = Literal["variable", "function", "flow", "integration", "knowledge"]
 _BEFORE, _AFTER = 30, 90
+_GAP = re.compile(r"\s")
 _NOT_SEARCHED = ("format", "start", "steps", "layout", "next", "type")
 
 
@@ -33,6 +34,8 @@ class Place(BaseModel):
 
 def _excerpt(text: str, at: int) -> str:
     start, end = max(0, at - _BEFORE), at + _AFTER
+    if start and (gap := _GAP.search(text, start, at)):
+        start = gap.end()
     return "…" * (start > 0) + " ".join(text[start:end].split()) + "…" * (end < len(text))
 
 

@@ -98,12 +98,22 @@ def expression_reads(source: str) -> tuple[Read, ...]:
     return tuple(_names_in(_tag_at(source, 0, is_closed=False)[0], source))
 
 
+def _outside_names(module: ast.Module) -> set[str]:
+    """All but those that the code has surely assigned to before it reads them."""
+    own: set[str] = set()
+    names: set[str] = set()
+    for statement in module.body:
+        targets = [node for node in getattr(statement, "targets", ()) if isinstance(node, ast.Name)]
+        names |= {node.id for node in ast.walk(statement) if isinstance(node, ast.Name) and node not in targets} - own
+        own |= {node.id for node in targets}
+    return names
+
+
 @lru_cache(maxsize=1024)
 def code_reads(source: str) -> tuple[Read, ...]:
-    """Every name in it, since code may read a variable and then assign to that name."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            names = {node.id for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)}
+            names = _outside_names(ast.parse(source))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         names = set(re.findall(r"\w+", source))
     found = (word for word in re.finditer(r"(?<![\w.])\w+", source) if word[0] in names)

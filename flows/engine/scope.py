@@ -40,6 +40,15 @@ def assign(state: State, scope: Scope, name: str, value: Json) -> None:
         assign(state, state.scopes[caller], callers_name, value)
 
 
+def _variables(state: State, scope: Scope) -> JsonObject:
+    """On its caller's path, a subflow sees what calls that run beside it have made of the variables that it returns."""
+    if not (scope.same_path and scope.returns):
+        return scope.variables
+    caller, _ = next(iter(scope.returns.values()))
+    theirs = _variables(state, state.scopes[caller])
+    return scope.variables | {own: theirs[name] for own, (_, name) in scope.returns.items() if name in theirs}
+
+
 def names(state: State, frame: Frame, call: Call | None, now: datetime, list_absent: bool = False) -> JsonObject:
     """`list_absent` is for code, whose values leave this process as plain JSON."""
     scope = state.scopes[frame.scope]
@@ -47,7 +56,7 @@ def names(state: State, frame: Frame, call: Call | None, now: datetime, list_abs
         name: {"args": _arguments(made.args, made.absent, list_absent), "result": made.result}
         for name, made in scope.calls.items()
     }
-    known = scope.variables | {
+    known = _variables(state, scope) | {
         "message": state.message,
         "now": now.isoformat(timespec="seconds"),
         "env": state.env,

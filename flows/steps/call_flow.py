@@ -29,7 +29,7 @@ class CallFlow(Step):
     returns: Annotated[dict[Variable, Variable], Hint(widget="key-value", assigns=True)] = Field(
         {},
         title="Outputs",
-        description="A variable here, and the name of the subflow's variable that sets it.",
+        description="A variable here, and the subflow's that sets it.",
     )
     save_as: SaveAs = None
     same_path: Annotated[bool, ADVANCED] = Field(

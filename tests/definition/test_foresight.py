@@ -1,7 +1,7 @@
 import pytest
 
 from flows.actions.catalogue import examples
-from flows.definition.tokens import expression_reads, template_reads
+from flows.definition.tokens import code_reads, expression_reads, template_reads
 from flows.definition.validation import inspect, run_time_warnings
 from flows.steps import step_types
 from tests.support.documents import agent_flow, flow, message
@@ -37,6 +37,10 @@ def test_finds_the_names_that_a_template_reads(source, names):
 
 def test_an_expression_may_have_braces():
     assert [read.name for source in ("a in {'b': c}", " {{ d }}") for read in expression_reads(source)] == [*"acd"]
+
+
+def test_code_does_not_read_what_it_has_assigned():
+    assert {read.name for read in code_reads("a = 1\nb = b + a\nif c:\n    d = 1\nf'{d} e'")} == {*"bcd"}
 
 
 @pytest.mark.parametrize("key", examples())

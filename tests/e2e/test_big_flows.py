@@ -56,18 +56,19 @@ def test_an_author_folds_a_flow_and_leaves_a_note(edit, page):
 
 def test_an_author_renames_a_variable_and_extracts_a_subflow(edit, page):
     editor = edit(freight())
+    command(editor, "Rename accounts")
+    expect(editor.dialog.get_by_role("list", name="Code")).to_contain_text("Find the account")
+    editor.button("Cancel").click()
     command(editor, "Where is price used")
-    expect(editor.dialog.get_by_role("link")).to_have_count(5)
+    expect(editor.dialog.get_by_role("link")).to_have_count(4)
     expect(editor.dialog).to_have_css("opacity", "1")
     assert accessibility_faults(page) == []
     editor.button("Rename everywhere").click()
-    expect(editor.dialog.get_by_role("list", name="Code")).to_contain_text("Rate the lane")
     editor.dialog.get_by_role("textbox", name="New name").fill("quote")
     editor.press("Enter")
     expect(editor.card("send")).to_contain_text("{{ quote }} euros")
     before = editor.saved()
 
-    editor.button("Close settings").click()
     editor.select("total", "doubt", "review", "keep_in_review", "sent_back")
     editor.press("Shift+E")
     expect(editor.dialog.get_by_role("group", name="Outputs")).to_have_text("Outputsquotein_review")

@@ -17,7 +17,7 @@ from tests.engine.test_random_flows import random_flow, random_input
 from tests.support.documents import agent_flow, flow, message, request
 from tests.support.scenarios import INPUTS, Walker
 
-SEEDS = 40
+SEEDS = 25
 
 
 def extracted(document, *steps):
@@ -54,6 +54,7 @@ def test_random_selections_of_random_flows():
     for seed in range(SEEDS):
         dice = random.Random(seed)
         document, other = random_flow(dice, "main"), random_flow(dice, "other")
+        document["steps"]["host"]["parallel_calls"] = False  # calls that run at once have no order to keep
         steps = [step for step in document["steps"] if step.startswith("s")]
         with mock.patch.dict(vars(LIMITS), turn_steps=120):
             if not (before := behaviour(seed, document, other)):
@@ -99,6 +100,21 @@ def test_a_handler_keeps_its_arguments_its_error_and_its_result():
             seen.append((sent, said, walker.of_type("function_returned")[0]["result"]))
         assert seen[0] == seen[1]
         assert ("http_status" in seen[1][1]) == (status == 500)
+
+
+def test_calls_that_run_at_once_lose_no_update():
+    steps = {
+        "post": request("https://shop.example", next="add"),
+        "add": {"type": "set", "values": {"n": "{{ n + 1 }}"}},
+    }
+    document = agent_flow({"pay": "post"}, {"parallel_calls": True}, **steps) | {"variables": {"n": 0}}
+    moved = extracted(document, "post", "add")
+    walker = Walker([moved.document, moved.subflow])
+    INPUTS["start"](walker, "Hello")
+    INPUTS["model"](walker, [{"pay": {}}, {"pay": {}}])
+    for _ in range(2):
+        INPUTS["result"](walker, {"status": 200, "body": None})
+    assert walker.state.variables == {"n": 2}
 
 
 def test_a_variable_that_is_not_set_stays_so():

@@ -88,7 +88,7 @@ export function useActions() {
         const { document, types, readOnly } = useEditor.getState();
         if (readOnly) return;
         const id = freeNoteId(document);
-        run(addNote(id, spotForNote(document, types, shownSteps(), view.cardAt())));
+        run(addNote(id, spotForNote(document, types, view.cardAt())));
         useGestures.setState({ writing: id });
       },
 

@@ -18,9 +18,9 @@ const USUAL_HEIGHT = 100;
 
 export const boxOfNote = ({ at: [x, y] }: Note): Box => ({ x, y, height: USUAL_HEIGHT });
 
-/** The first place at or below `at` where a note covers neither another nor one of these steps. */
-export function spotForNote(flow: FlowDocument, types: StepTypes, steps: string[], at: Point): Point {
-  const taken = [...boxesOf(flow, types, steps), ...notesOf(flow).map(([, note]) => boxOfNote(note))];
+/** The first place at or below `at` where a note covers neither another nor a step. */
+export function spotForNote(flow: FlowDocument, types: StepTypes, at: Point): Point {
+  const taken = [...boxesOf(flow, types), ...notesOf(flow).map(([, note]) => boxOfNote(note))];
   return [at[0], at[1] + clearance([boxOfNote({ text: "", at })], taken)];
 }
 
@@ -61,7 +61,7 @@ export const rearrange = (positions: Record<string, Point>): Command => ({
         return Math.hypot(x - note.at[0], y - note.at[1]);
       };
       const [nearest = ""] = ids.toSorted((a, b) => distance(a) - distance(b));
-      const at = spotForNote(snapshot(flow), types, ids, positionOf(flow, nearest) ?? note.at);
+      const at = spotForNote(snapshot(flow), types, positionOf(flow, nearest) ?? note.at);
       flow.notes = { ...flow.notes, [id]: { ...note, at } };
     }
   },

@@ -3,6 +3,7 @@ import { IconChevronDown, IconPlus, IconUsersGroup } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { lazy, type ReactNode, Suspense, useRef, useState } from "react";
 import { api } from "../../api/client";
+import { toggleFolds } from "../../canvas/folding";
 import { TintedIcon, tintOf } from "../../canvas/StepIcon";
 import { useView } from "../../canvas/useView";
 import { addDrawnFunctions, type DrawnFunction } from "../../document/drawn";
@@ -18,6 +19,8 @@ const SpecialistDialog = lazy(() => import("./SpecialistDialog"));
 
 const ACCENT = "var(--mantine-color-indigo-6)";
 const MOST_SHOWN_STEPS = 12;
+/** So many would swamp the canvas, and take seconds to draw. */
+const FOLDED_FROM_FUNCTIONS = 40;
 
 type EntryProps = { label: string; description: string; icon: string; color?: string; onClick: () => void };
 
@@ -51,6 +54,7 @@ export function AddFunction({ agent, onBlank }: { agent: string; onBlank: () => 
     const before = useEditor.getState().document;
     run(command);
     const added = Object.keys(useEditor.getState().document.steps).filter((id) => !stepOf(before, id));
+    if (functions.length >= FOLDED_FROM_FUNCTIONS) toggleFolds(added);
     view.bringIntoView(added.slice(0, MOST_SHOWN_STEPS));
   }
 
