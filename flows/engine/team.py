@@ -36,9 +36,17 @@ class Team:
         return list(upwards(self._state, self._strand))
 
     @property
+    def _assignments(self) -> list[Assignment]:
+        return [strand.assignment for strand in self._upwards if strand.assignment]
+
+    @property
     def speaker(self) -> str | None:
         """The agent that this path works for, if that works for another in turn."""
-        return next((strand.assignment.agent for strand in self._upwards if strand.assignment), None)
+        return next((each.agent for each in self._assignments if each.kind != "review"), None)
+
+    @property
+    def is_reviewing(self) -> bool:
+        return any(each.kind == "review" for each in self._assignments)
 
     @property
     def waiting_steps(self) -> list[Step]:

@@ -152,7 +152,7 @@ class Visit:
 
     def show(self, text: str, id: str | None = None, **extras: Json) -> None:
         """Say something without adding it to the history."""
-        if text and (not self._strand.call or self._strand.assignment):
+        if text and (not self._strand.call or (self._strand.assignment and self._strand.assignment.talks)):
             extras["sources"], self._state.sources = self._state.sources, []
         if self._strand.call:
             extras["agent"] = extras.get("agent") or self.team.speaker
@@ -164,6 +164,8 @@ class Visit:
 
     def cite(self, sources: list[JsonObject]) -> None:
         """List these, each with a `title` and a `url`, under the next words that are said outside a handler."""
+        if self.team.is_reviewing:  # what a reviewer looks up is no part of any reply
+            return
         self._state.sources = [*{source["url"]: source for source in [*self._state.sources, *sources]}.values()]
 
     def forget_sources(self) -> None:

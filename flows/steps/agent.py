@@ -16,7 +16,7 @@ from flows.steps.effects import RunCode
 from flows.steps.triage import Triage, reviewer_problems
 
 RESERVED_NAMES = ("goal_achieved", "switch_intent")
-_DONE, _MEMORY = Hint(tab="Done"), Hint(tab="Memory")
+_IF_DEFINED, _MEMORY = Hint(hidden_when={"done_when": [""]}), Hint(tab="Memory")
 _NOTES = {"none": "None", "conversation": "The conversation's", "user": "The conversation's and the user's"}
 _UNMET = {"fail": "Take the Error exit", "accept": "Accept it, with the reasons as `unmet`"}
 
@@ -71,17 +71,17 @@ class Agent(Step):
     summary_keeps: Annotated[Text, _MEMORY] = Field(
         "", title="What a summary must keep", examples=["Order numbers, and every promise made to the customer."]
     )
-    done_when: Annotated[Text, _DONE] = Field(
+    done_when: Text = Field(
         "",
         title="Definition of done",
         description="When the agent claims its goal, a reviewer checks this and may send it back with reasons.",
         examples=["Every figure names its source, and the answer ends with a recommendation."],
     )
-    reviewer: Annotated[str | None, Hint(widget="integration", kind="model"), _DONE] = Field(
+    reviewer: Annotated[str | None, Hint(widget="integration", kind="model"), _IF_DEFINED] = Field(
         None, title="Reviewer's model", description="By default, the agent's own."
     )
-    max_send_backs: Annotated[int, _DONE] = Field(2, ge=0, le=10, title="Most times sent back")
-    if_not_done: Annotated[Literal["fail", "accept"], Hint(labels=_UNMET), _DONE] = Field(
+    max_send_backs: Annotated[int, _IF_DEFINED] = Field(2, ge=0, le=10, title="Most times sent back")
+    if_not_done: Annotated[Literal["fail", "accept"], Hint(labels=_UNMET), _IF_DEFINED] = Field(
         "fail", title="If it is still not done"
     )
 

@@ -11,7 +11,7 @@ class Delegate(Assigning):
 
     type = "delegate"
     title = "Delegate"
-    rank = 20
+    rank = 40
     icon = "users-group"
     summary = "{task}"
     exits = {"agent": "To the agent", "success": "Answered", "failure": "Failure"}

@@ -22,7 +22,7 @@ class Transfer(Assigning):
 
     type = "transfer"
     title = "Transfer"
-    rank = 21
+    rank = 41
     icon = "arrows-exchange"
     summary = "{note}"
     exits = {"agent": "To the agent", "back": "Back again", "failure": "Failure"}

@@ -11,7 +11,7 @@ class TransferBack(Step):
     type = "transfer_back"
     title = "Transfer back"
     section = "AI"
-    rank = 22
+    rank = 42
     icon = "arrow-back"
     summary = "{summary}"
     exits = {}

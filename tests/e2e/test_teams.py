@@ -30,7 +30,7 @@ def test_an_author_draws_a_team_tries_it_and_reads_its_trace(page, edit, model, 
     add_specialist(editor, "Researcher", "Finds facts.")
     add_specialist(editor, "Billing", "Settles invoices.", "Takes over the conversation")
     editor.add_from("Remember the user")
-    editor.open_settings("researcher_agent").get_by_role("tab", name="Done").click()
+    editor.open_settings("researcher_agent").get_by_role("tab", name="General").click()
     editor.field("Definition of done").fill("It names a source.")
     editor.saved()
     assert editor.overlapping() == []
@@ -48,7 +48,6 @@ def test_an_author_draws_a_team_tries_it_and_reads_its_trace(page, edit, model, 
         "Help.": desk,
     }
     cast(model, monkeypatch, scripts)
-    editor.button("Preview").click()
     preview = Preview(page)
     preview.say("I want the one without nuts")
     expect(preview.replies.last).to_have_text("BillingCard or cash?")

@@ -30,7 +30,9 @@ export default function UsersNotes({ flow }: { flow: string }) {
           <NoteList
             whose={user ? { flow, user } : { flow }}
             empty={
-              user ? "Nothing is kept of this user." : "None yet. Add the function “Remember the user”, and publish."
+              user
+                ? "Nothing is kept of this user."
+                : "None yet. The function “Remember the user” writes them, in conversations that name a user."
             }
           />
         </>

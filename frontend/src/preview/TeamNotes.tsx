@@ -11,7 +11,7 @@ export function TeamNotes({ conversation }: { conversation: string }) {
   const news = useChat((chat) => lastUseOfNotes(chat.conversation.events));
   if (!news) return null;
   const title = (
-    <Text span size="xs" fw={500}>
+    <Text span display="block" size="xs" fw={500}>
       Notes
     </Text>
   );

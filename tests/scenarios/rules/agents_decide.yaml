@@ -99,3 +99,15 @@ Stop cancels the review:
     - start: Refund me
     - model: *small
     - {stop: true, history: ["tool: …cancelled…"], tasks: [], outcome: waiting}
+
+what it looks up is not listed under a reply:
+  agent: *clerk
+  steps: {<<: *steps, order: {type: search_knowledge, knowledge: fraud}}
+  script:
+    - start: Refund me
+    - model: *small
+    - model: [order: {}]
+    - result: [{id: p1, file: fraud.md, heading: "", page: null, row: null, text: Signs of fraud, score: 1}]
+    - {model: [goal_achieved: {decision: pass, reasons: Unsure.}], sources: []}
+    - act: approve
+    - {model: Paid., sources: []}

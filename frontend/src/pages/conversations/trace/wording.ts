@@ -59,7 +59,7 @@ function ofEffect(row: Row, { kind, request }: EventOf<"effect_started">, step: 
   }
   if (kind === "notes") {
     const read = asked.action === "read" && result.notes ? counted(asList(result.notes).length, "note") : "";
-    const title = row.seq === row.event.seq ? "Read notes" : step;
+    const title = asked.action === "read" ? "Read notes" : step;
     return {
       icon: IconNotes,
       title,
