@@ -9,6 +9,7 @@ from tests.support.knowledge import Base
 from tests.support.peers import Gate, calls, says
 from tests.support.servers import ROOT
 from tests.support.visitors import identity, new_secret
+from tests.support.waiting import until
 
 FIELDS = [
     {"name": "guests", "type": "integer", "required": True},
@@ -116,6 +117,15 @@ def test_an_author_puts_a_flow_on_a_site_and_a_visitor_chats_there(page, new_pag
     expect(chat.box).to_have_attribute("placeholder", "اكتب رسالة")
     expect(chat.transcript).to_have_css("direction", "rtl")
     chat.expect_reply("Who?")
+    chat.box.fill("Half a thought")
+    until(lambda: "Half a thought" in tab.evaluate("JSON.stringify(localStorage)"))
+    tab.goto(shop_page(business, server, snippet(server, key)))  # a page that learns late who its user is
+    chat.transcript.wait_for()
+    tab.evaluate("token => PatchbayChat.identify(token)", token)
+    expect(chat.box).to_have_value("Half a thought")
+    tab.evaluate("PatchbayChat.identify(null)")
+    expect(chat.box).to_have_value("")
+    assert "Half a thought" not in tab.evaluate("JSON.stringify(localStorage)")
     tab.goto(f"/chat/{key}#identity={token}")
     PublicChat(tab).expect_reply("Who?")
     assert len(server.json("GET", f"/conversations?flow={key}&user=layla")["results"]) == 2

@@ -18,10 +18,11 @@ function isListed(origin: string) {
 }
 
 /** A visitor may have forbidden storage. The chat then lasts as long as the page. */
-function stored(place: "localStorage" | "sessionStorage", value?: string) {
+function stored(name: "shown" | "user" | "anonymous", value?: string) {
   try {
-    if (value !== undefined) window[place].setItem(`patchbay ${address}`, value);
-    return window[place].getItem(`patchbay ${address}`);
+    const place = name === "shown" ? sessionStorage : localStorage;
+    if (value !== undefined) place.setItem(`patchbay ${address} ${name}`, value);
+    return place.getItem(`patchbay ${address} ${name}`);
   } catch {
     return null;
   }
@@ -54,22 +55,19 @@ function install() {
 
   let identity = script.dataset.identity || null;
   let wantsFocus = false;
+  // Kept apart, since a page may learn who its user is only after it has loaded.
+  const memory = (value?: string) => stored(identity ? "user" : "anonymous", value);
   const tell = (message: ToChat) =>
     "ready" in frame.dataset && frame.contentWindow?.postMessage(message, address.origin);
   const tellShown = () => tell({ type: "shown", isShown: !frame.hidden, focus: wantsFocus });
 
-  function load() {
-    delete frame.dataset.ready;
-    frame.src = address.href;
-  }
-
   function show(isShown: boolean, focus = true) {
-    if (!frame.src) load();
+    frame.src ||= address.href;
     frame.hidden = !isShown;
     wantsFocus = focus && isShown;
     button.ariaExpanded = String(isShown);
     delete button.dataset.news;
-    stored("sessionStorage", isShown ? "open" : "closed");
+    stored("shown", isShown ? "open" : "closed");
     if (focus) (isShown ? frame : button).focus();
     tellShown();
   }
@@ -79,10 +77,10 @@ function install() {
     if (data.type === "ready") {
       frame.dataset.ready = "";
       const languages = [script.dataset.language ?? "", document.documentElement.lang, ...navigator.languages];
-      tell({ type: "welcome", identity, memory: stored("localStorage"), languages, theme: script.dataset.theme });
+      tell({ type: "welcome", identity, memory: memory(), languages, theme: script.dataset.theme });
       tellShown();
     }
-    if (data.type === "remember") stored("localStorage", data.memory);
+    if (data.type === "remember" && "ready" in frame.dataset) memory(data.memory);
     if (data.type === "close") show(false);
     if (data.type === "news" && frame.hidden) button.dataset.news = "";
   }
@@ -98,10 +96,14 @@ function install() {
   for (const type of ["resize", "scroll"]) visualViewport?.addEventListener(type, fit, { signal: removal.signal });
   button.onclick = () => show(Boolean(frame.hidden));
 
+  function resume() {
+    const before = stored("shown");
+    if (before && (memory() || stored("anonymous"))) show(before === "open", false);
+  }
+
   function attach() {
     document.body.append(host);
-    const before = stored("sessionStorage");
-    if (before && stored("localStorage")) show(before === "open", false);
+    resume();
   }
   if (document.body) attach();
   else addEventListener("DOMContentLoaded", attach, { signal: removal.signal });
@@ -109,11 +111,16 @@ function install() {
   return {
     open: () => show(true),
     close: () => frame.hidden || show(false),
-    /** For a page that signs its user in or out without reloading. Null also forgets the conversation. */
+    /** For a page that signs its user in or out without reloading. Null also forgets the user's conversation. */
     identify(token: string | null) {
-      identity = token;
-      if (!token) stored("localStorage", "");
-      if (frame.src) load();
+      if (!token) stored("user", "");
+      if ((token || null) === identity) return;
+      identity = token || null;
+      if (!identity) memory("");
+      if (!frame.src) return resume();
+      delete frame.dataset.ready;
+      // Setting `src` again would add a step to the page's history.
+      frame.contentWindow?.location.replace(address);
     },
     remove() {
       removal.abort();
