@@ -52,7 +52,7 @@ def unmet(needs: Iterable[Need], bindings: Bindings) -> list[Missing]:
         if need.resource == "env":
             return None if need.name in bindings.env else f"`env.{need.name}` has no value"
         if not need.name:
-            return _not_the_only(need.kind or "", list(kinds.values()).count(need.kind))
+            return _not_the_only(need.kind or "", sum(kind == need.kind for kind in kinds.values()))
         bound = bindings.resolve(need.resource, need.name)
         if bound in (bases if need.resource == "knowledge" else kinds) and need.kind in (None, kinds.get(bound)):
             return None

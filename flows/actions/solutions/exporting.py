@@ -100,7 +100,7 @@ def export_solution(key: str, options: Exporting) -> Files:
         needs=needs,
         knowledge={name: _describe(base) for name, base in bases.items()},
         required_sets={key: names for key, names in sorted(required.items()) if names},
-        channels={key: found for key in sorted(versions) if (found := _channels_of(key))},
+        channels={key: set_up for key in sorted(versions) if (set_up := _channels_of(key))},
     )
     solution = Solution(
         manifest,
