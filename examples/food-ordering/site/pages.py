@@ -61,7 +61,7 @@ class Pages:
         )
 
     def card(self, dish: Dish) -> str:
-        picture, price = f'<span class="picture" aria-hidden="true">{dish.picture}</span>', euros(dish.cents)
+        picture, price = f'<span class="picture" style="--food: {dish.colour}"></span>', euros(dish.cents)
         return self._either(
             f"""<li>{picture}<h2>{dish.name}</h2><p>{dish.about}</p>
             <footer>{price} <button data-dish="{MENU.index(dish)}">Add</button></footer></li>""",

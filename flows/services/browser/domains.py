@@ -61,12 +61,21 @@ class NavigationGuard:
 
     async def _allows(self, frame: str, address: str) -> bool:
         # A page has the id of its top frame. Frames inside it, such as a payment form, may come from any domain.
-        targets = (await self._session.send("Target.getTargets"))["targetInfos"]
-        page = next((each for each in targets if each["targetId"] == frame and each["type"] == "page"), None)
+        page = next((each for each in await self._pages() if each["targetId"] == frame), None)
         if page is None:
             return True
         domains = self.by_context.get(page["browserContextId"])
         if domains and not domains.allow(address):
             domains.refused.append(domains.refusal(address))
+            if "openerId" in page and page["url"] in ("", "about:blank"):
+                await self._session.send("Target.closeTarget", {"targetId": frame})
             return False
         return domains is not None
+
+    async def count_pages(self, context: str) -> int:
+        """With those that have only just opened, which Playwright reports once their server has answered."""
+        return sum(page["browserContextId"] == context for page in await self._pages())
+
+    async def _pages(self) -> list[dict[str, Any]]:
+        targets = (await self._session.send("Target.getTargets"))["targetInfos"]
+        return [target for target in targets if target["type"] == "page" and "subtype" not in target]

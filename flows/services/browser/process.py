@@ -63,13 +63,14 @@ class Process:
                 )
                 cleanup.push_async_callback(_close, context)
                 await context.add_init_script(scripts.WATCH)
-                windows = Windows(context)
-                session = await context.new_cdp_session(await context.new_page())
+                page = await context.new_page()
+                session = await context.new_cdp_session(page)
                 key = (await session.send("Target.getTargetInfo"))["targetInfo"]["browserContextId"]
             except Error:
                 raise session_lost("Chromium could not open a tab") from None
             self.guard.by_context[key] = domains
             cleanup.callback(self.guard.by_context.pop, key)
+            windows = Windows(page, partial(self.guard.count_pages, key))
             return Tab(windows, domains, proxy, cleanup.pop_all())
 
     async def close(self) -> None:

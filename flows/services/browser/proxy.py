@@ -1,13 +1,16 @@
 """Chromium's only way out: a SOCKS5 proxy (RFC 1928) that holds each connection to the address rules of HTTP steps."""
 
 import asyncio
+import errno
 import socket
 from contextlib import closing, suppress
 from ipaddress import ip_address
 
 from aiohappyeyeballs import start_connection
+from yarl import URL
 
 from flows.services.addresses import checked_socket, is_listed
+from flows.services.browser.errors import ActionError
 
 _CONNECT_SECONDS = 10
 _VERSION, _CONNECT, _NO_AUTHENTICATION = 5, 1, 0
@@ -19,8 +22,7 @@ Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 
 class Proxy:
     def __init__(self, *, refuses_all: bool = False) -> None:
-        self.failures: dict[tuple[str, int], OSError] = {}
-        """Why the latest connection to a host and port failed. Chromium only says that it did."""
+        self._failures: dict[tuple[str, int], OSError] = {}
         self._refuses_all = refuses_all
         self._relays: set[asyncio.Task[None]] = set()
 
@@ -33,6 +35,16 @@ class Proxy:
         self._server.close()
         for relay in self._relays:
             relay.cancel()
+
+    def explain(self, address: str, code: str) -> ActionError:
+        """Why a page did not load. Of a connection, Chromium knows only that the proxy did not make it."""
+        url = URL(address)
+        failure, place = self._failures.get((url.raw_host or "", url.port or 0)), f"{url.host}:{url.port}"
+        if failure and failure.errno == errno.EACCES:
+            cause = f"{place} is a private address. An admin can allow it in PATCHBAY_ALLOW_HOSTS."
+            return ActionError(cause, "blocked")
+        cause = (failure.strerror or "it did not accept a connection") if failure else code.removeprefix("net::")
+        return ActionError(f"{place} cannot be reached: {cause}.", "connection")
 
     def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         relay = asyncio.create_task(self._relay(reader, writer))
@@ -48,10 +60,10 @@ class Proxy:
             try:
                 far_reader, far_writer = await _connect(*place)
             except OSError as error:
-                self.failures[place] = error
+                self._failures[place] = error
                 writer.write(_reply(_REFUSED))
                 return
-            self.failures.pop(place, None)
+            self._failures.pop(place, None)
             with closing(far_writer):
                 writer.write(_reply(_GRANTED))
                 await asyncio.gather(_pump(reader, far_writer), _pump(far_reader, writer))

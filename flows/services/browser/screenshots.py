@@ -12,7 +12,7 @@ _INK = "#c2185b"
 
 async def capture(page: Page, secrets: list[str], numbered: list[Element]) -> bytes:
     """Fields that hold a secret show dots already. Text that repeats one is painted over."""
-    echoes = [frame.get_by_text(secret) for secret in secrets for frame in page.frames if frame.url]
+    echoes = [frame.get_by_text(secret) for secret in secrets if len(secret) > 3 for frame in page.frames if frame.url]
     picture = await page.screenshot(type="jpeg", quality=_QUALITY, mask=echoes, mask_color="#444", caret="initial")
     return await asyncio.to_thread(_with_numbers, picture, numbered) if numbered else picture
 

@@ -1,7 +1,6 @@
 """One conversation's browser: look at the page, then act on a number from that view."""
 
 import asyncio
-import errno
 import re
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
@@ -9,7 +8,6 @@ from typing import Literal
 from urllib.parse import urljoin
 
 from playwright.async_api import BrowserContext, Error, Frame, Page
-from yarl import URL
 
 from flows.definition.limits import LIMITS
 from flows.services.browser import gestures, screenshots, scripts
@@ -46,11 +44,11 @@ class Tab:
 
     @property
     def url(self) -> str:
-        return str(mask(self._windows.page.url, self._secrets))
+        return str(mask(self.page.url, self._secrets))
 
     @property
     def context(self) -> BrowserContext:
-        return self._windows.page.context
+        return self.page.context
 
     @property
     def elements(self) -> list[Element]:
@@ -75,7 +73,7 @@ class Tab:
 
     async def screenshot(self, *, numbered: bool = False) -> bytes:
         """The window as a JPEG, if asked with the latest view's numbers drawn in."""
-        elements = self._reading.view.elements if numbered and self._reading else []
+        elements = self.elements if numbered else []
         async with self._answering():
             return await screenshots.capture(self._windows.page, self._secrets, elements)
 
@@ -85,7 +83,7 @@ class Tab:
         directions: list[Direction] = ["down", "up"] if scroll else []
         for direction in directions:
             for _ in range(_MOST_SCROLLS):
-                if found or not await self.scroll(direction):
+                if found or not await self._scroll(direction, None):
                     break
                 found = matches(locator, (await self.view()).elements)
         if not found:
@@ -98,14 +96,14 @@ class Tab:
         """The address may be relative to the page."""
         async with self._action():
             with suppress(ValueError):
-                url = urljoin(self._windows.page.url, url.strip())
+                url = urljoin(self.page.url, url.strip())
             if not self._domains.allow(url):
                 raise ActionError(self._domains.refusal(url), "blocked")
             try:
-                await self._windows.page.goto(url, wait_until="commit")
+                await self.page.goto(url, wait_until="commit")
             except Error as error:
                 await self._windows.settle()
-                raise self._unreachable(url, error) from None
+                raise self._unreachable(error) from None
 
     async def click(self, number: int, *, answer: str | None = None) -> None:
         """A `confirm()` that it brings up is accepted. `answer` is for a `prompt()`."""
@@ -125,14 +123,19 @@ class Tab:
                 self._secrets.append(text)
             await gestures.fill(target, text, secret=secret)
             if submit:
-                await self._windows.page.keyboard.press("Enter")
+                await self.page.keyboard.press("Enter")
 
     async def choose(self, number: int, option: str) -> None:
-        """Picks an option by its text: in a `select`, a custom dropdown, or a field that suggests as one types."""
+        """Picks an option by its text: in a `select`, a custom dropdown, or a field that suggests as one types.
+
+        Anything but a `select` is clicked or typed in to open it, even when the option then proves to be missing.
+        """
         async with self._action():
             target = await self.target(number)
             if target.element.role == "select":
                 await gestures.select(target, option)
+            elif target.element.role in ("checkbox", "radio", "switch", "link"):
+                raise ActionError(f"[{number}] is not a list of options. Click the one that you want.")
             else:
                 await gestures.click(await self.target((await self._offered(target, option)).number))
 
@@ -142,20 +145,16 @@ class Tab:
             raise ActionError(f"{key} is not a key that can be pressed. Use Escape, Enter, Tab, Space or an ArrowDown.")
         async with self._action():
             if number is None:
-                await self._windows.page.keyboard.press(key)
+                await self.page.keyboard.press(key)
             else:
                 await gestures.press(await self.target(number), key)
 
     async def scroll(self, to: Direction = "down", number: int | None = None) -> bool:
         """The page, or the list or frame that holds that element. False if it was at that end already."""
-        async with self._action():
-            if number is not None:
-                moved = await (await self.target(number)).handle.evaluate(scripts.SCROLL, to)
-            else:
-                moved = await _scroll_any(self._windows.page.frames, to)
-            if not moved:
-                self._windows.note(f"It is at the {'top' if to in ('up', 'top') else 'bottom'} already.")
-        return bool(moved)
+        moved = await self._scroll(to, number)
+        if not moved:
+            self._windows.note(f"It is at the {'top' if to in ('up', 'top') else 'bottom'} already.")
+        return moved
 
     async def back(self) -> None:
         """From the first page of a tab that the site opened, this closes the tab."""
@@ -173,15 +172,30 @@ class Tab:
 
     async def wait(self, seconds: float = 1) -> None:
         """For a page that says that it is still working."""
-        async with self._action():
+        self._windows.notes.clear()
+        async with self._answering():
             await asyncio.sleep(min(seconds, 10))
+            await self._windows.settle()
 
     async def close(self) -> None:
         await self._cleanup.aclose()
 
+    async def _scroll(self, to: Direction, number: int | None) -> bool:
+        async with self._action():
+            if number is None:
+                return await gestures.scroll_page(self.page, to)
+            return bool(await (await self.target(number)).handle.evaluate(scripts.SCROLL, to))
+
     async def _read(self) -> View:
+        # A page that Chromium had fetched ahead of time appears with no request for the guard to stop.
+        if self.page.url.startswith("http") and not self._domains.allow(self.page.url):
+            self._domains.refused.append(self._domains.refusal(self.page.url))
+            await self.page.goto("about:blank")
         reading = Reading(self._secrets)
-        await reading.read(self._windows.page, self._windows.notes + self._domains.refused[:3])
+        notes = self._windows.notes + self._domains.refused[:3]
+        if self.page.url.startswith("chrome-error:") and (failure := self._load_failure()):
+            notes.append(failure.message)
+        await reading.read(self.page, notes)
         self._reading = reading
         return reading.view
 
@@ -192,9 +206,7 @@ class Tab:
 
     async def _offered(self, target: Target, option: str) -> Element:
         """Opens a custom dropdown, and finds the option among what it brought up."""
-        before = [
-            (each.role, each.name, each.around) for each in (self._reading.view.elements if self._reading else [])
-        ]
+        before = [(each.role, each.name, each.around) for each in self.elements]
         if await target.handle.evaluate("(field) => field.matches(':read-write')"):
             await gestures.fill(target, option, secret=False)
         elif "expanded" not in target.element.states:
@@ -208,26 +220,22 @@ class Tab:
         names = ", ".join(each.name for each in offered[:30]) or "nothing"
         raise ActionError(f'"{option}" is not among the choices. It offers: {names}. Look at the page again.')
 
-    def _unreachable(self, url: str, error: Error) -> ActionError:
+    def _unreachable(self, error: Error) -> ActionError:
         if self._domains.refused:
             return ActionError(f"After a redirect: {self._domains.refused.pop()}", "blocked")
         if "Download is starting" in error.message:
             return ActionError("That address is a file, and downloads are refused.")
-        address = URL(url)
-        failure = self._proxy.failures.get((address.raw_host or "", address.port or 0))
-        place = f"{address.host}:{address.port}"
-        if failure and failure.errno == errno.EACCES:
-            return ActionError(
-                f"{place} is a private address. An admin can allow it in PATCHBAY_ALLOW_HOSTS.", "blocked"
-            )
-        code = re.search(r"net::(\w+)", error.message)
-        cause = (failure and failure.strerror) or (code[1] if code else "it did not answer in time")
-        return ActionError(f"{place} cannot be reached: {cause}.", "connection")
+        return self._load_failure() or ActionError("The site did not answer in time.", "connection")
+
+    def _load_failure(self) -> ActionError | None:
+        request = self._windows.failed
+        return self._proxy.explain(request.url, request.failure or "") if request else None
 
     @asynccontextmanager
     async def _action(self, answer: str | None = None) -> AsyncIterator[None]:
         windows = self._windows
-        windows.begin()
+        windows.notes.clear()
+        windows.forget_requests()
         self._domains.refused.clear()
         windows.is_acting, windows.answer = True, answer
         try:
@@ -255,10 +263,3 @@ class Tab:
 def address_of(frame: Frame) -> str:
     """A frame with no address of its own belongs to the document around it."""
     return address_of(frame.parent_frame) if frame.url.startswith("about:") and frame.parent_frame else frame.url
-
-
-async def _scroll_any(frames: list[Frame], to: Direction) -> bool:
-    for frame in frames:
-        if frame.url and await frame.evaluate(f"(to) => ({scripts.SCROLL})(null, to)", to):
-            return True
-    return False

@@ -1,9 +1,10 @@
 """The pages of one context: which is in front, what interrupts it, and when it has settled."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from playwright.async_api import BrowserContext, Dialog, Error, Page, Request
+from playwright.async_api import Dialog, Error, Page, Request
 
 from flows.services.browser import scripts
 from flows.services.browser.errors import session_lost
@@ -13,18 +14,24 @@ _MOST_NOTES = 8
 _SETTLE_SECONDS = 8
 _RESTLESS_MS = 1500
 """A page that never stops changing is taken as it is after this long."""
-_AWAITED = ("document", "script", "stylesheet", "xhr", "fetch")
+_NEW_TAB = "A new tab opened, and this is it. Going back from its first page closes it."
+_AWAITED = ("script", "stylesheet", "xhr", "fetch")
 
 
 class Windows:
-    def __init__(self, context: BrowserContext) -> None:
+    def __init__(self, first: Page, count_pages: Callable[[], Awaitable[int]]) -> None:
         self.pages: list[Page] = []
         self.notes: list[str] = []
         self.is_acting = False
         self.answer: str | None = None
         """For a prompt that the running action brings up."""
+        self.failed: Request | None = None
+        """The latest navigation that failed."""
         self._requests: set[Request] = set()
-        self._events = 0
+        self._documents = self._fetches = 0
+        self._count_pages = count_pages
+        self._add(first)
+        context = first.context
         context.on("page", self._opened)
         context.on("dialog", self._answer)
         context.on("request", self._requested)
@@ -41,10 +48,10 @@ class Windows:
         if text not in self.notes and len(self.notes) < _MOST_NOTES:
             self.notes.append(text)
 
-    def begin(self) -> None:
-        """Forgets the last action. A request that is open since then is a long poll, and not worth waiting for."""
-        self.notes.clear()
+    def forget_requests(self) -> None:
+        """One that is open since an earlier action is a long poll, and not worth waiting for."""
         self._requests.clear()
+        self.failed = None
 
     async def settle(self) -> None:
         """Until no request is open, no short timer is set, and the page has stopped changing."""
@@ -56,19 +63,31 @@ class Windows:
             self.note("The page is still loading.")
 
     async def _is_quiet(self) -> bool:
-        events, page = self._events, self.page
+        documents, fetches, page = self._documents, self._fetches, self.page
         frames = [page.main_frame, *(frame for frame in page.frames[1:6] if frame.url)]
         waits = (frame.evaluate(scripts.QUIET, _RESTLESS_MS) for frame in frames)
-        main, *_ = await asyncio.gather(*waits, return_exceptions=True)
-        return not isinstance(main, Error) and events == self._events
+        rests, *_ = await asyncio.gather(*waits, return_exceptions=True)
+        if isinstance(rests, Error) or await self._count_pages() > len(self.pages):
+            return False
+        # A restless page may be polling, and would never go without a request.
+        return documents == self._documents and (fetches == self._fetches or not rests)
 
     def _requested(self, request: Request) -> None:
-        if request.resource_type in _AWAITED:
-            self._requests.add(request)
-            self._events += 1
+        if request.is_navigation_request():
+            self._documents += 1
+            with suppress(Error):  # a new tab has no frame yet
+                if not request.frame.parent_frame:
+                    self._requests.clear()  # the old document's are never reported as ended
+        elif request.resource_type in _AWAITED:
+            self._fetches += 1
+        else:
+            return
+        self._requests.add(request)
 
     def _finished(self, request: Request) -> None:
         self._requests.discard(request)
+        if request.failure and request.is_navigation_request():
+            self.failed = request
 
     async def _opened(self, page: Page) -> None:
         if len(self.pages) >= _MOST_PAGES:
@@ -76,12 +95,14 @@ class Windows:
             with suppress(Error):
                 await page.close()
             return
-        if self.pages:
-            self.note("A new tab opened, and this is it. Going back from its first page closes it.")
+        self.note(_NEW_TAB)
+        self._add(page)
+
+    def _add(self, page: Page) -> None:
         self.pages.append(page)
-        self._events += 1
+        self._documents += 1
         page.on("close", self._closed)
-        page.on("crash", self._closed)
+        page.on("crash", self._crashed)
         page.on("download", lambda file: self.note(f"The download of {file.suggested_filename[:80]} was refused."))
         page.on("filechooser", lambda _: self.note("The page asked for a file. Files cannot be uploaded."))
 
@@ -89,7 +110,13 @@ class Windows:
         if page in self.pages:
             self.pages.remove(page)
             self._requests.clear()
-            self._events += 1
+            self._documents += 1
+            self.notes = [note for note in self.notes if note != _NEW_TAB]
+
+    async def _crashed(self, page: Page) -> None:
+        self._closed(page)
+        with suppress(Error):
+            await page.close()
 
     async def _answer(self, dialog: Dialog) -> None:
         """A question that follows from an action is part of it. One that the page asks by itself is declined."""

@@ -12,7 +12,7 @@ def _function(name: str, *files: str) -> str:
 
 
 WATCH = _source("watch")
-READ = _function("read", "tree", "controls", "names", "groups", "layers", "read")
+READ = _function("read", "tree", "controls", "states", "names", "groups", "layers", "read")
 SCROLL = _function("scroll", "tree", "scroll")
 COVER = _function("coverOf", "tree", "layers")
 QUIET = "(most) => window[Symbol.for('patchbay')]?.quiet(most)"

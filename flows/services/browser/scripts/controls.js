@@ -1,4 +1,4 @@
-// Which elements can be used, and the state that they are in.
+// Which elements can be used.
 
 const WIDGETS = new Set(
   `button checkbox combobox link menuitem menuitemcheckbox menuitemradio option radio searchbox slider spinbutton
@@ -17,14 +17,6 @@ const INPUT_ROLES = {
   submit: "button",
 };
 const TAG_ROLES = { button: "button", select: "select", summary: "button", textarea: "textbox" };
-const FORMATS = {
-  color: "#rrggbb",
-  date: "YYYY-MM-DD",
-  "datetime-local": "YYYY-MM-DDThh:mm",
-  month: "YYYY-MM",
-  time: "hh:mm",
-  week: "YYYY-Www",
-};
 const PRESSES = ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "touchstart"];
 const HOVERS = ["mouseenter", "mouseover"];
 
@@ -47,46 +39,47 @@ function cueOf(element, style, parentCursor) {
   if (style.cursor === "pointer" && parentCursor !== "pointer") return "cursor";
   if (listensTo(element, PRESSES)) return "listener";
   if (listensTo(element, HOVERS) || (element.hasAttribute("tabindex") && element.tabIndex >= 0)) return "faint";
+  if (parentCursor !== "pointer" && isListenedFor(element)) return "faint";
+}
+
+/** One of a list whose container listens for them all. */
+function isListenedFor(element) {
+  const list = element.matches("tr") ? element.closest("table") : element.parentElement;
+  if (!list || list.matches("body, a, button") || !(element.matches("li, tr") || element.classList.length)) return false;
+  return repeats(element) && [list, element.parentElement].some((each) => listensTo(each, PRESSES));
+}
+
+/** For a swatch or a shape, which has no words. */
+function colourOf(element) {
+  const { fill, backgroundColor } = getComputedStyle(element);
+  const colour = element instanceof SVGGeometryElement ? fill : backgroundColor;
+  return colour.startsWith("rgb(") && !element.childElementCount ? colour : "";
 }
 
 const isField = (element) =>
   element.matches("select, textarea") || (element.localName === "input" && INPUT_ROLES[element.type] !== "button");
 
-const isSecret = (element) =>
-  element.type === "password" ||
-  watched.concealed.has(element) ||
-  /-password/.test(element.getAttribute("autocomplete"));
+const isClippedAway = (box, style) =>
+  (box.height < 1 && style.overflowY !== "visible") || (box.width < 1 && style.overflowX !== "visible");
 
-function valueIn(element) {
-  if (isSecret(element) || element.matches("[type=checkbox], [type=radio]")) return "";
-  if (element.localName === "select") return [...element.selectedOptions].map((each) => tidy(each.label)).join(", ");
-  if (isField(element)) return element.value;
-  if (element.isContentEditable) return tidy(element.innerText);
-  return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? "";
-}
-
-function statesOf(element) {
-  const says = (name) => element.getAttribute(`aria-${name}`) === "true";
-  const details = element.localName === "summary" ? element.parentElement : undefined;
-  const states = {
-    password: isSecret(element),
-    filled: isSecret(element) && element.value,
-    checked: element.checked === true || says("checked") || says("pressed"),
-    selected: says("selected"),
-    expanded: says("expanded") || details?.open,
-    collapsed: element.getAttribute("aria-expanded") === "false" || details?.open === false,
-    disabled: element.matches(":disabled") || says("disabled"),
-    "read-only": element.readOnly,
-    required: element.required || says("required"),
-    multiple: element.multiple,
-    invalid: says("invalid") || element.matches(":is(input, select, textarea):user-invalid"),
-    [FORMATS[element.type]]: element.type in FORMATS,
-    [`${element.min || 0} to ${element.max || 100}`]: element.type === "range",
+/** What a person would click for this element. A styled checkbox hides its input, and shows the label. */
+function targetOf(element, style) {
+  const isDrawn = (each, least) => {
+    const { width, height, right } = each.getBoundingClientRect();
+    return Math.max(width, height) > least && (each instanceof SVGElement || width * height > 0) && right + scrollX > 0;
   };
-  return Object.keys(states).filter((state) => states[state]);
+  if (element.matches("input:is([type=checkbox], [type=radio])")) {
+    const hidden = style.opacity === "0" || style.visibility !== "visible" || !isDrawn(element, 2);
+    const label = [...element.labels].find((each) => isDrawn(each, 2) && each.checkVisibility({ visibilityProperty: true }));
+    if (hidden && label) return label;
+  }
+  if (style.visibility !== "visible") return undefined;
+  if (isDrawn(element, 1)) return element;
+  return roleOf(element) ? [...element.children].find((child) => isDrawn(child, 1)) : undefined;
 }
 
-const optionsOf = (element) =>
-  element.localName === "select"
-    ? [...element.options].filter((option) => !option.matches(":disabled")).map((option) => tidy(option.label))
-    : [];
+/** An element that listens on behalf of the controls in it, as the root of a React page does. */
+function isOnlyContainer(element, cue, texts) {
+  if (cue === "faint" || texts.every((item) => item.label) || element.matches(REGIONS)) return true;
+  return cue === "listener" && element.getBoundingClientRect().height > innerHeight / 3;
+}

@@ -6,18 +6,22 @@ const REGIONS = `dialog, fieldset, form, section, aside, nav, [role=dialog], [ro
 const HEADINGS = "h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";
 
 const isAlike = (one, other) => other?.localName === one.localName && other.classList[0] === one.classList[0];
+const repeats = (one) => isAlike(one, one.previousElementSibling) || isAlike(one, one.nextElementSibling);
 
-function groupOf(element, outer) {
-  const group = (kind) => ({ kind, outer, label: declaredName(element), heading: "", text: "", used: false });
+function groupOf(element, style, outer) {
+  const group = (kind) => ({ kind, outer, label: declaredName(element), heading: "", text: "", figure: "", used: false });
   if (element.matches(ITEMS)) return group("item");
   if (element.matches(REGIONS)) return group("region");
   if (element.childElementCount < 2 || element.matches("td, th, body, label, button, a")) return undefined;
-  const repeats = isAlike(element, element.previousElementSibling) || isAlike(element, element.nextElementSibling);
-  return repeats || [...element.children].some((child) => child.matches(HEADINGS)) ? group("guess") : undefined;
+  const isFramed = style.borderBottomStyle !== "none" && style.borderBottomWidth !== "0px";
+  const isHeaded = [...element.children].some((child) => child.matches(HEADINGS));
+  return repeats(element) || isHeaded || isFramed || style.boxShadow !== "none" ? group("guess") : undefined;
 }
 
 function offerTitle(group, text, isHeading) {
-  if (group && /\p{L}|\d{3}/u.test(text)) group[isHeading ? "heading" : "text"] ||= text;
+  if (!group || (!isHeading && text.endsWith(":"))) return;
+  if (/\p{L}|\d{3}/u.test(text)) group[isHeading ? "heading" : "text"] ||= text;
+  else if (/\d/.test(text)) group.figure ||= text;
 }
 
 /** What only looked like a card, and has nothing to use, is a part of the card around it. */
@@ -30,6 +34,6 @@ function closeGroup(group) {
 
 function titlesAround(group) {
   if (!group) return [];
-  const title = group.label || group.heading || (group.kind === "region" ? "" : group.text);
+  const title = group.label || group.heading || (group.kind === "region" ? "" : group.text || group.figure);
   return [title.slice(0, 80).trim(), ...titlesAround(group.outer)].filter(Boolean);
 }

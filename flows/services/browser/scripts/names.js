@@ -28,6 +28,8 @@ function tooltipOf(element) {
   return tidy(said || (inner && (inner.getAttribute("title") || textOf(inner))));
 }
 
+const PASSING = /^(ui|is|state|default|active|selected|hover|focus|focused|collapsed|expanded|disabled)$/;
+
 /** For an icon: words that a developer wrote. Whatever has digits or mixed case is likely to be generated. */
 function hintOf(element) {
   for (const each of [element, ...element.querySelectorAll("img, i, span, svg, use")].slice(0, 4)) {
@@ -36,7 +38,8 @@ function hintOf(element) {
     const words = [each.getAttribute("name"), each.getAttribute("id"), file, ...each.classList].filter((word) =>
       /^(?!css-|sc-)[a-z]{2,}([-_]+[a-z]+)*$/.test(word ?? ""),
     );
-    if (words.length) return [...new Set(words.join(" ").split(/[-_ ]+/))].slice(0, 6).join(" ");
+    const telling = (words.join(" ").match(/[a-z]+/g) ?? []).filter((word) => !PASSING.test(word));
+    if (telling.length) return [...new Set(telling)].slice(0, 5).join(" ");
   }
   return element instanceof SVGElement ? element.localName : "";
 }

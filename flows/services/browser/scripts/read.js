@@ -15,7 +15,8 @@ function read() {
     const last = items.length > sealed ? items.at(-1) : undefined;
     if (last?.kind === "text" && last.line === line && last.label === around.label) last.text += text;
     else if (text.trim()) items.push({ kind: "text", text, line, element, ...around });
-    if (!around.inButton) offerTitle(around.group, tidy(around.heading ? textOf(around.heading) : text), around.heading);
+    if (around.inButton || around.label?.control) return;
+    offerTitle(around.group, tidy(around.heading ? textOf(around.heading) : text), around.heading);
   }
 
   function visit(element, outer) {
@@ -34,7 +35,7 @@ function read() {
     } else if (style.display !== "inline" || element.localName === "br") addText(" ", element, outer);
 
     const role = roleOf(element);
-    const group = groupOf(element, outer.group);
+    const group = groupOf(element, style, outer.group);
     const around = {
       cursor: style.cursor,
       group: group ?? outer.group,
@@ -44,6 +45,7 @@ function read() {
       inRow: inRow && !element.querySelector("table"),
     };
     const cue = target && (role ? "role" : scrolls(element, style) ? "scrolls" : cueOf(element, style, outer.cursor));
+    const legible = shown && (style.fontSize !== "0px" || around.inButton || element.closest("a"));
     const start = items.length;
     if (cue) sealed = start;
     const opening = { line, element: target ?? element, group: outer.group };
@@ -52,7 +54,7 @@ function read() {
     } else if (!isField(element) && !(role === "textbox" && element.isContentEditable)) {
       for (const child of childrenOf(element)) {
         if (child.nodeType === Node.ELEMENT_NODE) visit(child, around);
-        else if (child.nodeType === Node.TEXT_NODE && shown) addText(child.data, element, around);
+        else if (child.nodeType === Node.TEXT_NODE && legible) addText(child.data, element, around);
       }
       if (shown && !role && element.alt) addText(` ${element.alt} `, element, around);
     }
@@ -73,15 +75,21 @@ function read() {
     const texts = inside.filter((item) => item.kind === "text" && tidy(item.text).replace("|", ""));
     const nests = inside.some((item) => item.kind !== "text");
     if (nests && !role && cue !== "scrolls" && isOnlyContainer(element, cue, texts)) return;
+    const [only, ...others] = inside.filter((item) => item.kind !== "text");
+    if (role && /^(link|button)$/.test(only?.role) && !others.length && !texts.length) {
+      Object.assign(only, { role, source: element }); // a tab and the link in it are one control
+      return;
+    }
 
     const words = tidy(texts.map((item) => item.text).join(" "));
     const heading = texts.find((item) => item.heading);
     const isWhole = !nests && cue !== "scrolls" && words.length <= NAME_LENGTH && !(heading && texts.length > 1);
-    const own = isWhole ? words : tidy((heading ?? texts[0])?.text);
+    const title = cue === "scrolls" ? undefined : (heading ?? texts[0]);
+    const own = isWhole ? words : tidy(title?.text);
     const declared = declaredName(element);
-    const name = declared || (/[\p{L}\d]/u.test(own) && own) || tooltipOf(element) || own || nearbyText(element, start);
+    const name = declared || (/[\p{L}\d]/u.test(own) && own) || (!nests && tooltipOf(element)) || own || nearbyText(element, start);
     for (const label of labelsOf(element)) labelled.add(label);
-    if (isWhole) inside = [];
+    inside = isWhole ? [] : inside.filter((item) => item !== title || name !== own || own.length > NAME_LENGTH);
     if (opening.group) opening.group.used = true;
     const value = valueIn(element) || (isWhole && declared && !declared.includes(words) ? words : "");
     items.length = start;
@@ -90,7 +98,7 @@ function read() {
       role: role ?? (cue === "scrolls" ? "scrollable" : "clickable"),
       name: (name || hintOf(element)).slice(0, NAME_LENGTH).trim(),
       words: isWhole ? words : "",
-      value,
+      value: value || (name || role ? "" : colourOf(element)),
       source: element,
       ...opening,
     });
@@ -103,7 +111,7 @@ function read() {
     if (element.matches("[type=checkbox], [type=radio]")) return element.nextSibling && tidy(textOf(element.nextSibling));
     const before = items[start - 1];
     const text = before?.kind === "text" ? tidy(before.text).replace(/[\s:|]+$/, "") : "";
-    return text.length <= 40 && line - before?.line <= 4 ? text : "";
+    return text.length <= 40 && !/[.]$|[|]/.test(text) && line - before?.line <= 4 ? text : "";
   }
 
   if (document.documentElement) visit(document.documentElement, {});
@@ -121,31 +129,6 @@ function read() {
       below: Boolean(root) && root.scrollTop + innerHeight < root.scrollHeight - 4,
     }),
   };
-}
-
-const isClippedAway = (box, style) =>
-  (box.height < 1 && style.overflowY !== "visible") || (box.width < 1 && style.overflowX !== "visible");
-
-/** What a person would click for this element. A styled checkbox hides its input, and shows the label. */
-function targetOf(element, style) {
-  const isDrawn = (each, least) => {
-    const { width, height, right } = each.getBoundingClientRect();
-    return Math.max(width, height) > least && (each instanceof SVGElement || width * height > 0) && right + scrollX > 0;
-  };
-  if (element.matches("input:is([type=checkbox], [type=radio])")) {
-    const hidden = style.opacity === "0" || style.visibility !== "visible" || !isDrawn(element, 2);
-    const label = [...element.labels].find((each) => isDrawn(each, 2) && each.checkVisibility({ visibilityProperty: true }));
-    if (hidden && label) return label;
-  }
-  if (style.visibility !== "visible") return undefined;
-  if (isDrawn(element, 1)) return element;
-  return roleOf(element) ? [...element.children].find((child) => isDrawn(child, 1)) : undefined;
-}
-
-/** An element that listens on behalf of the controls in it, as the root of a React page does. */
-function isOnlyContainer(element, cue, texts) {
-  if (cue === "faint" || !texts.length) return true;
-  return cue === "listener" && element.getBoundingClientRect().height > innerHeight / 3;
 }
 
 function describe({ kind, line, element, source, ...item }) {

@@ -36,6 +36,7 @@
   const isMoving = (animation) =>
     animation.playState === "running" && animation.effect?.getComputedTiming().endTime <= SHORT_TIMER_MS;
 
+  /** Waits for the page to come to rest. False if it did not. */
   async function quiet(mostMs) {
     const end = performance.now() + mostMs;
     let changed;
@@ -53,6 +54,7 @@
       await new Promise((done) => startTimer(done, QUIET_MS));
     } while ((changed || timers.size || document.getAnimations().some(isMoving)) && performance.now() < end);
     observer.disconnect();
+    return performance.now() < end;
   }
 
   // A password stays one after "Show password" has made its field plain text.
