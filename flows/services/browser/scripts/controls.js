@@ -45,7 +45,8 @@ function cueOf(element, style, parentCursor) {
 /** One of a list whose container listens for them all. */
 function isListenedFor(element) {
   const list = element.matches("tr") ? element.closest("table") : element.parentElement;
-  if (!list || list.matches("body, a, button") || !(element.matches("li, tr") || element.classList.length)) return false;
+  if (!list || list.matches("body, a, button") || !(element.matches("li, tr") || element.classList.length))
+    return false;
   return repeats(element) && [list, element.parentElement].some((each) => listensTo(each, PRESSES));
 }
 
@@ -70,7 +71,9 @@ function targetOf(element, style) {
   };
   if (element.matches("input:is([type=checkbox], [type=radio])")) {
     const hidden = style.opacity === "0" || style.visibility !== "visible" || !isDrawn(element, 2);
-    const label = [...element.labels].find((each) => isDrawn(each, 2) && each.checkVisibility({ visibilityProperty: true }));
+    const label = [...element.labels].find(
+      (each) => isDrawn(each, 2) && each.checkVisibility({ visibilityProperty: true }),
+    );
     if (hidden && label) return label;
   }
   if (style.visibility !== "visible") return undefined;

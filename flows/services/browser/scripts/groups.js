@@ -9,7 +9,15 @@ const isAlike = (one, other) => other?.localName === one.localName && other.clas
 const repeats = (one) => isAlike(one, one.previousElementSibling) || isAlike(one, one.nextElementSibling);
 
 function groupOf(element, style, outer) {
-  const group = (kind) => ({ kind, outer, label: declaredName(element), heading: "", text: "", figure: "", used: false });
+  const group = (kind) => ({
+    kind,
+    outer,
+    label: declaredName(element),
+    heading: "",
+    text: "",
+    figure: "",
+    used: false,
+  });
   if (element.matches(ITEMS)) return group("item");
   if (element.matches(REGIONS)) return group("region");
   if (element.childElementCount < 2 || element.matches("td, th, body, label, button, a")) return undefined;

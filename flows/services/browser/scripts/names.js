@@ -3,7 +3,8 @@
 function textOf(node) {
   if (node.nodeType === Node.TEXT_NODE) return node.data;
   if (node.nodeType !== Node.ELEMENT_NODE || node.matches("script, style, select, textarea")) return "";
-  const text = node.getAttribute("aria-label") ?? node.getAttribute("alt") ?? [...childrenOf(node)].map(textOf).join("");
+  const text =
+    node.getAttribute("aria-label") ?? node.getAttribute("alt") ?? [...childrenOf(node)].map(textOf).join("");
   return getComputedStyle(node).display === "inline" ? text : ` ${text} `;
 }
 

@@ -87,7 +87,12 @@ function read() {
     const title = cue === "scrolls" ? undefined : (heading ?? texts[0]);
     const own = isWhole ? words : tidy(title?.text);
     const declared = declaredName(element);
-    const name = declared || (/[\p{L}\d]/u.test(own) && own) || (!nests && tooltipOf(element)) || own || nearbyText(element, start);
+    const name =
+      declared ||
+      (/[\p{L}\d]/u.test(own) && own) ||
+      (!nests && tooltipOf(element)) ||
+      own ||
+      nearbyText(element, start);
     for (const label of labelsOf(element)) labelled.add(label);
     inside = isWhole ? [] : inside.filter((item) => item !== title || name !== own || own.length > NAME_LENGTH);
     if (opening.group) opening.group.used = true;
@@ -108,7 +113,8 @@ function read() {
   /** A field whose label is not tied to it. */
   function nearbyText(element, start) {
     if (!isField(element)) return "";
-    if (element.matches("[type=checkbox], [type=radio]")) return element.nextSibling && tidy(textOf(element.nextSibling));
+    if (element.matches("[type=checkbox], [type=radio]"))
+      return element.nextSibling && tidy(textOf(element.nextSibling));
     const before = items[start - 1];
     const text = before?.kind === "text" ? tidy(before.text).replace(/[\s:|]+$/, "") : "";
     return text.length <= 40 && !/[.]$|[|]/.test(text) && line - before?.line <= 4 ? text : "";
