@@ -25,6 +25,8 @@ _DATABASE_PATIENCE_SECONDS = 60
 def _load(kind: str) -> type[Service[Any]]:
     name = f"{__package__}.{kind}"
     modules = [importlib.import_module(name)] if kind.isidentifier() and find_spec(name) else []
+    if modules and hasattr(modules[0], "__path__") and find_spec(f"{name}.service"):
+        modules.append(importlib.import_module(f"{name}.service"))
     for service in subclasses(Service, modules, "effect", "patchbay.services"):
         if service.effect.kind == kind:
             return service

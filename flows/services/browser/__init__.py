@@ -1,3 +1,1 @@
-from flows.services.browser.service import BrowserService
-
-__all__ = ["BrowserService"]
+"""Drives Chromium. Only the service and its sessions need the database, so a tab can be used by itself."""
