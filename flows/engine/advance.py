@@ -106,6 +106,8 @@ def _deliver(walk: Walk, result: inputs.EffectResult) -> None:
     walk.journal.emit("effect_finished", strand.frames[-1], id=effect.id, kind=effect.kind, **details)
     if error and error.kind == UNKNOWN_OUTCOME and not effect.repeatable:
         walk.doubt(strand, effect, error.message)
+    if not (error or effect.repeatable):
+        walk.note_action(strand)
     if isinstance(result.value, dict):
         walk.state.tokens += sum(result.value.get("usage", {}).values())
     failure = error and Failed(StepError(error.kind, error.message))

@@ -79,6 +79,8 @@ class Call:
     failed: bool = False
     uncertain: list[str] = field(default_factory=list)
     """This function and those that it called, if a request of theirs has an unknown outcome."""
+    acted: list[str] = field(default_factory=list)
+    """This function and those that it called, if they have done something that must not be repeated."""
     cleared: bool = False
     """Whether it has passed its guard and its approval."""
     heard_user: bool = False
@@ -88,6 +90,12 @@ class Call:
     """Rows for the caller's history, after the results."""
     assignment: Assignment | None = None
     """With one, it is another agent's part in the call whose name and arguments it has."""
+
+    @property
+    def aftermath(self) -> str:
+        """Whoever hears only that it did not finish might have it all done again."""
+        names = ", ".join(self.acted)
+        return f" Before that, these had run and may have changed something: {names}." if names else ""
 
 
 @dataclass(slots=True)

@@ -49,6 +49,11 @@ class Team:
         return any(each.kind == "review" for each in self._assignments)
 
     @property
+    def is_out_of_sight(self) -> bool:
+        """Whether the nearest agent that this path works for does not talk with the user."""
+        return any(not each.talks for each in self._assignments[:1])
+
+    @property
     def waiting_steps(self) -> list[Step]:
         """Those that wait for this strand, at any remove."""
         return [self._walk.journal.step_of(frame) for strand in self._upwards[1:] for frame in strand.frames]

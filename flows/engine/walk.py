@@ -195,6 +195,12 @@ class Walk:
             call.uncertain += [around.name for around in calls]
         tasks.open_check(self.journal, strand.frames[-1], effect, cause)
 
+    def note_action(self, strand: Strand) -> None:
+        calls = self._calls_around(strand)
+        for call in calls:
+            if (name := calls[0].name) and name not in call.acted:
+                call.acted.append(name)
+
     def fork(self, parent: Strand, call: Call, supervisor: str, notes: JsonObject) -> None:
         scope = parent.frames[-1].scope
         if len(self._calls_around(parent)) >= LIMITS.subflow_depth:
@@ -245,7 +251,8 @@ class Walk:
             self._cancel_wait(child)
             assert child.call
             doubt = " A request had been sent, and it may have taken effect." if child.call.uncertain else ""
-            self._close(child, {"error": f"The call was cancelled before it finished.{doubt}"}, failed=True)
+            error = f"The call was cancelled before it finished.{doubt}{child.call.aftermath}"
+            self._close(child, {"error": error}, failed=True)
         # One that this same input asked for has not been started.
         effect = strand.wait and strand.wait.effect
         if effect and not effect.repeatable and effect not in self.journal.progress.effects:

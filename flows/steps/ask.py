@@ -133,7 +133,9 @@ class Ask(Step):
     def _ask(self, visit: Visit, text: str) -> Listen:
         is_yes_no = self.answer == "yes_no"
         buttons = answers.yes_and_no(visit.locale) if is_yes_no else visit.memory["choices"]
-        return Listen(Question(text, self.answer, buttons, fresh=is_yes_no), self.timeout)
+        # Nobody can foresee a specialist's question, so what was written meanwhile is for the coordinator.
+        fresh = is_yes_no or visit.team.is_out_of_sight
+        return Listen(Question(text, self.answer, buttons, fresh=fresh), self.timeout)
 
     def _read(self, visit: Visit, heard: Heard) -> Json:
         text = heard.text.strip()

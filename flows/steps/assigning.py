@@ -81,6 +81,6 @@ class Assigning(Step):
         assert call
         if call.failed:
             kind = UNKNOWN_OUTCOME if call.uncertain else call.result.get("kind", "agent")
-            raise StepError(kind, f"{self._name(visit.flow)} did not finish. {call.result['error']}")
+            raise StepError(kind, f"{self._name(visit.flow)} did not finish. {call.result['error']}{call.aftermath}")
         visit.produce(call.result, save_as)
         return Exit(exit)

@@ -84,11 +84,10 @@ asks the user and waits for approval two agents down:
     - model: [look: {}]
     - {model: [pay: {}], tasks: [{title: "Pay?"}], outcome: waiting}
     - {user: Are you there?, effects: []}
-    - act: approve
-      messages: [{text: "Which card?", agent: Buyer}]
-      told: ["note: Your task: Buy it", "assistant: pay()", "tool: Are you there?"]
+    - {act: approve, messages: [{text: "Which card?", agent: Buyer}], effects: []}
+    - {user: The blue one, told: ["note: Your task: Buy it", "assistant: pay()", "tool: The blue one"]}
     - model: Bought.
-    - model: It is bought.
+    - {model: It is bought., history: ["tool: …It is bought.…", "user: Are you there?"]}
     - {model: Done., said: [Done.]}
 
 leaves a message that comes meanwhile to the coordinator:
@@ -154,6 +153,32 @@ holds the coordinator's function back after a specialist's unknown outcome:
     - fail: {kind: unknown_outcome, message: No answer}
     - model: I do not know.
     - {model: [research: {}], results: [{error: It is not known…}]}
+
+tells the coordinator what a specialist had done before it failed or was stopped:
+  agent: *coordinator
+  steps: {<<: *team, seen: {type: http_request, method: POST, url: "https://shop.example/"}}
+  script:
+    - start: Buy it
+    - model: [research: {}]
+    - model: [look: {}]
+    - result: &bought {status: 200, headers: {}, body: {}}
+    - fail: {kind: model, message: Overloaded.}
+      results: [{error: "Expert did not finish. Overloaded. Before that, these had run and may have changed something: look."}]
+    - model: [research: {}]
+    - model: [look: {}]
+    - result: *bought
+    - {stop: true, results: [{error: "…cancelled…may have changed something: look."}]}
+
+puts the questions of specialists that work at once one after the other:
+  agent: {<<: *coordinator, parallel_calls: true}
+  steps: {<<: *team, seen: {type: ask, text: "Which?"}}
+  script:
+    - start: Compare
+    - model: [research: {}, research: {}]
+    - {model: [look: {}], said: ["Which?"]}
+    - {model: [look: {}], said: []}
+    - {user: Tents, said: ["Which?"], results: [Tents]}
+    - {user: Stoves, said: [], results: [Stoves]}
 
 works with no coordinator, and with a specialist in another flow:
   steps:

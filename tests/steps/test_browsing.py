@@ -68,3 +68,10 @@ def test_a_field_is_read_again_by_the_words_around_it(type, learnt_on, value, la
     field, locale = Parameter(name="it", type=type), "de" if "costs" in later else "en"
     reader = readers.learn(field, value, learnt_on, {"dish": "Soup"}, locale)
     assert readers.read(reader, field, later, {"dish": "Stew"}, locale) == expected
+
+
+def test_a_piece_of_one_users_value_is_not_typed_for_another():
+    typed = [Action(do="type", control=Control(), text=text) for text in ("{{ name }}", "ann", "{{ dish }}")]
+    route = route_of(typed, {"name": "Ann Lee", "dish": "Soup"})
+    assert route.fits({"name": "Ann Lee", "dish": "Stew"})
+    assert not route.fits({"name": "Bo Berg", "dish": "Soup"})

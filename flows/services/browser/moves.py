@@ -55,7 +55,8 @@ class Move:
         finally:
             gate.is_open = False
         view = await self._view()
-        if gate.has_held and effect.do != "open":
+        # A request of the page's own must not make an approved action look undone, nor hold up a mere reading.
+        if gate.has_held and effect.do not in ("open", *_READS) and not (effect.approved and self.has_begun):
             outcome, problem, self._number = "held", "", None
         seen = Seen(
             outcome=outcome,

@@ -1,6 +1,7 @@
 """The actions that did a task, with the parameters' values taken out."""
 
 import hashlib
+import re
 from collections.abc import Callable
 from typing import Annotated, Literal, Self
 
@@ -112,9 +113,16 @@ def is_finished(actions: list[Action]) -> bool:
     return any(action.do == "finish" for action in actions)
 
 
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.casefold()))
+
+
 def route_of(actions: list[Action], values: Values) -> Route:
     used = {name for action in actions for name in action.slots}
     folded = [value.casefold() for value in values.values()]
     # Of two parameters with one value, nobody can say which was meant.
-    unsure = [name for name, value in values.items() if name not in used or folded.count(value.casefold()) > 1]
-    return Route(actions=actions, fixed={name: digest(values[name].casefold()) for name in unsure})
+    unsure = {name for name, value in values.items() if name not in used or folded.count(value.casefold()) > 1}
+    # A piece of a value, such as a first name, has no slot, and would be typed in for the next user.
+    typed = _words(" ".join(SLOT.sub(" ", action.text) for action in actions if action.do in ("type", "choose")))
+    unsure |= {name for name, value in values.items() if _words(value) & typed}
+    return Route(actions=actions, fixed={name: digest(values[name].casefold()) for name in sorted(unsure)})
