@@ -27,6 +27,8 @@ class Visit:
         self.version, self.step = self._scope.version, frame.step
         self.memory = frame.memory
         """JSON that the step keeps until it is left."""
+        self.own_names: JsonObject = {}
+        """What the step's own templates may read besides, during this visit."""
 
     @property
     def team(self) -> Team:
@@ -88,7 +90,7 @@ class Visit:
 
     @property
     def names(self) -> JsonObject:
-        return scope.names(self._state, self._frame, self._call_in_scope, self.now) | self.borrowed
+        return scope.names(self._state, self._frame, self._call_in_scope, self.now) | self.borrowed | self.own_names
 
     @property
     def code_names(self) -> JsonObject:

@@ -137,11 +137,12 @@ class Browse(Step):
     def names_in_settings(self) -> list[str]:
         return ["parameters", *(f"parameters.{name}" for name in self.parameters)]
 
-    def _names(self, visit: Visit) -> JsonObject:
-        return visit.names | {"parameters": visit.render(self.parameters)}
+    def with_parameters(self, visit: Visit) -> Visit:
+        visit.own_names = visit.own_names or {"parameters": visit.render(self.parameters)}
+        return visit
 
     def text(self, template: str, visit: Visit) -> str:
-        return templates.render_text(template, self._names(visit)).strip()
+        return self.with_parameters(visit).text(template).strip()
 
     def domains_in(self, visit: Visit, url: str) -> list[str]:
         own = urlsplit(url).netloc.removeprefix("www.")
@@ -156,7 +157,7 @@ class Browse(Step):
         return digest([*map(str.split, parts), sorted(values), sorted(field.name for field in self.fields)])
 
     def enter(self, visit: Visit) -> Outcome:
-        names = self._names(visit)
+        names = self.with_parameters(visit).names
         task, url, values = (
             self.text(self.task, visit),
             templates.render_url(self.url, names),

@@ -86,10 +86,19 @@ a refusal leaves by its own exit, with the user's words:
     - {user: Make it two, effects: [{do: close}]}
     - {result: null, said: ["This was not approved, so it was not done: Click “Pay”. Make it two"]}
 
+the terms of approval read the parameters:
+  variables: {dish: Lasagne}
+  steps:
+    order: {<<: *order, approval: {notice: "A colleague checks the {{ parameters.dish }}."}}
+  script:
+    - result: *stored
+    - result: *menu
+    - {result: *held, said: [A colleague checks the Lasagne.]}
+
 an agent may decide on a marked action:
   variables: {dish: Lasagne}
   steps:
-    order: {<<: *order, approval: {by: agent, agent: checker, agent_may: decide}}
+    order: {<<: *order, approval: {by: agent, agent: checker, agent_may: decide, agent_when: parameters.spicy}}
     checker: {type: agent, next: check}
     check: {type: run_agent, agent: checker}
   script:

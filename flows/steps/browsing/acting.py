@@ -142,7 +142,8 @@ class Acting:
         details["The page says"] = _excerpt(seen)
         title = f"{'The page has changed. ' * bool(pending.changes)}{seen.action.translate(_NO_LINKS)}?"
         given = {name: value for name, value in details.items() if value}
-        return self.errand.wait("approval", propose(self.visit, terms, title, given, screenshot=seen.screenshot))
+        proposal = propose(self.step.with_parameters(self.visit), terms, title, given, screenshot=seen.screenshot)
+        return self.errand.wait("approval", proposal)
 
     def heed(self, verdict: Verdict) -> Outcome:
         pending, page = self.progress.pending, self.progress.page
