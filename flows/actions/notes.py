@@ -44,7 +44,7 @@ def find_notes(wanted: NoteFilter) -> QuerySet[Note]:
 def describe(note: Note) -> JsonObject:
     row = note.conversation
     place = {"conversation": row.id, "user": row.user, "environment": row.environment}
-    return {"id": note.id, "kept_for": note.kept_for, "updated_at": note.updated_at} | load(note.body) | place
+    return {"id": note.id, "kept_for": note.kept_for, "updated_at": note.updated_at} | dict(load(note.body)) | place
 
 
 @transaction.atomic

@@ -18,7 +18,7 @@ from flows.steps.triage import Triage, reviewer_problems
 RESERVED_NAMES = ("goal_achieved", "switch_intent")
 _IF_DEFINED, _MEMORY = Hint(hidden_when={"done_when": [""]}), Hint(tab="Memory")
 _NOTES = {"none": "None", "conversation": "The conversation's", "user": "The conversation's and the user's"}
-_UNMET = {"fail": "Take the Error exit", "accept": "Accept it, with the reasons as `unmet`"}
+_UNMET = {"fail": "Take the Error exit", "accept": "Accept it, and pass the reasons on"}
 
 
 class Agent(Step):

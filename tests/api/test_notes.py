@@ -94,7 +94,8 @@ def test_previews_forks_replays_and_evaluations_leave_a_users_notes_alone(server
     assert preview().send("town=again") == ["[tried,again,own]"]
 
     checks = [{"type": "contains", "expected": "[judged,own]"}]
-    assert passed(server, key, {"cases": [{"name": "Alone", "turns": ["diet=judged"], "checks": checks}]}) == [True]
+    case = {"name": "Alone", "opening": False, "turns": ["diet=judged"], "checks": checks}
+    assert passed(server, key, {"cases": [case]}) == [True]
 
     assert listed(server, f"flow={key}") == before
     assert [note["text"] for note in listed(server, f"flow={key}&preview=true")] == ["tried", "again"]

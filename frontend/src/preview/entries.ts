@@ -1,6 +1,6 @@
 import type { Json } from "../api/json";
 import { messagesOf, type ShownMessage } from "../chat/messages";
-import { gathered, type Nested, nestingOf } from "../chat/nesting";
+import { agentsIn, gathered, type Nested, nestingOf } from "../chat/nesting";
 import type { TraceEvent } from "../chat/protocol";
 import { adviceOf, deciderOf, GOAL_OUTCOMES, partOf } from "../chat/teamWording";
 import { capitalize } from "../shell/format";
@@ -120,7 +120,8 @@ export function entriesOf(events: TraceEvent[]): Entry[] {
         note(`review: ${event.decision}`, event.reason);
         break;
       case "task_closed":
-        if (event.by_agent) remark(capitalize(event.status) + deciderOf(event), event.comment);
+        if (agentsIn(common.around).at(-1)?.kind === "review")
+          remark(capitalize(event.status) + deciderOf(event), event.comment);
         else note(event.status + deciderOf(event), event.comment);
         break;
       case "step_failed":

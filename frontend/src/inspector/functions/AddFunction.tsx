@@ -48,13 +48,14 @@ export function AddFunction({ agent, onBlank }: { agent: string; onBlank: () => 
     button.current?.focus();
   }
 
-  const add = (functions: DrawnFunction[]) => draw(addDrawnFunctions(agent, functions));
+  const add = (functions: DrawnFunction[]) =>
+    draw(addDrawnFunctions(agent, functions), functions.length >= FOLDED_FROM_FUNCTIONS);
 
-  function draw(command: Command) {
+  function draw(command: Command, folded = false) {
     const before = useEditor.getState().document;
     run(command);
     const added = Object.keys(useEditor.getState().document.steps).filter((id) => !stepOf(before, id));
-    if (functions.length >= FOLDED_FROM_FUNCTIONS) toggleFolds(added);
+    if (folded) toggleFolds(added);
     view.bringIntoView(added.slice(0, MOST_SHOWN_STEPS));
   }
 
