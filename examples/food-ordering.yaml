@@ -1,7 +1,7 @@
 format: 1
 key: food-ordering
 name: Food ordering
-description: An agent takes an order and places it on a takeaway's website, in a real browser. Start that site first, with `python examples/food-ordering/site/server.py`.
+description: An agent takes an order and places it on a takeaway's website, in a real browser. Start that site first, as docs/browsing.md says.
 start: welcome
 steps:
   welcome:

@@ -1,5 +1,6 @@
 """The way of every action, whether a trajectory or a model chose it: the browser, approval, and the record."""
 
+import re
 from typing import TYPE_CHECKING
 
 from flows.definition.values import Json, JsonObject, dump
@@ -22,9 +23,10 @@ _NO_LINKS = str.maketrans("[]<>", "()‹›")
 
 def _excerpt(seen: Seen) -> str:
     """What leads up to the control, where a total usually is."""
-    place = seen.text.rfind(seen.control.name) if seen.control and seen.control.name else 0
+    text = re.sub(r"( \|)+ ", " · ", re.sub(r"(?m)^# ", "", seen.text))  # the marks of cells and headings
+    place = text.rfind(seen.control.name) if seen.control and seen.control.name else 0
     start = max(place + _EXCERPT // 5 - _EXCERPT, 0)
-    return "…" * bool(start) + seen.text[start : start + _EXCERPT] + "…" * (len(seen.text) > start + _EXCERPT)
+    return "…" * bool(start) + text[start : start + _EXCERPT] + "…" * (len(text) > start + _EXCERPT)
 
 
 class Acting:

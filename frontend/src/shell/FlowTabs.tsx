@@ -34,7 +34,13 @@ export function FlowTabs({ flowKey, current, folds }: Props) {
   }));
   return (
     <>
-      <Box component="nav" className={classes.navigation} aria-label="This flow" visibleFrom={folds ? "xl" : undefined}>
+      <Box
+        component="nav"
+        className={classes.navigation}
+        aria-label="This flow"
+        mod={{ tight: folds && browses }}
+        visibleFrom={folds ? "xl" : undefined}
+      >
         {links.map((link) => (
           <Link key={link.to} className={classes.tab} {...link} />
         ))}

@@ -58,6 +58,15 @@ def test_a_marked_action_waits_however_it_is_reached(server, model, business, pa
     assert (chat.reply["status"], posts(business)) == ("ended", ["/pay"])
 
 
+def test_a_page_that_posts_on_after_a_payment_does_not_have_it_approved_again(server, model, business):
+    poll = "setInterval(() => { this.append('.'); fetch('/pay/status', {method: 'POST'}).catch(() => {}) }, 60)"
+    business.routes = {"/": html(SCRIPTED.replace('))"', f')); {poll}"')), "/pay": html(""), "/pay/status": html("")}
+    model.script = [PLAN, calls("click", number=1), calls("done", evidence="Paid")]
+    chat = start(server, buy=step(business, needs_approval=[{"words": "Go on", "request": "/pay*"}]))
+    chat.send("yes")
+    assert (chat.reply["status"], posts(business).count("/pay")) == ("ended", 1)
+
+
 def test_a_price_that_changes_under_an_approval_is_asked_about_again(server, model, business):
     watch = "<script>setInterval(async () => price.textContent = await (await fetch('/price')).text(), 200)</script>"
     business.routes = {"/": html(f'<p id="price">€9</p>{FORM.format("Pay")}{watch}'), "/price": (200, "€9".encode())}

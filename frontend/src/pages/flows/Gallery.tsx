@@ -1,4 +1,4 @@
-import { Text, UnstyledButton } from "@mantine/core";
+import { Alert, Loader, Text, UnstyledButton } from "@mantine/core";
 import type { JsonObject } from "../../api/json";
 import { useExamples } from "../../api/queries";
 import { tintOf } from "../../canvas/StepIcon";
@@ -12,9 +12,12 @@ import classes from "./Gallery.module.css";
 const CARD_HEIGHT = 72;
 
 export default function Gallery({ disabled, onPick }: { disabled: boolean; onPick(example: string): void }) {
+  const { data, error } = useExamples();
+  if (error) return <Alert color="red">{error.message}</Alert>;
+  if (!data) return <Loader size="sm" color="gray" mx="auto" />;
   return (
     <div className={classes.gallery}>
-      {useExamples().data?.map(({ key, name, description, document }) => (
+      {data.map(({ key, name, description, document }) => (
         <UnstyledButton key={key} className={classes.example} disabled={disabled} onClick={() => onPick(key)}>
           <Sketch document={document as JsonObject} />
           <Text span size="sm" fw={500}>
