@@ -78,7 +78,9 @@ class _Screen:
         dish = self.given["dish"]
         if "?q=" not in self.page:
             return calls("type", number=self.number("Search dishes"), text=dish, submit=True)
-        card = re.search(rf'^\| (?:# )?{dish}\b.*?\[(\d+)\] \w+ "(Add|Choose)"', self.page, re.MULTILINE | re.DOTALL)
+        card = re.search(
+            rf'^\| (?:# |\[\d+\] \w+ ")?{dish}\b.*?\[(\d+)\] \w+ "(Add|Choose)"', self.page, re.MULTILINE | re.DOTALL
+        )
         return calls("click", number=int(card[1])) if card else calls("stuck", reason=f"The menu has no {dish}.")
 
     def _set_options(self):

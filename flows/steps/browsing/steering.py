@@ -99,7 +99,7 @@ class Steering:
             )
         self.progress.shows_screenshot = False
         tries = self._count(f"{name} {dump(arguments)} {self.progress.reached}")
-        if tries >= (_LOOP * 3 if name in ("wait", "scroll") else _LOOP):
+        if name != "stuck" and tries >= (_LOOP * 3 if name in ("wait", "scroll") else _LOOP):
             return self._rethink("loop", f"It went round in a loop, calling {name} on the same page again and again.")
         if tries > 1:
             self.progress.note(
