@@ -11,7 +11,7 @@ from pathlib import Path
 
 from flows.definition.files import read_file
 from tests.support.documents import agent_flow, flow, message
-from tests.support.peers import ScriptedModel, calls
+from tests.support.peers import ScriptedModel, calls, says
 from tests.support.servers import ROOT, Server
 
 FOLDER = Path(__file__).parent
@@ -32,6 +32,14 @@ APPROVING = agent_flow(
     {"functions": [{"name": "refund", "schema": {"type": "object"}, "requires_approval": True}]},
     refunded={"type": "return_result", "value": "refunded {{ args.amount }}"},
 ) | {"key": "approving"}
+TRANSFERRING = agent_flow(
+    {"billing": "hand_over"},
+    hand_over={"type": "transfer", "next": {"agent": "clerk"}},
+    clerk={"type": "agent", "functions": [{"name": "back"}], "next": "serve"},
+    serve={"type": "run_agent", "agent": "clerk", "next": {"functions": "tools"}},
+    tools={"type": "functions_call", "next": {"back": "back"}},
+    back={"type": "transfer_back", "summary": "It is paid"},
+) | {"key": "transferring"}
 SLEEPING = flow(nap={"type": "wait", "seconds": 5, "next": "up"}, up=message("Awake.")) | {"key": "sleeping"}
 
 
@@ -40,9 +48,10 @@ def fill(server, model):
         server.json("PUT", f"/flows/{example.stem}", read_file(example))
     server.integration("http", base_url="https://api.example.com", auth={"type": "bearer", "token": "a-stored-secret"})
     server.publish(ADDRESS)
-    model.script = [calls("ship", item="A lamp"), calls("refund", amount=120)]
+    model.script = [calls("ship", item="A lamp"), calls("refund", amount=120), calls("billing"), says("Which?")]
     server.chat(ASKING, "Send me a lamp.", customer="Ada")
     server.chat(APPROVING, "I want my money back.")
+    server.chat(TRANSFERRING, "My invoice is wrong.")
     server.chat(SLEEPING)
 
 
@@ -51,4 +60,5 @@ if __name__ == "__main__":
         with Server(home, model, **SETTINGS) as server:
             fill(server, model)
         with closing(sqlite3.connect(Path(home, "patchbay.sqlite3"))) as database:
-            (FOLDER / f"{datetime.now(UTC).date()}.sql").write_text("\n".join(database.iterdump()) + "\n")
+            with (FOLDER / f"{datetime.now(UTC):%Y-%m-%d-%H%M}.sql").open("x") as file:
+                file.write("\n".join(database.iterdump()) + "\n")

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.support.peers import says
+from tests.support.peers import calls, says
 from tests.support.servers import Chat, said
 from tests.support.waiting import until
 from tests.upgrades.record import FOLDER, SETTINGS
@@ -44,6 +44,12 @@ def test_an_approval_is_given(upgraded, model):
     task = chat_of(upgraded, "approving").task()
     assert said(upgraded.json("POST", f"/tasks/{task['id']}/decision", {"approved": True})) == ["Refunded."]
     assert model.told("tool") == ["refunded 120"]
+
+
+def test_a_specialist_hands_the_conversation_back(upgraded, model):
+    model.script = [calls("back"), says("Anything else?")]
+    assert chat_of(upgraded, "transferring").send("Number 7") == ["Anything else?"]
+    assert model.told("user")[:2] == ["My invoice is wrong.", "Number 7"]
 
 
 def test_a_timer_fires(upgraded):
