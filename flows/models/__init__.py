@@ -9,6 +9,7 @@ from flows.models.flow import Flow, Version
 from flows.models.integration import Integration
 from flows.models.job import BackgroundJob
 from flows.models.knowledge import Document, Edition, KnowledgeBase, Passage
+from flows.models.note import Note
 from flows.models.plan import KeptPlan
 from flows.models.task import Task
 
@@ -26,6 +27,7 @@ __all__ = [
     "KeptPlan",
     "KnowledgeBase",
     "Message",
+    "Note",
     "Passage",
     "Record",
     "StoredFile",

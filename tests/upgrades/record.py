@@ -60,5 +60,4 @@ if __name__ == "__main__":
         with Server(home, model, **SETTINGS) as server:
             fill(server, model)
         with closing(sqlite3.connect(Path(home, "patchbay.sqlite3"))) as database:
-            with (FOLDER / f"{datetime.now(UTC):%Y-%m-%d-%H%M}.sql").open("x") as file:
-                file.write("\n".join(database.iterdump()) + "\n")
+            (FOLDER / f"{datetime.now(UTC):%Y-%m-%d-%H%M}.sql").write_text("\n".join(database.iterdump()) + "\n")

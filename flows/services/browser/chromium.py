@@ -21,7 +21,7 @@ class Chromium:
     async def new_tab(self, domains: list[str]) -> "Tab":
         """A blank tab with cookies and storage of its own, which stays on these domains. Close it when done."""
         if not find_spec("playwright"):
-            raise StepError("no_browser", "Browsing needs Playwright. In Patchbay's folder, run: pip install '.[browser]'")
+            raise StepError("no_browser", "Browsing needs Playwright. In a clone: pip install '.[browser]'")
         from flows.services.browser.process import Process  # noqa: PLC0415
 
         async with self._launching:

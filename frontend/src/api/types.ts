@@ -21,7 +21,7 @@ export type FlowInfo = {
   browses?: boolean;
 };
 export type NewFlow = { name: string } | { example: string } | { copy_of: string } | { file: string };
-export type Example = { key: string; name: string; description: string };
+export type Example = Shape<"Example">;
 export type Validation = { problems: Problem[]; names: string[]; step_names: Record<string, string[]> };
 export type Prompt = { prompt: string | null; error: string | null };
 
