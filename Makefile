@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 FRONTEND_SOURCE := $(shell find frontend -path frontend/node_modules -prune -o -print)
 
-.PHONY: setup run test test-all check check-python check-frontend programs generated lock wheel bench chaos
+.PHONY: setup run test test-all check check-python check-frontend programs generated lock wheel bench bench-editor chaos
 
 setup: .venv/installed designer/static/index.html
 
@@ -43,6 +43,9 @@ wheel: .venv/installed
 
 bench: setup .venv/peers/installed
 	$(BIN)/python -m benchmarks.speed $(ARGS)
+
+bench-editor: setup programs
+	$(BIN)/python -m benchmarks.editor
 
 chaos: setup programs
 	$(BIN)/python -m benchmarks.chaos $(ARGS)

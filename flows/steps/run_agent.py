@@ -129,7 +129,11 @@ class RunAgent(Step):
 
     def over_budget(self, visit: Visit) -> StepError | None:
         """The budgets of the agents that wait for this one count too."""
-        runners = [self, *(step for step in visit.team.waiting_steps if isinstance(step, RunAgent))]
+        return self._over_own_budget(*visit.spent) or self.over_budget_around(visit)
+
+    @staticmethod
+    def over_budget_around(visit: Visit) -> StepError | None:
+        runners = (step for step in visit.team.waiting_steps if isinstance(step, RunAgent))
         return next(filter(None, (runner._over_own_budget(*visit.spent) for runner in runners)), None)
 
     def _over_own_budget(self, tokens: int, seconds: float) -> StepError | None:

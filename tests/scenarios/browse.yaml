@@ -187,6 +187,18 @@ stops at its step budget:
     - {model: [login: {number: 1, what: password}], effects: [{do: close}]}
     - {result: null, error: {kind: budget}}
 
+keeps to the budget of the agent that called it:
+  agent: {handlers: {find: look}, run: {token_budget: 100}}
+  steps:
+    look: *look
+  script:
+    - start: Look
+    - model: [find: {}]
+    - result: *menu
+    - model: {calls: [{name: plan, arguments: '{"subgoals": ["Found"]}'}], usage: {output_tokens: 100}}
+      effects: [{do: close}]
+    - {result: null, error: {kind: budget}}
+
 asks the user, and stores nothing that came of the answer:
   steps:
     look: *look

@@ -11,6 +11,7 @@ from flows.steps.browsing.readers import Reader
 from flows.steps.browsing.rules import fits
 from flows.steps.browsing.trajectory import Action, Control, digest
 from flows.steps.effects import CallModel, ModelReply
+from flows.steps.run_agent import RunAgent
 from flows.steps.typed_answer import read_answer
 
 if TYPE_CHECKING:
@@ -45,6 +46,8 @@ class Steering:
     def ask(self) -> Outcome:
         step, progress, page = self.step, self.progress, self.progress.page
         assert page
+        if spent := RunAgent.over_budget_around(self.visit):
+            raise spent
         notes = [step.text(note.instructions, self.visit) for note in step.pages if fits(note.url, page.url)]
         system = [
             prompts.PLANNER if self._is_planning else prompts.EXECUTOR,
