@@ -66,7 +66,7 @@ def test_one_users_data_is_exported_and_erased_with_its_forks_tasks_and_files(si
     fork = Chat(site, site.json("POST", f"{decided.path}/forks", {"before": 2}))
     whose = {"params": {"user": user}}
     (holding,) = site.api.get("/user-data", **whose).json()["results"]
-    assert holding == {"flow": key, "conversations": 3, "unfinished": 2, "files": 1}
+    assert holding == {"flow": key, "conversations": 3, "unfinished": 2, "files": 1, "notes": 0}
 
     archive = ZipFile(io.BytesIO(site.api.get("/user-data/archive", **whose).content))
     assert {name.split("/")[0] for name in archive.namelist()} == {decided.id, waiting.id, fork.id}
