@@ -1,4 +1,4 @@
-import { Box, Button, Menu } from "@mantine/core";
+import { Button, Menu } from "@mantine/core";
 import { IconChevronDown } from "@tabler/icons-react";
 import { Link, useLocation } from "wouter";
 import { useFlowInfo } from "../api/queries";
@@ -11,7 +11,7 @@ const TABS = ["Conversations", "Evaluations", "Versions", "Channels", "Monitorin
 type Props = {
   flowKey: string;
   current?: string;
-  /** It shares a crowded bar, so in a narrow window it becomes a menu. */
+  /** It shares a crowded bar, so where the tabs do not fit it becomes a menu. */
   folds?: boolean;
 };
 
@@ -32,33 +32,29 @@ export function FlowTabs({ flowKey, current, folds }: Props) {
     to: `/flows/${flowKey}${part && `/${part}`}`,
     "aria-current": part === here ? ("page" as const) : undefined,
   }));
+  const row = (
+    <nav className={classes.navigation} aria-label="This flow">
+      {links.map((link) => (
+        <Link key={link.to} className={classes.tab} {...link} />
+      ))}
+    </nav>
+  );
+  if (!folds) return row;
   return (
-    <>
-      <Box
-        component="nav"
-        className={classes.navigation}
-        aria-label="This flow"
-        mod={{ tight: folds && browses }}
-        visibleFrom={folds ? "xl" : undefined}
-      >
-        {links.map((link) => (
-          <Link key={link.to} className={classes.tab} {...link} />
-        ))}
-      </Box>
-      {folds && (
-        <Menu position="bottom-start">
-          <Menu.Target>
-            <Button size="xs" variant="light" hiddenFrom="xl" rightSection={<IconChevronDown size={14} />}>
-              {links.find((link) => link["aria-current"])?.children}
-            </Button>
-          </Menu.Target>
-          <Menu.Dropdown>
-            {links.map((link) => (
-              <Menu.Item key={link.to} component={Link} {...link} />
-            ))}
-          </Menu.Dropdown>
-        </Menu>
-      )}
-    </>
+    <div className={classes.folding} data-long={browses || undefined}>
+      {row}
+      <Menu position="bottom-start">
+        <Menu.Target>
+          <Button size="xs" variant="light" rightSection={<IconChevronDown size={14} />}>
+            {links.find((link) => link["aria-current"])?.children}
+          </Button>
+        </Menu.Target>
+        <Menu.Dropdown>
+          {links.map((link) => (
+            <Menu.Item key={link.to} component={Link} {...link} />
+          ))}
+        </Menu.Dropdown>
+      </Menu>
+    </div>
   );
 }
