@@ -9,7 +9,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.db import Error as DatabaseError
 from pydantic import BaseModel, Field
 
-from designer.api.base import read_json, validated
+from designer.api.base import KEY, read_json, validated
 from designer.runtime import runtime
 from designer.socket_access import SIGNED_OUT, TRY_AGAIN
 from flows.actions import drafts
@@ -82,4 +82,4 @@ class EditorSocket(AsyncWebsocketConsumer):
                     await self.send(shown := frame)
 
 
-SOCKETS = {r"ws/flows/(?P<key>[\w-]{1,100})": EditorSocket}
+SOCKETS = {f"ws/flows/{KEY}": EditorSocket}
