@@ -5,7 +5,6 @@ import csv
 import datetime
 import io
 import re
-import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -13,9 +12,7 @@ from itertools import islice
 from pathlib import PurePath
 from statistics import median_high
 
-import charset_normalizer
-
-from flows.definition.limits import LIMITS
+from flows.services.file_content import OLE, ZIP, UnreadableError, office_file, read_text
 
 Cell = str | int | float | bool | None
 _Row = tuple[int, list[Cell]]
@@ -23,11 +20,9 @@ _Row = tuple[int, list[Cell]]
 MOST_CELLS = 2_000_000
 _SEPARATORS = "\t;,|"
 _SAMPLE_ROWS = 50
-_ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-
-
-class UnreadableError(ValueError):
-    """Says why, and what to do, in a sentence that does not name the file."""
+_FORMAT_NOISE = re.compile(r"[_*].|\[(?!\$)[^]]*]")
+"""In a cell's number format: padding, colours and conditions."""
+_UNIT = re.compile(r'\[\$([^]-]*)[^]]*]|"([^"]*)"|\\(.)|([$€£¥])')
 
 
 @dataclass(frozen=True)
@@ -45,12 +40,13 @@ class Table:
     """None for a workbook."""
 
 
-def read_tables(name: str, data: bytes) -> list[Table]:
-    """One table for a CSV, and one for each visible sheet that has cells. Raises UnreadableError."""
-    if data.startswith(_OLE):
-        raise UnreadableError("It has a password, or is in the old XLS format. Save it as XLSX with no password.")
-    if data.startswith(_ZIP) or name.lower().endswith((".xlsx", ".xlsm")):
-        separator, sheets = None, _read_workbook(data)
+def read_tables(name: str, data: bytes, with_units: bool = False) -> list[Table]:
+    """One table for a CSV, and one for each visible sheet that has cells. Raises UnreadableError.
+
+    `with_units` is for reading rather than reckoning: a workbook's 0.15 is `15%` where it is formatted so.
+    """
+    if data.startswith((ZIP, OLE)) or name.lower().endswith((".xlsx", ".xlsm")):
+        separator, sheets = None, _read_workbook(data, with_units)
     else:
         separator, rows = _read_csv(read_text(data))
         sheets = {PurePath(name).stem: rows}
@@ -58,15 +54,6 @@ def read_tables(name: str, data: bytes) -> list[Table]:
     if not tables:
         raise UnreadableError("It is empty.")
     return tables
-
-
-def read_text(data: bytes) -> str:
-    matches = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"])
-    # Nearly any bytes are valid cp1252, and `best()` can prefer it to UTF-8 for English text with a few signs.
-    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
-    if match is None or "\0" in str(match):
-        raise UnreadableError("It is not text in a known encoding. Save it as UTF-8.")
-    return str(match)
 
 
 def _read_csv(text: str) -> tuple[str, list[_Row]]:
@@ -89,24 +76,32 @@ def _fit(text: str, separator: str) -> tuple[int, int]:
     return max(((count, width) for width, count in widths.items()), default=(0, separator == ","))
 
 
-def _read_workbook(data: bytes) -> dict[str, list[_Row]]:
+def _read_workbook(data: bytes, with_units: bool) -> dict[str, list[_Row]]:
     import openpyxl  # noqa: PLC0415 (CSV alone should not pay for it)
 
     sheets, room = {}, MOST_CELLS
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(part.file_size for part in archive.infolist()) > (most := 4 * LIMITS.upload_bytes):
-                raise UnreadableError(f"It unpacks to more than {most:,} bytes. Split it into smaller files.")
-        for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
+    with office_file(data, "XLSX") as file:
+        for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
             if sheet.sheet_state == "visible":
                 sheet.reset_dimensions()  # some programs write a wrong size
-                sheets[sheet.title] = _filled_rows(sheet.iter_rows(values_only=True), room)
+                shown = ([_with_unit(cell.value, cell.number_format) for cell in row] for row in sheet.iter_rows())
+                sheets[sheet.title] = _filled_rows(shown if with_units else sheet.values, room)
                 room -= sum(len(cells) for _, cells in sheets[sheet.title])
-    except UnreadableError:
-        raise
-    except Exception:  # each layer (zip, XML, workbook) has errors of its own
-        raise UnreadableError("It is damaged, or is not an XLSX workbook. Open it and save it again.") from None
     return sheets
+
+
+def _with_unit(value: object, number_format: str) -> object:
+    """What the format says of a number's meaning: a percentage, a currency, a code's zeros. It is not rounded."""
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return value
+    pattern = _FORMAT_NOISE.sub("", number_format).partition(";")[0]
+    if "%" in _UNIT.sub("", pattern):
+        return f"{value * 100:.15g}%"
+    number = str(value) if isinstance(value, int) else f"{value:.15g}"  # as Excel, which hides a sum's last digits
+    if re.fullmatch("0+", pattern):
+        return number.zfill(len(pattern))
+    unit = "".join(map("".join, _UNIT.findall(pattern))).strip(" ()+-")
+    return f"{number} {unit}".strip()
 
 
 def _filled_rows(rows: Iterable[Sequence[object]], room: int) -> list[_Row]:

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from flows.engine.step import StepError
 from flows.services.documents.formats import format_of, read_as
 from flows.services.documents.model import Document, Section
-from flows.services.tables import UnreadableError
+from flows.services.file_content import UnreadableError
 
 __all__ = ["Document", "Section", "read_document"]
 

@@ -7,7 +7,7 @@ import sys
 from flows.definition.limits import MB
 from flows.definition.values import dump
 from flows.services.documents.formats import read_as
-from flows.services.tables import UnreadableError
+from flows.services.file_content import UnreadableError
 
 _MOST_MEMORY = 1536 * MB
 

@@ -5,7 +5,8 @@ from pathlib import PurePath
 
 from flows.definition.limits import LIMITS
 from flows.services.documents.model import Document, Section, document_of, one_line
-from flows.services.tables import UnreadableError, read_tables, read_text
+from flows.services.file_content import UnreadableError, read_text
+from flows.services.tables import read_tables
 
 _BY_ENDING = {
     ".pdf": "pdf",
@@ -67,7 +68,7 @@ def _decoded(content: bytes, charset: str | None) -> str:
 def _rows(content: bytes, format: str) -> Document:
     """A section a row, in which each value has its column's name."""
     sections = []
-    for table in read_tables(f"table.{format}", content):
+    for table in read_tables(f"table.{format}", content, with_units=True):
         heading = one_line(table.name) if format == "xlsx" else ""
         sections.append(Section(table.title if table.rows else " ".join([table.title, *table.columns]), heading))
         for number, row in zip(table.row_numbers, table.rows, strict=True):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from flows.definition.limits import LIMITS
 from flows.definition.values import encodable
-from flows.services.tables import UnreadableError
+from flows.services.file_content import UnreadableError
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\xad\ufeff\ufffe\uffff]")
 _LONGEST_HEADING = 200

@@ -2,7 +2,7 @@ import pypdfium2  # type: ignore[import-untyped]
 from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY  # type: ignore[import-untyped]
 
 from flows.services.documents.model import Document, Section, document_of
-from flows.services.tables import UnreadableError
+from flows.services.file_content import UnreadableError
 
 
 def read(content: bytes) -> Document:

@@ -11,10 +11,11 @@ import xmltodict
 from flows.definition.limits import LIMITS
 from flows.definition.values import Json, JsonObject, parse, plain
 from flows.engine.step import StepError
+from flows.services.file_content import UnreadableError, read_text
 from flows.services.files import list_files, read_file
 from flows.services.interpreter.cells import typed_rows
 from flows.services.service import Job
-from flows.services.tables import UnreadableError, read_tables, read_text
+from flows.services.tables import read_tables
 
 _TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls")
 

@@ -65,6 +65,25 @@ def test_each_row_names_its_columns():
     assert (title.text, row.heading, row.row, row.text) == ("Price list", "Lamps", 4, "name: Halo\nprice: 0")
 
 
+def test_a_cell_keeps_the_unit_of_its_format():
+    cases = [
+        (0.15, "0%", "15%"),
+        (0.0725, "0.0%;[Red]-0.0%", "7.25%"),
+        (15, '0"%"', "15 %"),
+        (49.5, "#,##0.00\\ [$€-407]", "49.5 €"),
+        (1200, '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\)', "1200 $"),
+        (3, '0.0" kg"', "3 kg"),
+        (1067, "00000", "01067"),
+        (0.1 + 0.2, "[$-409]General", "0.3"),
+        (-4, "0_%", "-4"),
+    ]
+    book = openpyxl.Workbook()
+    book.active.append(["n"])
+    for row, (value, number_format, _) in enumerate(cases, 2):
+        book.active.cell(row, 1, value).number_format = number_format
+    assert [row.text for row in read_as(saved(book), "xlsx", None).sections] == [f"n: {shown}" for *_, shown in cases]
+
+
 @pytest.mark.parametrize(
     ("name", "make", "reason"),
     [

@@ -1,0 +1,45 @@
+"""What the readers of people's files share."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import charset_normalizer
+
+from flows.definition.limits import LIMITS
+
+ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+"""How an Office file begins, and how one does that is encrypted or in the old format."""
+
+
+class UnreadableError(ValueError):
+    """Says why, and what to do, in a sentence that does not name the file."""
+
+
+def read_text(data: bytes) -> str:
+    matches = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"])
+    # Nearly any bytes are valid cp1252, and `best()` can prefer it to UTF-8 for English text with a few signs.
+    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
+    if match is None or "\0" in str(match):
+        raise UnreadableError("It is not text in a known encoding. Save it as UTF-8.")
+    return str(match)
+
+
+@contextmanager
+def office_file(data: bytes, format: str) -> Iterator[io.BytesIO]:
+    """A DOCX or XLSX file to parse. Whatever goes wrong meanwhile is an UnreadableError."""
+    if data.startswith(OLE):
+        old = format.removesuffix("X")
+        raise UnreadableError(
+            f"It has a password, or is in the old {old} format. Save it as {format} with no password."
+        )
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(part.file_size for part in archive.infolist()) > (most := 4 * LIMITS.upload_bytes):
+                raise UnreadableError(f"It unpacks to more than {most:,} bytes. Split it into smaller files.")
+        yield io.BytesIO(data)
+    except UnreadableError:
+        raise
+    except Exception:  # each layer (zip, XML, document) has errors of its own
+        raise UnreadableError(f"It is damaged, or is not really {format}. Open it and save it again.") from None
