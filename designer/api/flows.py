@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from designer.api.base import IF_MATCH, KEY, PAGE_SIZE, View, page, page_of, read_json
+from designer.api.base import IF_MATCH, KEY, PAGE_SIZE, View, page, page_of, read_json, whole_list
 from flows.actions import drafts
 from flows.actions.catalogue import examples
 from flows.actions.evaluation_sets import with_example_sets, with_sets_of
@@ -15,7 +15,7 @@ from flows.definition.fields import Settings
 from flows.definition.files import read_document, write_document
 from flows.definition.flow import KEY_PATTERN
 from flows.definition.problems import InvalidError
-from flows.definition.values import load
+from flows.definition.values import JsonObject, load
 from flows.models import Flow
 
 
@@ -46,6 +46,10 @@ class NewFlow(Settings):
     example: str | None = None
     copy_of: str | None = Field(None, pattern=f"^{KEY_PATTERN}$")
     file: str | None = Field(None, description="The text of a YAML or JSON flow file.")
+
+
+class Drafts(Settings):
+    flows: list[JsonObject] = Field(description="Flow documents, each with its `key`.")
 
 
 class FlowChange(Settings):
@@ -105,6 +109,13 @@ class Draft(View):
         return self._document(drafts.save_draft(self.actor, key, read_json(request.body), self.if_match))
 
 
+class DraftList(View):
+    @extend_schema(request=Drafts, responses=page_of(FlowInfo))
+    def post(self, request: Request) -> Response:
+        """Store several drafts: all of them, or none."""
+        return whole_list([info_of(flow) for flow in drafts.save_drafts(self.actor, self.body(Drafts).flows)])
+
+
 class Info(View):
     @extend_schema(responses=FlowDetails)
     def get(self, request: Request, key: str) -> Response:
@@ -129,6 +140,7 @@ class Export(View):
 
 ROUTES = {
     "flows": FlowList,
+    "drafts": DraftList,
     f"flows/{KEY}": Draft,
     f"flows/{KEY}/info": Info,
     f"flows/{KEY}/export": Export,

@@ -82,6 +82,21 @@ def save_draft(actor: Actor, key: Json, document: Json, base_digests: list[str] 
     return Flow.objects.update_or_create(key=key, defaults=columns)[0]
 
 
+@transaction.atomic
+def save_drafts(actor: Actor, documents: list[JsonObject]) -> list[Flow]:
+    """Each under its own key: all of them, or none."""
+    stored: dict[str, Flow] = {}
+    # In the order of their keys, so that two pushes cannot deadlock.
+    for number, document in sorted(enumerate(documents, 1), key=lambda pair: str(pair[1].get("key"))):
+        try:
+            flow = save_draft(actor, document.get("key"), document)
+        except InvalidError as error:
+            raise InvalidError(f"Flow {number}: {error}") from None
+        if stored.setdefault(flow.key, flow) is not flow:
+            raise InvalidError(f"Two flows have the key `{flow.key}`. Give each its own.")
+    return list(stored.values())
+
+
 def _keys_like(wanted: str) -> Iterator[str]:
     base = wanted or "flow"
     return (base[:100] if number == 1 else f"{base[:90]}-{number}" for number in count(1))

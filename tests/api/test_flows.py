@@ -119,3 +119,13 @@ def test_the_list_has_every_flow_once_in_pages(server):
         keys += [each["key"] for each in page["results"]]
     assert made <= set(keys)
     assert len(keys) == len(set(keys))
+
+
+def test_several_drafts_are_stored_together_or_not_at_all(server):
+    one, other = flow(say=message("One")), flow(say=message("Other"))
+    for bad, cause in [({"key": "zz", "format": 1, "steps": []}, "Flow 2: "), (one, "Two flows have the key")]:
+        refused = server.api.post("/drafts", json={"flows": [one, bad]})
+        assert (refused.status_code, cause in refused.json()["detail"]) == (400, True)
+        assert server.api.get(f"/flows/{one['key']}").status_code == 404
+    assert len(server.json("POST", "/drafts", {"flows": [one, other]})["results"]) == 2
+    assert server.json("GET", f"/flows/{other['key']}") == other

@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError
-from django.db import transaction
 
 from flows.actions.callers import subflows_first
-from flows.actions.drafts import draft_text, save_draft
+from flows.actions.drafts import draft_text, save_drafts
 from flows.actions.versions import flows_used
 from flows.definition.files import read_file
 from flows.definition.problems import InvalidError
@@ -39,7 +38,7 @@ class Command(releasing.Command):
         paths: dict[str, Path] = {}
         documents: dict[str, JsonObject] = {}
         calls: dict[str, list[str]] = {}
-        for path in dict.fromkeys(files):  # one bad file stores none
+        for path in dict.fromkeys(files):
             with _about(path):
                 document = read_file(path)
                 text = draft_text(document.get("key"), document)
@@ -47,18 +46,12 @@ class Command(releasing.Command):
                 raise CommandError(f"{path}: {paths[key]} has the key `{key}` too. Give each its own.")
             documents[key] = document
             calls[key] = [used for used, pinned in flows_used(Version(key=key, document=text)).items() if pinned]
-        self.store(documents)
+        if self.remote:
+            self.remote.call("POST", "/drafts", {"flows": [*documents.values()]})
+        else:
+            save_drafts(COMMAND_LINE, [*documents.values()])
         for key in documents:
             self.stdout.write(f"Stored the draft of {key}.")
         for key in subflows_first(calls) if publish else []:
             with _about(paths[key]):
                 self.publish(key, options)
-
-    def store(self, documents: dict[str, JsonObject]) -> None:
-        if self.remote:
-            for key, document in documents.items():
-                self.remote.call("PUT", f"/flows/{key}", document)
-            return
-        with transaction.atomic():
-            for key, document in documents.items():
-                save_draft(COMMAND_LINE, key, document)

@@ -9,6 +9,7 @@ POST /api/v1/prompt: author
 POST /api/v1/flows/{key}/previews: author
 GET /api/v1/flows: viewer
 POST /api/v1/flows: author
+POST /api/v1/drafts: author
 GET /api/v1/flows/{key}: viewer
 PUT /api/v1/flows/{key}: author
 GET /api/v1/flows/{key}/info: viewer
