@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from flows.definition.flow import Flow
 from flows.definition.values import JsonObject
@@ -84,6 +85,8 @@ class Rehearsal:
         """Store what is new, so that it has a trace and can hold files. With an `owner`, that process may drive it."""
         lease = Lease(self.id, owner, 1, self.origin, self._turn, self._saved)
         if self._unsaved:
+            if not owner and self.state.effects:  # nothing would take it over after a crash, so it is never `running`
+                self._unsaved[-1] = replace(self._unsaved[-1], status="waiting")
             await database.write(store.keep, lease, self._unsaved, is_new=not self._saved.seq)
         self._unsaved, self._saved, lease.state = [], self.state, self.state
         return lease

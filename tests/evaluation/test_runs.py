@@ -2,6 +2,7 @@ import json
 
 from tests.support.documents import agent_flow, flow, message, request
 from tests.support.peers import Gate, calls, says
+from tests.support.servers import Chat
 from tests.support.waiting import until
 
 
@@ -104,9 +105,10 @@ def test_cases_run_at_once_with_progress_and_can_be_stopped(evaluate, server, mo
     assert all(gate.reached.wait(30) for gate in gates)
     gates[0].open()
     until(lambda: evaluate.read(run)["done"] == 1)
+    listed = server.json("GET", f"/conversations?flow={document['key']}&source=evaluation&preview=true")["results"]
+    assert [one["status"] for one in listed] == ["waiting", "waiting"]  # and so they stay, should the server die now
     server.json("POST", f"/evaluations/{run['id']}/stop")
-    listed = f"/conversations?flow={document['key']}&source=evaluation&preview=true"
-    until(lambda: [one["status"] for one in server.json("GET", listed)["results"]] == ["waiting", "waiting"])
+    until(lambda: any(event["type"] == "stopped" for one in listed for event in Chat(server, one).events()))
     gates[1].open()
     stopped = evaluate.read(run)
     assert (stopped["status"], stopped["passed"], len(stopped["report"]["cases"])) == ("stopped", False, 1)
