@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import shutil
 import statistics
 import tempfile
 from pathlib import Path
@@ -12,6 +11,7 @@ from playwright.sync_api import BrowserContext, Page, sync_playwright
 
 from benchmarks.rig import scripted_model
 from flows.definition.values import JsonObject
+from flows.services.browser.chromium import installed_chromium
 from tests.e2e.browsing import create_admin
 from tests.e2e.editor import Editor
 from tests.support.documents import agent_flow, flow, message, request
@@ -132,12 +132,11 @@ def measure(context: BrowserContext, server: Server) -> None:
 
 
 if __name__ == "__main__":
-    chromium = next(filter(None, map(shutil.which, ["chromium-headless-shell", "chromium"])), None)
     with (
         tempfile.TemporaryDirectory() as home,
         scripted_model(0) as model,
         Server(home, SimpleNamespace(url=model)) as server,
         sync_playwright() as playwright,
     ):
-        browser = playwright.chromium.launch(executable_path=chromium)
+        browser = playwright.chromium.launch(executable_path=installed_chromium())
         measure(browser.new_context(base_url=server.url, viewport={"width": 1440, "height": 900}), server)

@@ -125,6 +125,8 @@ class Driver:
         )
         lease.state, lease.inbox = progress.state, inbox or []
         self.effects.follow(progress)
+        if isinstance(entry.input, inputs.Stop) and any(event["type"] == "stopped" for event in progress.events):
+            self._services.on_stop(lease.conversation)
         if self._said is not None:
             self._said += map(store.message_of, progress.messages)
         self._announce(status, is_turn=not (only_works_on and stays))

@@ -46,6 +46,10 @@ class Services:
         if end := self.sessions.pop(conversation, None):
             end()
 
+    def on_stop(self, conversation: str) -> None:
+        for service in self._by_kind.values():
+            service.on_stop(conversation)
+
     async def get(self, kind: str) -> Any:
         """Any other service is in the module named after its kind. Its libraries cost memory only once it is used."""
         if kind not in self._by_kind:

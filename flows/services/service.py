@@ -56,5 +56,8 @@ class Service(Generic[E]):
         """The effect's result. Raises StepError."""
         raise NotImplementedError
 
+    def on_stop(self, conversation: str) -> None:
+        """The user has stopped its steps: let go of what they held between two effects."""
+
     async def close(self) -> None:
         pass

@@ -1,8 +1,7 @@
-import shutil
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from flows.services.browser.chromium import installed_chromium
 from tests.e2e.browsing import Console, create_admin
 from tests.e2e.editor import Editor
 from tests.e2e.inbox import Inbox
@@ -13,11 +12,8 @@ expect.set_options(timeout=PATIENCE_MS)
 
 @pytest.fixture(scope="package")
 def browser():
-    """The system's Chromium, or else Playwright's own. The headless shell opens a tab with a sixth of the work."""
-    programs = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
-    installed = next(filter(None, map(shutil.which, programs)), None)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=installed)
+        yield playwright.chromium.launch(executable_path=installed_chromium())
 
 
 @pytest.fixture(scope="package")

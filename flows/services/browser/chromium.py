@@ -1,14 +1,25 @@
 """The one Chromium of a process. Playwright is an optional extra, so nothing that needs it loads before a tab opens."""
 
 import asyncio
+import shutil
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
+
+from django.conf import settings
 
 from flows.engine.step import StepError
 
 if TYPE_CHECKING:
     from flows.services.browser.process import Process
     from flows.services.browser.tab import Tab
+
+_PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+"""The headless shell opens a tab with a sixth of the work."""
+
+
+def installed_chromium() -> str | None:
+    """With None, Playwright launches the one that it has downloaded."""
+    return next(filter(None, map(shutil.which, _PROGRAMS)), None)
 
 
 class Chromium:
@@ -27,7 +38,7 @@ class Chromium:
         async with self._launching:
             if not (self._process and self._process.is_alive):
                 await self.close()
-                self._process = await Process.launch()
+                self._process = await Process.launch(settings.CHROMIUM or installed_chromium())
             process = self._process
         return await process.new_tab(domains)
 

@@ -2,12 +2,10 @@
 
 import logging
 import os
-import shutil
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
 
-from django.conf import settings
 from playwright.async_api import Browser, BrowserContext, Error, Playwright, ProxySettings, async_playwright
 
 from flows.engine.step import StepError
@@ -18,7 +16,6 @@ from flows.services.browser.proxy import Proxy
 from flows.services.browser.tab import Tab
 from flows.services.browser.windows import Windows
 
-_PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 _ARGUMENTS = [
     # UDP would go round the proxy. The headless shell and the full browser spell the WebRTC switch differently.
     "--disable-quic",
@@ -36,11 +33,11 @@ class Process:
     cleanup: AsyncExitStack
 
     @classmethod
-    async def launch(cls) -> "Process":
+    async def launch(cls, program: str | None) -> "Process":
         async with AsyncExitStack() as cleanup:
             playwright = await cleanup.enter_async_context(async_playwright())
             # Chromium's own traffic belongs to no tab, and goes nowhere.
-            browser = await _launch(playwright, await _start(Proxy(refuses_all=True), cleanup))
+            browser = await _launch(playwright, program, await _start(Proxy(refuses_all=True), cleanup))
             cleanup.push_async_callback(_close, browser)
             guard = NavigationGuard(await browser.new_browser_cdp_session())
             await guard.start()
@@ -89,10 +86,10 @@ async def _close(closable: Browser | BrowserContext) -> None:
         await closable.close()
 
 
-async def _launch(playwright: Playwright, proxy: ProxySettings) -> Browser:
+async def _launch(playwright: Playwright, program: str | None, proxy: ProxySettings) -> Browser:
     launch = partial(
         playwright.chromium.launch,
-        executable_path=settings.CHROMIUM or next(filter(None, map(shutil.which, _PROGRAMS)), None),
+        executable_path=program,
         args=_ARGUMENTS,
         proxy=proxy,
         env={name: os.environ[name] for name in _INHERITED if name in os.environ},

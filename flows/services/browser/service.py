@@ -56,5 +56,8 @@ class BrowserService(Service[UseBrowser]):
             raise
         return session.last[1]
 
+    def on_stop(self, conversation: str) -> None:
+        self._sessions.end_unparked(conversation)
+
     async def close(self) -> None:
         await self._sessions.close()

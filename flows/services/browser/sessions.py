@@ -95,6 +95,10 @@ class Sessions:
         if not self._of(session.conversation):
             self._services.sessions.pop(session.conversation, None)
 
+    def end_unparked(self, conversation: str) -> None:
+        for session in self._of(conversation):
+            self.put_down(session, keep=session.is_parked)
+
     def _end_all(self, conversation: str) -> None:
         for session in self._of(conversation):
             self.put_down(session)

@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from tests.support.documents import flow
-from tests.support.peers import calls
+from tests.support.peers import Gate, calls
 from tests.support.servers import Chat
 from tests.support.waiting import until
 
@@ -33,6 +33,14 @@ def start(server, **steps):
 
 def posts(business):
     return [request.path for request in business.requests if request.method == "POST"]
+
+
+def wait_until_let_go(server, chat):
+    """A conversation has an owner for as long as it has a browser."""
+    with closing(sqlite3.connect(server.home / "patchbay.sqlite3")) as database:
+        until(
+            lambda: database.execute("SELECT owner FROM flows_conversation WHERE id = ?", [chat.id]).fetchone() == ("",)
+        )
 
 
 FORM = '<form method="post" action="/pay"><input aria-label="Note"><button>{}</button></form>'
@@ -128,6 +136,17 @@ def test_a_message_is_taken_during_background_work_and_stop_ends_it(server, mode
     assert server.json("POST", f"{chat.path}/stop")["error"]["kind"] == "cancelled"
 
 
+def test_stop_between_two_actions_closes_the_browser(server, model, business):
+    business.routes["/"] = html("Busy")
+    model.script = [[thinking := Gate(), *PLAN]]
+    buy = step(business, background=True, next={"failure": "ask"})
+    chat = start(server, buy=buy, ask={"type": "ask", "text": "What now?"})
+    assert thinking.reached.wait(60)
+    assert server.json("POST", f"{chat.path}/stop")["status"] == "waiting"
+    wait_until_let_go(server, chat)
+    thinking.open()
+
+
 def test_a_conversation_replays_with_no_browser_and_its_fork_gets_its_own(server, model, business):
     business.routes = {"/": html(FORM.format("Pay")), "/pay": html("Paid")}
     model.script = [PLAN, calls("click", number=2), *[calls("done", evidence="Paid")] * 2]
@@ -149,8 +168,7 @@ def test_an_idle_browser_is_closed_and_a_late_approval_still_holds(new_server, m
     model.script = [PLAN, calls("click", number=2), calls("done", evidence="Paid")]
     with new_server(PATCHBAY_MAX_BROWSER_IDLE_SECONDS="5") as server:
         chat = start(server, buy=step(business, needs_approval=[{"words": "Pay"}]))
-        with closing(sqlite3.connect(server.home / "patchbay.sqlite3")) as database:
-            until(lambda: database.execute("SELECT owner FROM flows_conversation").fetchall() == [("",)])
+        wait_until_let_go(server, chat)
         chat.send("yes")
         assert (chat.reply["status"], posts(business)) == ("ended", ["/pay"])
         assert any("idle for too long" in event.get("text", "") for event in chat.events())
