@@ -328,6 +328,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/drafts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Store several drafts: all of them, or none. */
+        post: operations["api_v1_drafts_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/environments": {
         parameters: {
             query?: never;
@@ -3684,6 +3701,16 @@ export interface components {
             mocks?: {
                 [key: string]: components["schemas"]["Mock"];
             };
+        };
+        /** Drafts */
+        Drafts: {
+            /**
+             * Flows
+             * @description Flow documents, each with its `key`.
+             */
+            flows: {
+                [key: string]: unknown;
+            }[];
         };
         /**
          * DrawnFunction
@@ -7863,6 +7890,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["DatabaseTablePage"];
+                };
+            };
+            /** @description A refusal, which names its cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    api_v1_drafts_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Drafts"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlowInfoPage"];
                 };
             };
             /** @description A refusal, which names its cause. */
