@@ -1,4 +1,4 @@
-"""Stores a database as this release leaves it, for every later release to open.
+"""Stores a database, flow files, a solution and the public surface as this release has them, for later ones to keep.
 
 python -m tests.upgrades.record
 """
@@ -9,7 +9,9 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from flows.definition.files import read_file
+from flows.definition.files import read_file, write_document
+from flows.steps import step_types
+from tests.support import scenarios
 from tests.support.documents import agent_flow, flow, message
 from tests.support.peers import ScriptedModel, calls, says
 from tests.support.servers import ROOT, Server
@@ -55,9 +57,44 @@ def fill(server, model):
     server.chat(SLEEPING)
 
 
+def flows_with_every_step_type():
+    headers = [
+        {name: value for name, value in case.items() if name not in ("script", "flows", "limits")}
+        for path in sorted(scenarios.FOLDER.glob("*.yaml"))
+        for case in scenarios.read_cases(path).values()
+    ]
+    documents = [scenarios.document_of(**header) for header in headers]
+    missing = set(step_types())
+
+    def new_types(document):
+        return missing & {step["type"] for step in document["steps"].values()}
+
+    while missing:
+        document = max(documents, key=lambda each: (len(new_types(each)), len(write_document(each["steps"]))))
+        yield document | {"key": max(new_types(document)).replace("_", "-")}
+        missing -= new_types(document)
+
+
+def surface_of(server):
+    shown = server.run("shell", "--no-imports", "--command", (FOLDER / "surface.py").read_text())
+    assert shown.returncode == 0, shown.stderr
+    return shown.stdout
+
+
+def record_files(server, folder):
+    (folder / "flows").mkdir(parents=True)
+    for document in flows_with_every_step_type():
+        (folder / "flows" / f"{document['key']}.yaml").write_text(write_document(document))
+    example = server.json("POST", "/flows", {"example": "refunds"})
+    assert server.run("export_solution", example["key"], folder / "solution").returncode == 0
+    (folder / "surface.json").write_text(surface_of(server))
+
+
 if __name__ == "__main__":
+    release = FOLDER / f"{datetime.now(UTC):%Y-%m-%d-%H%M}"
     with tempfile.TemporaryDirectory() as home, closing(ScriptedModel()) as model:
         with Server(home, model, **SETTINGS) as server:
             fill(server, model)
+            record_files(server, release)
         with closing(sqlite3.connect(Path(home, "patchbay.sqlite3"))) as database:
-            (FOLDER / f"{datetime.now(UTC):%Y-%m-%d-%H%M}.sql").write_text("\n".join(database.iterdump()) + "\n")
+            release.with_suffix(".sql").write_text("\n".join(database.iterdump()) + "\n")

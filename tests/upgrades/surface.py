@@ -1,0 +1,83 @@
+"""Prints what a program may rely on: each route, command, setting, step type and Python name, with its parts.
+
+It runs in `patchbay shell`.
+"""
+
+import inspect
+import json
+from importlib import import_module
+
+from django.core.management import get_commands, load_command_class
+from drf_spectacular.generators import SchemaGenerator
+
+from designer.environment import Environment
+from flows.actions.catalogue import describe_step_types
+from flows.actions.integrations import describe_kinds
+from flows.definition.limits import Limits
+
+# Those that the manual names.
+MODULES = [
+    "flows.definition.fields",
+    "flows.definition.step",
+    "flows.engine.step",
+    "flows.engine.visit",
+    "flows.services.integrations.config",
+    "flows.services.integrations.store",
+    "flows.services.outbound",
+    "flows.services.service",
+    "flows.steps.trial",
+]
+
+
+def _routes():
+    schema = SchemaGenerator().get_schema(public=True)
+
+    def fields(shape, prefix):
+        shape = schema["components"]["schemas"][shape["$ref"].rpartition("/")[2]] if "$ref" in shape else shape
+        for name, field in shape.get("properties", {}).items():
+            yield prefix + name
+            if name == "results":
+                yield from fields(field["items"], f"{prefix}results.")
+
+    for path, methods in schema["paths"].items():
+        for method, route in methods.items():
+            parts = [f"?{each['name']}" for each in route.get("parameters", []) if each["in"] == "query"]
+            for prefix, body in {"body": route.get("requestBody", {}), **route["responses"]}.items():
+                if prefix[0] in "b2":
+                    for content in body.get("content", {}).values():
+                        parts += fields(content["schema"], f"{prefix}.")
+            yield f"{method.upper()} {path}", parts
+
+
+def _commands():
+    for name, app in get_commands().items():
+        if app in ("flows", "designer"):
+            parser = load_command_class(app, name).create_parser("patchbay", name)
+            yield f"patchbay {name}", [flag for action in parser._actions for flag in action.option_strings]
+
+
+def _settings():
+    yield "environment", [name for model in (Environment, Limits) for name in model.model_json_schema()["properties"]]
+    for step in describe_step_types():
+        yield f"step {step['type']}", [*step["schema"]["properties"], *(f"next.{x['name']}" for x in step["exits"])]
+    for kind in describe_kinds():
+        yield f"integration {kind['kind']}", kind["schema"]["properties"]
+
+
+def _python():
+    for module in MODULES:
+        for name, member in vars(import_module(module)).items():
+            if name[0] == "_" or getattr(member, "__module__", None) != module:
+                continue
+            if inspect.isfunction(member):
+                yield f"{module}.{name}", inspect.signature(member).parameters
+            elif inspect.isclass(member):
+                own = {key: each for key, each in vars(member).items() if key[0] != "_" or key == "__init__"}
+                yield f"{module}.{name}", [*own, *inspect.get_annotations(member)]
+                for key, method in own.items():
+                    if inspect.isfunction(method):
+                        yield f"{module}.{name}.{key}", inspect.signature(method).parameters
+
+
+surface = {name: parts for each in (_routes, _commands, _settings, _python) for name, parts in each()}
+print(json.dumps({name: " ".join(sorted(set(surface[name]))) for name in sorted(surface)}, indent=2))
