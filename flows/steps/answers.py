@@ -28,7 +28,6 @@ _EMAIL = re.compile(r"\w[\w.!#$%&'*+/=?^`{|}~-]{0,63}@[\w-]{1,63}(?:\.[\w-]{1,63
 # Japanese and Chinese put no space around a number. Elsewhere a letter beside one changes it, as in 2k.
 _LETTER = r"[^\W\u3040-\u9fff]"
 _NUMBER = re.compile(rf"(?<!{_LETTER})(?<![.,])[-+]?[.,]?\d(?:[\d.,'\u2019\xa0\u202f]*\d)?(?!{_LETTER})")
-_WEEKDAYS = Locale("en").days["format"]["wide"].values()
 _LONGEST = 200
 
 
@@ -91,7 +90,8 @@ def date(text: str, locale: str, now: datetime.datetime) -> str | None:
     known = Locale.parse(locale)
     order = "".join(dict.fromkeys(re.findall("[YMD]", known.date_formats["short"].pattern.upper())))
     words = re.sub(r"^(on|this|next)\s+(?=\w+day\b)", "", _POLITENESS.sub("", text).strip(" .!"), flags=re.IGNORECASE)
-    is_weekday = words.casefold() in {name.casefold() for name in [*known.days["format"]["wide"].values(), *_WEEKDAYS]}
+    weekdays = (name for each in (known, Locale("en")) for name in each.days["format"]["wide"].values())
+    is_weekday = words.casefold() in map(str.casefold, weekdays)
     languages = dict.fromkeys([known.language, "en"])
 
     def read(preferring: Literal["future", "current_period"]) -> datetime.date | None:

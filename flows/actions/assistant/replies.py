@@ -40,7 +40,7 @@ class AssistantRound(Settings):
 class AssistantRequest(Settings):
     document: JsonObject = Field(description="With the commands so far applied.")
     talk: list[AuthorWords | AssistantRound] = Field(min_length=1, max_length=500)
-    integration: str = Field("default", pattern=r"^[\w.-]{1,100}$", description="A model.")
+    integration: str = Field("default", max_length=100, pattern=r"^[\w.-]+$", description="A model.")
     conversation: str | None = Field(None, pattern="^[A-Za-z0-9-]{1,64}$", description="One whose trace to look at.")
 
 
