@@ -4,7 +4,7 @@ import { produce } from "immer";
 import type { JsonObject } from "../api/json";
 import { addSteps, connect, deleteSteps, disconnect, editFlow, setLabel, setSettings } from "../document/commands";
 import { exitsOf, spareExits } from "../document/exits";
-import { freeId, referenceSettings, rewriteNext } from "../document/fragments";
+import { freeId, withIds } from "../document/fragments";
 import { deleteFunctions, type FunctionRef, functionsOf, saveFunction } from "../document/functions";
 import { rightOf } from "../document/placement";
 import { namesOf, settingsOf, stepOf } from "../document/read";
@@ -58,16 +58,7 @@ function changed(step: Step, { id, label, settings = {} }: Arguments): Command[]
 /** What the palette would drop, with its first step under this id. */
 function blueprintAs(id: string, blueprint: Fragment, types: StepTypes): Fragment {
   const [entry] = Object.keys(blueprint.steps);
-  const renamed = (old: string) => (old === entry ? id : old === id ? `${old}_2` : old);
-  const rekeyed = <Value>(values: Record<string, Value> = {}) =>
-    Object.fromEntries(Object.entries(values).map(([old, value]) => [renamed(old), value]));
-  const steps = rekeyed(structuredClone(blueprint.steps));
-  for (const step of Object.values(steps)) {
-    rewriteNext(step, renamed);
-    for (const name of referenceSettings(types.get(step.type)))
-      if (step[name]) step[name] = renamed(String(step[name]));
-  }
-  return { steps, layout: rekeyed(blueprint.layout) };
+  return withIds(blueprint, (old) => (old === entry ? id : old === id ? `${old}_2` : old), types);
 }
 
 const TRANSLATIONS: Record<string, Translation> = {

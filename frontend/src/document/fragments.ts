@@ -39,6 +39,23 @@ export function rewriteNext(step: Step, replace: (id: string) => string | undefi
   if (step.next === undefined) delete step.next;
 }
 
+/** A copy in which steps have other ids, and so do the references to them. */
+export function withIds(
+  { steps, layout }: Fragment,
+  idOf: (id: string) => string,
+  types: StepTypes,
+): Required<Fragment> {
+  const rekeyed = <Value>(values: Record<string, Value> = {}) =>
+    Object.fromEntries(Object.entries(values).map(([id, value]) => [idOf(id), value]));
+  const copies = Object.entries(steps).map(([id, step]): [string, Step] => {
+    const copy: Step = { ...step, ...(isJsonObject(step.next) && { next: { ...step.next } }) };
+    rewriteNext(copy, idOf);
+    for (const name of referenceSettings(types.get(step.type))) if (step[name]) copy[name] = idOf(String(step[name]));
+    return [idOf(id), copy];
+  });
+  return { steps: Object.fromEntries(copies), layout: rekeyed(layout) };
+}
+
 /**
  * A copy of the fragment that can join the flow: it has fresh ids, with the references among its steps rewritten.
  * Connections that leave it are dropped. A setting may still name a step outside it, if the flow has that step.

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
-import { setLabel } from "./commands";
+import { addSteps, setLabel } from "./commands";
 import { merge } from "./merge";
-import { openDocument, run, takeInDocument, undo, useEditor } from "./store";
+import { makeWay, openDocument, run, takeInDocument, undo, useEditor } from "./store";
+import type { FlowDocument } from "./types";
 
 const says = (text, more = {}) => ({ type: "message", text, ...more });
 const flow = (steps, more = {}) => ({ format: 1, key: "test", name: "Test", steps, ...more });
@@ -49,4 +50,45 @@ test("undo takes back one's own changes, and stops at one that was changed since
   undo();
   undo();
   expect(useEditor.getState().document.steps).toEqual({ a: says("A", { label: "Theirs" }), b: says("B") });
+});
+
+const does = (name, description = "", ...parameters) => ({ name, description, parameters: parameters.map(named) });
+const named = (name) => ({ name });
+const agent = (...functions) => flow({ host: { type: "agent", ...(functions.length > 0 && { functions }) } });
+const [PAY, SHIP] = [does("pay"), does("ship")];
+
+test.each([
+  ["two functions", [does("pay", "Mine"), SHIP], [PAY, does("ship", "T")], [does("pay", "Mine"), does("ship", "T")]],
+  ["two new ones", [PAY, SHIP, does("a")], [PAY, SHIP, does("b")], [PAY, SHIP, does("a"), does("b")]],
+  ["a deletion", [SHIP], [PAY, does("ship", "T")], [does("ship", "T")]],
+  ["a new order", [does("pay", "Mine"), SHIP], [SHIP, PAY], [SHIP, does("pay", "Mine")]],
+  ["a new name", [does("charge"), SHIP], [does("pay", "T"), SHIP], [does("charge", "T"), SHIP]],
+  ["parameters", [does("pay", "", "a"), SHIP], [does("pay", "", "b"), SHIP], [does("pay", "", "a", "b"), SHIP]],
+])("changes to one list merge: %s", (_, mine, theirs, both) => {
+  expect(merge(agent(PAY, SHIP), agent(...mine), agent(...theirs))).toEqual({ document: agent(...both), clashes: [] });
+});
+
+test.each([
+  ["two new names for one function", [does("a"), SHIP], [does("b"), SHIP]],
+  ["one new name for two", [does("a"), SHIP], [PAY, does("a")]],
+  ["a change to a deleted one", [], [does("pay", "T"), SHIP]],
+])("changes to one list clash: %s", (_, mine, theirs) => {
+  expect(merge(agent(PAY, SHIP), agent(...mine), agent(...theirs)).clashes).toEqual(["host"]);
+});
+
+test("a step that gets the id and place of a colleague's new one makes way, in the history too", () => {
+  const base = { ...BASE, start: "a", layout: { a: [0, 0], b: [0, 200] } } as FlowDocument;
+  const theirs = flow(
+    { a: says("A"), b: says("B", { next: "new" }), new: says("Theirs") },
+    { start: "a", layout: { ...base.layout, new: [320, 0] } },
+  );
+  openDocument(base, []);
+  run(addSteps({ steps: { new: says("Mine") } }, [320, 0], { step: "a", exit: "out" }));
+  makeWay(theirs, base);
+  const { document, clashes } = merge(base, useEditor.getState().document, theirs);
+  expect([clashes, useEditor.getState().selected, document.layout?.new_2]).toEqual([[], ["new_2"], [320, 120]]);
+  expect(document.steps).toEqual({ ...theirs.steps, a: says("A", { next: { out: "new_2" } }), new_2: says("Mine") });
+  takeInDocument(document);
+  undo();
+  expect(useEditor.getState().document).toEqual(theirs);
 });

@@ -1,4 +1,5 @@
 import { isJsonObject, stringifyJson } from "../api/json";
+import { namesOf } from "./read";
 import type { FlowDocument } from "./types";
 
 export interface Merged {
@@ -13,8 +14,20 @@ const own = (object: object, key: string): unknown =>
 const same = (a: unknown, b: unknown) =>
   a === b || (a !== undefined && b !== undefined && stringifyJson(a) === stringifyJson(b));
 
+/** Functions, parameters, cases and the like, by the names that they had in `base`. Undefined for any other list. */
+function byFormerName(items: unknown, base: unknown): object | undefined {
+  const [names, former] = [namesOf(items), namesOf(base)];
+  if (!Array.isArray(items) || names.includes("") || new Set(names).size < names.length) return undefined;
+  const wasRenamed = (name: string, old = name) =>
+    names.length === former.length && !former.includes(name) && !names.includes(old);
+  // The # keeps a name such as "2" in its place among the keys.
+  const keys = names.map((name, index) => `#${wasRenamed(name, former[index]) ? former[index] : name}`);
+  return Object.fromEntries(keys.map((key, index) => [key, items[index]]));
+}
+
 /**
- * Both sides' changes to `base`, setting by setting. Where they clash, the side to `keep` counts.
+ * Both sides' changes to `base`, setting by setting, and item by item in a list of named ones.
+ * Where they clash, the side to `keep` counts.
  * Whatever stays as it is in `mine` keeps its identity, and so is not redrawn.
  */
 export function merge(
@@ -33,6 +46,11 @@ export function merge(
     if (isJsonObject(from) && isJsonObject(mine) && isJsonObject(theirs)) return mergeObjects(from, mine, theirs, path);
     if (same(base, theirs) || same(mine, theirs)) return mine;
     if (same(base, mine)) return theirs;
+    const [was, my, their] = [base, mine, theirs].map((items) => byFormerName(items ?? [], base));
+    if (was && my && their) {
+      const items = Object.values(mergeObjects(was, my, their, path));
+      if (byFormerName(items, items)) return items;
+    }
     // Where a card stands is not worth a question.
     if (path[0] !== "layout") clashes.add(path[0] === "steps" ? (path[1] ?? null) : null);
     return keep === "mine" ? mine : theirs;

@@ -24,7 +24,9 @@ export function spotForNote(flow: FlowDocument, types: StepTypes, at: Point): Po
   return [at[0], at[1] + clearance([boxOfNote({ text: "", at })], taken)];
 }
 
-export const freeNoteId = (flow: FlowDocument) => freeId("note", Object.keys(flow.notes ?? {}));
+/** Random, so that notes which two authors add at once stay two. */
+export const freeNoteId = (flow: FlowDocument) =>
+  freeId(`note_${Math.random().toString(36).slice(2, 7)}`, Object.keys(flow.notes ?? {}));
 
 export const addNote = (id: string, at: Point): Command => ({
   name: "add note",

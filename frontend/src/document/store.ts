@@ -2,6 +2,7 @@ import { produce } from "immer";
 import { create } from "zustand";
 import type { Problem, StepType } from "../api/types";
 import { merge } from "./merge";
+import { wayFor } from "./newcomers";
 import { byName, stepOf } from "./read";
 import type { Command, FlowDocument, StepTypes } from "./types";
 
@@ -72,6 +73,25 @@ function showing(document: FlowDocument, selected: string[]) {
     selected: kept.length === selected.length ? selected : kept,
     inspected: inspected?.step && !stepOf(document, inspected.step) ? null : inspected,
   };
+}
+
+/** Steps that were added here since `base` leave their ids and places to those that `theirs` has added. */
+export function makeWay(theirs: FlowDocument, base: FlowDocument): void {
+  const { document, types, selected, folded, inspected, past, future } = getState();
+  const way = wayFor(theirs, base, document, types);
+  if (!way) return;
+  const moved = <Entry extends Omit<HistoryEntry, "name">>(entry: Entry) => ({
+    ...entry,
+    document: way.apply(entry.document),
+    selected: entry.selected.map(way.idOf),
+  });
+  setState({
+    ...moved({ document, selected }),
+    folded: folded.map(way.idOf),
+    inspected: inspected?.step ? { ...inspected, step: way.idOf(inspected.step) } : inspected,
+    past: past.map(moved),
+    future: future.map(moved),
+  });
 }
 
 /** Shows changes that were made elsewhere. Undo keeps them, and reaches back only as far as it can do so. */

@@ -30,6 +30,7 @@ beforeEach(() => {
       backup = draft;
     },
     show: shown,
+    makeWay() {},
     report() {},
   });
 });

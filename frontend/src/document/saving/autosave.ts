@@ -30,6 +30,8 @@ export interface Ports {
   store(draft: Draft): Promise<string>;
   /** Keeps unsaved work in the browser; `null` says that there is none. */
   backUp(work: Unsaved | null): void;
+  /** A merge is coming: the last chance to edit the document so that it need not clash. */
+  makeWay(theirs: FlowDocument, base: FlowDocument): void;
   /** The document has taken in what was saved elsewhere. */
   show(document: FlowDocument): void;
   report(state: SaveState): void;
@@ -164,6 +166,7 @@ export class Autosave {
     // When only the answer to a save was lost, the "newer" draft is our own.
     const text = stringifyJson(stored.document);
     const base = [...this.unconfirmed].find((sent) => stringifyJson(sent) === text) ?? this.saved.document;
+    if (!this.closed) this.ports.makeWay(stored.document, base);
     const merged = merge(base, this.latest, stored.document);
     if (merged.clashes.length > 0) return merged;
     this.continueFrom(stored, merged.document);

@@ -5,7 +5,7 @@ import { refreshFlows } from "../../api/queries";
 import type { FlowInfo, StepType } from "../../api/types";
 import { withLayout } from "../layout";
 import { asDocument, byName } from "../read";
-import { openDocument, takeInDocument, useEditor } from "../store";
+import { makeWay, openDocument, takeInDocument, useEditor } from "../store";
 import { validateAsEdited } from "../validation";
 import { Autosave, type Draft, type SaveState } from "./autosave";
 import { backupOf } from "./backup";
@@ -55,7 +55,7 @@ export async function openFlow(
   const backup = backupOf(key);
   const unsaved = readOnly ? null : backup.take();
   const { document } = unsaved ?? stored;
-  const ports = { load, store, report, backUp: backup.write, show: takeInDocument };
+  const ports = { load, store, report, makeWay, backUp: backup.write, show: takeInDocument };
   const saver = new Autosave(unsaved?.base ?? stored, ports);
   useSaveState.setState(saver.state, true);
   openDocument(document, stepTypes, readOnly);
