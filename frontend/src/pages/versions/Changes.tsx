@@ -4,8 +4,10 @@ import { useMemo, useRef, useState } from "react";
 import { api } from "../../api/client";
 import type { JsonObject } from "../../api/json";
 import type { Shape } from "../../api/types";
-import { asDocument, positionOf, stepOf, titleOf } from "../../document/read";
-import type { FlowDocument } from "../../document/types";
+import { cardsOf } from "../../canvas/cards";
+import { cardHeight, freeSpot } from "../../document/placement";
+import { asDocument, positionOf, stepOf } from "../../document/read";
+import type { FlowDocument, StepTypes } from "../../document/types";
 import { counted } from "../../shell/format";
 import { FlowView } from "../../viewer/FlowView";
 import { useTypes } from "../../viewer/useTypes";
@@ -23,7 +25,8 @@ const MARKS = {
   changed: { tone: "yellow", badge: "Changed" },
   removed: { tone: "red", badge: "Removed" },
 } as const;
-const CARD = { width: 260, height: 100 };
+// The canvas shows these of a step that came or went.
+const DRAWN = ["type", "label", "next"];
 
 /** `between` is the query of the route that compares: by default, the live version and the draft. */
 export function Changes({ flowKey, between, height = "340px" }: Props) {
@@ -45,22 +48,22 @@ export function Changes({ flowKey, between, height = "340px" }: Props) {
   return <Comparison compared={data} height={height} />;
 }
 
-/** The newer flow with the removed steps put back, in their old places unless another card is there now. */
-function withRemoved({ before, after }: Compared): FlowDocument {
-  const [old, flow] = [asDocument(before ?? {}), asDocument(after)];
-  const places = Object.keys(flow.steps).map((id) => positionOf(flow, id));
-  const isFree = ([x, y]: number[]) =>
-    !places.some((at) => at && Math.abs(at[0] - Number(x)) < CARD.width && Math.abs(at[1] - Number(y)) < CARD.height);
-  const kept = Object.keys(old.steps).flatMap((id) => {
-    const at = !stepOf(flow, id) && positionOf(old, id);
-    return at && isFree(at) ? [[id, at]] : [];
-  });
-  return { ...flow, steps: { ...old.steps, ...flow.steps }, layout: { ...Object.fromEntries(kept), ...flow.layout } };
+/** The newer flow with the removed steps put back: in their old places, or below the cards that are there now. */
+function withRemoved({ before, after }: Compared, types: StepTypes): FlowDocument {
+  const [old, newer] = [asDocument(before ?? {}), asDocument(after)];
+  const layout = Object.fromEntries(Object.entries(newer.layout ?? {}).filter(([id]) => stepOf(newer, id)));
+  const flow = { ...newer, steps: { ...old.steps, ...newer.steps }, layout };
+  for (const id of Object.keys(old.steps)) {
+    const at = !stepOf(newer, id) && positionOf(old, id);
+    if (at) layout[id] = freeSpot(flow, types, at, cardHeight(old, id, types));
+  }
+  return flow;
 }
 
 export function Comparison({ compared, height }: { compared: Compared; height: string }) {
   const types = useTypes();
-  const flow = useMemo(() => withRemoved(compared), [compared]);
+  const flow = useMemo(() => withRemoved(compared, types), [compared, types]);
+  const cards = useMemo(() => cardsOf(flow, types, []), [flow, types]);
   const byStep = useMemo(() => new Map(compared.steps.map((change) => [change.step, change])), [compared]);
   const [selected, select] = useState<string | null>(null);
   const list = useRef<HTMLUListElement>(null);
@@ -68,10 +71,7 @@ export function Comparison({ compared, height }: { compared: Compared; height: s
     () => (selected ? [selected] : compared.steps.flatMap(({ step }) => step ?? [])),
     [selected, compared],
   );
-  const titleOfStep = (id: string) => {
-    const step = stepOf(flow, id);
-    return step ? titleOf(step, types) : id;
-  };
+  const titleOfStep = (id: string) => cards.get(id)?.title ?? id;
   function showInList(step: string | null) {
     select(step);
     list.current?.children[compared.steps.findIndex((change) => change.step === step)]?.scrollIntoView({
@@ -114,11 +114,12 @@ export function Comparison({ compared, height }: { compared: Compared; height: s
                 </Badge>
               </Group>
               {fields
-                .filter(({ path }) => kind === "changed" || !["type", "label"].includes(path[0] ?? ""))
+                .filter(({ path }) => kind === "changed" || !DRAWN.includes(path[0] ?? ""))
                 .map((change) => (
                   <FieldChange
                     key={`${change.path} ${change.kind}`}
                     change={change}
+                    isBare={kind !== "changed"}
                     type={types.get(stepOf(flow, step)?.type ?? "")}
                     titleOfStep={titleOfStep}
                   />

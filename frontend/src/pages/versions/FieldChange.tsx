@@ -1,11 +1,18 @@
 import { Text } from "@mantine/core";
 import { isJsonObject, stringifyJson } from "../../api/json";
 import type { Shape, StepType } from "../../api/types";
+import { referenceSettings } from "../../document/fragments";
 import { asObject, asText, humanize } from "../../forms/schema";
 import { Marked } from "../conversations/Difference";
 import classes from "../conversations/ReplayReport.module.css";
 
-type Props = { change: Shape<"FieldChange">; type?: StepType; titleOfStep(id: string): string };
+type Props = {
+  change: Shape<"FieldChange">;
+  type?: StepType;
+  /** The whole step came or went, which its heading says. */
+  isBare: boolean;
+  titleOfStep(id: string): string;
+};
 
 function written(value: unknown, indent = ""): string {
   if (Array.isArray(value) && value.length > 0) {
@@ -27,8 +34,8 @@ function labelOf([setting = "", ...keys]: string[], type?: StepType): string {
 }
 
 /** One setting, before and after. */
-export function FieldChange({ change: { path, kind, before, after }, type, titleOfStep }: Props) {
-  const namesStep = path[0] === (type ? "next" : "start");
+export function FieldChange({ change: { path, kind, before, after }, type, isBare, titleOfStep }: Props) {
+  const namesStep = (type ? ["next", ...referenceSettings(type)] : ["start"]).includes(path[0] ?? "");
   const text = (value: unknown) => (namesStep ? titleOfStep(String(value)) : written(value));
   const [was, now] = [kind === "added" ? "" : text(before), kind === "removed" ? "" : text(after)];
   return (
@@ -40,13 +47,13 @@ export function FieldChange({ change: { path, kind, before, after }, type, title
       <dl className={classes.sides} style={was && now ? undefined : { gridTemplateColumns: "minmax(0, 1fr)" }}>
         {kind !== "added" && (
           <div data-side="was">
-            <dt>{kind === "removed" ? "Removed" : "Before"}</dt>
+            <dt hidden={isBare}>{kind === "removed" ? "Removed" : "Before"}</dt>
             <Marked text={was} other={now} />
           </div>
         )}
         {kind !== "removed" && (
           <div data-side="now">
-            <dt>{kind === "added" ? "Added" : "After"}</dt>
+            <dt hidden={isBare}>{kind === "added" ? "Added" : "After"}</dt>
             <Marked text={now} other={was} />
           </div>
         )}
