@@ -7,6 +7,7 @@ from tests.e2e.browsing import enter_credentials
 from tests.e2e.editor import Editor
 from tests.support.documents import flow, message
 from tests.support.people import Person
+from tests.support.waiting import until
 
 pytestmark = pytest.mark.slow
 
@@ -74,6 +75,30 @@ def test_work_done_without_a_connection_survives_a_reload_and_is_saved(edit, ser
     page.unroute_all()
     expect(editor.save_state).to_have_text("Saved")
     assert stored_text(server, document["key"]) == "Written offline"
+
+
+def test_a_step_added_without_a_connection_stays_beside_a_colleagues(edit, server, console):
+    console.allow("ERR_INTERNET_DISCONNECTED")
+    document = flow(hello=message("Hello"), bye=message("Bye")) | {"layout": {"hello": [0, 0], "bye": [0, 200]}}
+    editor = edit(document)
+    fetching = set()
+    editor.page.on("request", lambda request: "/static/" in request.url and fetching.add(request))
+    editor.page.on("requestfinished", lambda request: fetching.discard(request))
+    with editor.page.expect_request("**/SourceEditor*.js"):
+        editor.fit()
+    until(lambda: editor.settle() or not fetching)
+    editor.page.context.set_offline(True)
+    assert editor.add_after("hello", "Message") == "message"
+    editor.field("Text").fill("Mine")
+    document["steps"] |= {"bye": message("Bye", next="message"), "message": message("Theirs")}
+    document["layout"]["message"] = [320, 0]
+    server.json("PUT", f"/flows/{document['key']}", document)
+
+    editor.page.context.set_offline(False)
+    expect(editor.card("message")).to_contain_text("Theirs")
+    editor.field("Text").fill("Still mine")
+    assert editor.saved()["steps"]["message_2"]["text"] == "Still mine"
+    assert editor.overlapping() == []
 
 
 def test_an_ended_session_asks_for_the_password_and_then_saves(edit, server, console):

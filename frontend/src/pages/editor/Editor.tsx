@@ -7,6 +7,7 @@ import { useGestures } from "../../canvas/gestures";
 import type { OpenFlow } from "../../document/saving/openFlow";
 import { useEditor } from "../../document/store";
 import { Preview } from "../../preview/Preview";
+import { ErrorBoundary } from "../../shell/ErrorBoundary";
 import { Callers } from "./Callers";
 import classes from "./Editor.module.css";
 import { Palette } from "./Palette";
@@ -19,6 +20,7 @@ const Inspector = lazy(() => import("../../inspector/Inspector"));
 const Dialogs = lazy(() => import("./dialogs/Dialogs"));
 const Assistant = lazy(() => import("../../assistant/Assistant"));
 const Proposal = lazy(() => import("../../assistant/Proposal"));
+const ONCE = { once: true, capture: true };
 const AT_ONCE = { getInitialValueInEffect: false };
 
 /** A panel is open if the window is wide enough for it, until the author chooses. */
@@ -39,11 +41,21 @@ function InspectorPanel() {
   if (!open) return null;
   return (
     <div className={classes.inspector} data-panel tabIndex={-1}>
-      <Suspense>
-        <Inspector />
-      </Suspense>
+      <ErrorBoundary>
+        <Suspense>
+          <Inspector />
+        </Suspense>
+      </ErrorBoundary>
     </div>
   );
+}
+
+/** Forms are fetched as work begins, so that it can go on when the server cannot be reached. */
+function useFormsAtHand() {
+  const fetchForms = () =>
+    Promise.allSettled([import("../../inspector/Inspector"), import("../../forms/editor/SourceEditor")]);
+  useWindowEvent("pointerdown", fetchForms, ONCE);
+  useWindowEvent("keydown", fetchForms, ONCE);
 }
 
 /** They load with the first sign of the author, so that one which opens misses no keystroke. */
@@ -65,6 +77,7 @@ export function Editor({ flow }: { flow: OpenFlow }) {
   useEffect(() => closeAssistant, []);
   useArrival(() => preview.open || preview.toggle());
   useKeptHistory();
+  useFormsAtHand();
 
   // The assistant stands in the preview's place.
   const previewOpen = preview.open && !isAssisted;
@@ -93,9 +106,11 @@ export function Editor({ flow }: { flow: OpenFlow }) {
           )}
           {isAssisted && (
             <div className={classes.preview} data-panel tabIndex={-1}>
-              <Suspense>
-                <Assistant />
-              </Suspense>
+              <ErrorBoundary>
+                <Suspense>
+                  <Assistant />
+                </Suspense>
+              </ErrorBoundary>
             </div>
           )}
           {/* Hidden, not removed: its conversation goes on. */}
