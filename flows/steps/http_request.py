@@ -81,7 +81,7 @@ class HttpRequest(Step):
     )
     method: Literal["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"] = "GET"
     url: Template = Field(min_length=1, title="URL", examples=["https://api.example.com/orders/{{ args.id }}"])
-    query: KeyValues = Field({}, description="A list repeats its name.")
+    query: KeyValues = Field({}, description="Added to the URL, as `?name=value`. A list gives one for each item.")
     body_type: Annotated[
         Literal["json", "form", "multipart", "text", "file"], _WITH_BODY, Hint(inferred=True, labels={"json": "JSON"})
     ] = "json"

@@ -52,6 +52,7 @@ def test_an_author_draws_a_team_tries_it_and_reads_its_trace(page, edit, model, 
     preview.say("I want the one without nuts")
     expect(preview.replies.last).to_have_text("BillingCard or cash?")
     expect(preview.transcript).to_contain_text("The reviewer sends it back: No source.")
+    expect(preview.call("transfer_to_billing").get_by_role("img", name="Waiting")).to_be_visible()
     preview.say("Card")
     expect(preview.replies.last).to_have_text("Front deskAnything else?")
 

@@ -43,6 +43,7 @@ class ModelConfig(Config):
             {"base_url": "http://localhost:8000/v1"},
             "Start it with --enable-auto-tool-choice and a --tool-call-parser, on a port that Patchbay does not use.",
         ),
+        Preset("Other", {"base_url": "https://YOUR-SERVER/v1"}, "Any server with OpenAI's Chat Completions API."),
     )
 
     base_url: Address = Field(OPENAI_URL, title="Address")

@@ -12,6 +12,7 @@ import { closeInspector, reveal, useEditor } from "../document/store";
 import classes from "./Canvas.module.css";
 import { Connection } from "./Connection";
 import { EmptyCanvas } from "./EmptyCanvas";
+import { offerFocus } from "./focus";
 import { CANVAS_ID, pointerOf, useGestures } from "./gestures";
 import type { CanvasNode, ExitEdge } from "./graph";
 import { NoteCard } from "./NoteCard";
@@ -86,7 +87,9 @@ export const Canvas = memo(function Canvas() {
   useShortcuts();
 
   useEffect(() => {
-    if (inspected?.step && !useGestures.getState().dragging) view.bringIntoView([inspected.step]);
+    if (!inspected?.step || useGestures.getState().dragging) return;
+    view.bringIntoView([inspected.step]);
+    offerFocus(inspected.step);
   }, [inspected, view]);
   useEffect(() => {
     if (writing !== null) view.bringIntoView([], [writing]);

@@ -6,6 +6,8 @@ const SHORTCUTS = {
   "Commands and search": ["Mod+K"],
   "Add a step anywhere": ["Right-click"],
   "Open a step's settings": ["Click", "Enter"],
+  "Back from the settings to the card": ["Esc"],
+  "Go to the canvas, settings, preview, Publish": ["F6"],
   "Select several steps": ["Shift+drag", "Shift+click"],
   "Select all": ["Mod+A"],
   "Move the selection": ["Drag", "Arrow keys"],

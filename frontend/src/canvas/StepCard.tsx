@@ -89,6 +89,7 @@ function Step({ id, data: card }: NodeProps<StepNode>) {
         <button
           type="button"
           className={classes.settings}
+          tabIndex={-1} // Enter on the card does the same
           aria-label={`Settings of ${card.title}`}
           onClick={() => reveal(id)}
         >

@@ -3,6 +3,7 @@ import { useReactFlow } from "@xyflow/react";
 import { useEffect, useState } from "react";
 import { connect } from "../document/commands";
 import { run, useEditor } from "../document/store";
+import { offerFocus } from "./focus";
 import { focusCanvas, type StepMenuRequest, useGestures } from "./gestures";
 import type { CanvasNode } from "./graph";
 import { StepIcon } from "./StepIcon";
@@ -25,8 +26,10 @@ function Choice(props: { value: string; type: string; title: string; detail: str
 }
 
 function close() {
+  const from = useGestures.getState().menu?.from;
   useGestures.setState({ menu: null });
   focusCanvas();
+  offerFocus(from?.step);
 }
 
 /** Offers new steps, and for an exit also the steps that exist: that is how to connect by keyboard. */

@@ -12,6 +12,7 @@ import { reveal, run, select, useEditor } from "../document/store";
 import type { ExitRef, Fragment, Point } from "../document/types";
 import { confirmDelete } from "../inspector/confirmDelete";
 import { notifyError } from "../shell/notify";
+import { focusSelection } from "./focus";
 import { shownSteps, withFolded } from "./folding";
 import { focusCanvas, openDialog, useGestures } from "./gestures";
 import { exitAt, noteOf } from "./graph";
@@ -38,7 +39,7 @@ export function useActions() {
       const added = useEditor.getState().selected;
       select(added);
       view.bringIntoView(added);
-      focusCanvas();
+      focusSelection();
       return added;
     }
 

@@ -1,9 +1,11 @@
 import { useWindowEvent } from "@mantine/hooks";
 import type { XYPosition } from "@xyflow/react";
 import { useRef } from "react";
+import { flushSync } from "react-dom";
 import { fromClipboard, toClipboard } from "../document/clipboard";
 import { closeInspector, flush, redo, reveal, select, undo, useEditor } from "../document/store";
 import { notifyError } from "../shell/notify";
+import { focusNextPart, SETTINGS_ID } from "./focus";
 import { toggleFolds, withFolded } from "./folding";
 import { CANVAS_ID, openDialog, pointerOf, useGestures } from "./gestures";
 import { noteOf } from "./graph";
@@ -15,6 +17,8 @@ const OWN_KEYS =
   "textarea, select, input:not([type=checkbox], [type=radio]), [contenteditable], [role=dialog], [role=menu]";
 
 const isIn = ({ target }: Event, selector: string) => target instanceof Element && target.closest(selector) !== null;
+
+const hasDialog = () => document.querySelector("[role=dialog]") !== null;
 
 /** Text fields and dialogs keep every key; side panels keep all but undo and redo. */
 function isForCanvas(): boolean {
@@ -30,13 +34,15 @@ function pointedAt(): string[] {
 
 function open(card: string): void {
   const note = noteOf(card);
-  if (note === undefined) reveal(card);
-  else useGestures.setState({ writing: note });
+  if (note === undefined) {
+    flushSync(() => reveal(card));
+    document.getElementById(SETTINGS_ID)?.focus();
+  } else useGestures.setState({ writing: note });
 }
 
 function chord(event: KeyboardEvent): string {
   const key = event.key.toLowerCase();
-  const shift = event.shiftKey && /^[a-z]$/.test(key);
+  const shift = event.shiftKey && /^([a-z]|f6)$/.test(key);
   return [(event.ctrlKey || event.metaKey) && "mod", event.altKey && "alt", shift && "shift", key]
     .filter(Boolean)
     .join("+");
@@ -49,7 +55,9 @@ export function useShortcuts(): void {
 
   const anywhere: Record<string, () => unknown> = {
     "mod+s": () => flush().catch((error) => notifyError("Not saved", error)),
-    "mod+k": () => document.querySelector("[role=dialog]") || openDialog({ kind: "commands" }),
+    "mod+k": () => hasDialog() || openDialog({ kind: "commands" }),
+    f6: () => hasDialog() || focusNextPart(1),
+    "shift+f6": () => hasDialog() || focusNextPart(-1),
   };
   const outsideText: typeof anywhere = { "mod+z": undo, "mod+shift+z": redo, "mod+y": redo };
   const onCanvas: typeof anywhere = {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { fromClipboard, toClipboard } from "./clipboard";
-import { addSteps } from "./commands";
+import { addSteps, deleteSteps } from "./commands";
 import { freeId } from "./fragments";
 import { run, useEditor } from "./store";
 import { flow, hasOverlap, openSteps } from "./testing";
@@ -34,6 +34,20 @@ test("a Run Agent copied alone keeps its agent only in a flow that has it", () =
   openSteps({});
   paste(text);
   expect(flow().steps.run).toEqual({ type: "run_agent" });
+});
+
+test("the agent that reviews a function follows a paste, and goes when it is left behind or deleted", () => {
+  const functions = [{ name: "pay", approval: { by: "agent", agent: "checker" } }];
+  const termsOf = (id) => flow().steps[id].functions[0].approval;
+  openSteps({ host: { type: "agent", functions }, checker: { type: "agent" } });
+  const alone = toClipboard(flow(), ["host"]);
+  paste(toClipboard(flow(), ["host", "checker"]));
+  expect([termsOf("host").agent, termsOf("host_2").agent]).toEqual(["checker", "checker_2"]);
+  run(deleteSteps(["checker"]));
+  expect(termsOf("host")).toEqual({ by: "agent" });
+  openSteps({});
+  paste(alone);
+  expect(termsOf("host")).toEqual({ by: "agent" });
 });
 
 test("a 19-digit integer is pasted exactly", () => {

@@ -1,6 +1,6 @@
 import { current, type Draft, isDraft } from "immer";
 import { exitsOf, followItems, setTargets, spareExits, targetsOf } from "./exits";
-import { referenceSettings, rewriteNext, shifted, withFreshIds } from "./fragments";
+import { rewriteNext, rewriteReferences, shifted, withFreshIds } from "./fragments";
 import { boxesOf, CARD_WIDTH, COLUMN, clearance, pushedDown } from "./placement";
 import { namesOf, positionOf, settingsOf, stepOf } from "./read";
 import type { Command, ExitRef, FlowDocument, Fragment, Point, Settings, StepTypes } from "./types";
@@ -111,9 +111,10 @@ export const deleteSteps = (ids: string[]): Command => ({
       delete flow.steps[id];
       delete flow.layout?.[id];
     }
+    const unlessGone = (id: string) => (gone.has(id) ? undefined : id);
     for (const step of Object.values(flow.steps)) {
-      rewriteNext(step, (target) => (gone.has(target) ? undefined : target));
-      for (const name of referenceSettings(types.get(step.type))) if (gone.has(String(step[name]))) delete step[name];
+      rewriteNext(step, unlessGone);
+      rewriteReferences(step, types, unlessGone);
     }
   },
 });

@@ -1,5 +1,6 @@
 import { isJsonObject } from "../api/json";
 import type { StepType } from "../api/types";
+import { asList, resolve, type Schema } from "../forms/schema";
 import { positionOf } from "./read";
 import type { Fragment, Point, Step, StepTypes } from "./types";
 
@@ -22,8 +23,24 @@ export function settingsWith(widget: string, type: StepType | undefined): string
   return properties.filter(([, schema]) => isJsonObject(schema) && schema["x-widget"] === widget).map(([name]) => name);
 }
 
-/** The settings that hold a step's id, such as the `agent` of Run Agent. */
-export const referenceSettings = (type: StepType | undefined) => settingsWith("step", type);
+/** Replaces the step ids in settings, at any depth: Run Agent's `agent`, or the agent that reviews a function's calls. */
+export function rewriteReferences(step: Step, types: StepTypes, replace: (id: string) => string | undefined): void {
+  const root: Schema = types.get(step.type)?.schema ?? {};
+  function rewrite(value: unknown, { items, properties = {} }: Schema): void {
+    if (items) for (const item of asList(value)) rewrite(item, resolve(items, root));
+    if (!isJsonObject(value)) return;
+    for (const [name, setting] of Object.entries(value)) {
+      const schema = resolve(properties[name], root);
+      if (schema["x-widget"] !== "step") rewrite(setting, schema);
+      else if (setting) {
+        const id = replace(String(setting));
+        if (id === undefined) delete value[name];
+        else value[name] = id;
+      }
+    }
+  }
+  rewrite(step, root);
+}
 
 /** Replaces each step id in `next`. A connection for which `replace` gives nothing is dropped. */
 export function rewriteNext(step: Step, replace: (id: string) => string | undefined): void {
@@ -48,9 +65,9 @@ export function withIds(
   const rekeyed = <Value>(values: Record<string, Value> = {}) =>
     Object.fromEntries(Object.entries(values).map(([id, value]) => [idOf(id), value]));
   const copies = Object.entries(steps).map(([id, step]): [string, Step] => {
-    const copy: Step = { ...step, ...(isJsonObject(step.next) && { next: { ...step.next } }) };
+    const copy = structuredClone(step);
     rewriteNext(copy, idOf);
-    for (const name of referenceSettings(types.get(step.type))) if (step[name]) copy[name] = idOf(String(step[name]));
+    rewriteReferences(copy, types, idOf);
     return [idOf(id), copy];
   });
   return { steps: Object.fromEntries(copies), layout: rekeyed(layout) };
@@ -69,11 +86,7 @@ export function withFreshIds(fragment: Fragment, flow: Fragment, types: StepType
   for (const [id, newId] of ids) {
     const step = structuredClone(fragment.steps[id] as Step);
     rewriteNext(step, (target) => ids.get(target));
-    for (const name of referenceSettings(types.get(step.type))) {
-      const target = String(step[name]);
-      if (ids.has(target)) step[name] = ids.get(target);
-      else if (!existing.includes(target)) delete step[name];
-    }
+    rewriteReferences(step, types, (target) => ids.get(target) ?? existing.find((id) => id === target));
     fresh.steps[newId] = step;
     fresh.layout[newId] = positionOf(fragment, id) ?? [0, 0];
   }

@@ -21,8 +21,13 @@ function stepType(type: string, exits: string[], more: Partial<StepType> = {}): 
   };
 }
 
+const AGENT = {
+  $defs: { Terms: { properties: { agent: { "x-widget": "step" } } } },
+  properties: { functions: { items: { properties: { approval: { $ref: "#/$defs/Terms" } } } } },
+};
+
 const STEP_TYPES = [
-  stepType("agent", ["out"]),
+  stepType("agent", ["out"], { schema: AGENT }),
   stepType("run_agent", ["conversation", "functions"], { schema: { properties: { agent: { "x-widget": "step" } } } }),
   stepType("functions_call", []),
   stepType("function_handler", ["out"]),

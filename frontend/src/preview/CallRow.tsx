@@ -1,7 +1,9 @@
 import { Loader, Text } from "@mantine/core";
-import { IconCheck, IconX } from "@tabler/icons-react";
+import { IconCheck, IconHourglass, IconX } from "@tabler/icons-react";
+import { isOver } from "../chat/conversation";
 import { formatDuration } from "../shell/format";
 import classes from "./CallRow.module.css";
+import { useChat } from "./chat";
 import type { CallEntry, Place } from "./entries";
 import { Fold } from "./Fold";
 import { StepLink, useStepTitle } from "./StepLink";
@@ -45,7 +47,17 @@ export function CallRow({ call: { name, input, outcome }, place, title }: Props)
 }
 
 export function StatusIcon({ failed }: { failed: boolean | undefined }) {
-  if (failed === undefined) return <Loader size={12} color="gray" role="img" aria-label="Running" />;
+  if (failed === undefined) return <Unfinished />;
   if (failed) return <IconX size={14} color="var(--mantine-color-error)" role="img" aria-label="Failed" />;
   return <IconCheck size={14} color="var(--mantine-color-green-text)" role="img" aria-label="Done" />;
+}
+
+/** A call stays open for as long as a person decides, or the agent that it transferred to has the chat. */
+function Unfinished() {
+  const isWorking = useChat(
+    ({ conversation }) => conversation.status === "running" || conversation.waiting_for === "work",
+  );
+  if (useChat(({ conversation }) => isOver(conversation))) return null;
+  if (isWorking) return <Loader size={12} color="gray" role="img" aria-label="Running" />;
+  return <IconHourglass size={13} role="img" aria-label="Waiting" />;
 }

@@ -10,6 +10,11 @@ import { StopButton } from "./StopButton";
 const ModelTurn = lazy(() => import("./play/ModelTurn"));
 const Paused = lazy(() => import("./debug/Paused"));
 
+/** From the message box, which has just gone. */
+function pickUpFocus(button: HTMLButtonElement | null) {
+  if (document.activeElement === document.body) button?.focus({ preventScroll: true });
+}
+
 /** Whatever the author can do next: write as the customer, answer as the model, or begin again. */
 export function Footer({ playModel }: { playModel: boolean }) {
   const request = useChat((chat) => chat.conversation.model_request);
@@ -33,7 +38,7 @@ export function Footer({ playModel }: { playModel: boolean }) {
       <Text role="status" size="sm" fw={500} c={status === "failed" ? "var(--mantine-color-error)" : undefined}>
         {status === "failed" ? "The conversation failed." : "The conversation has ended."}
       </Text>
-      <Button size="xs" flex="none" onClick={() => start(playModel)}>
+      <Button ref={pickUpFocus} size="xs" flex="none" onClick={() => start(playModel)}>
         Start again
       </Button>
     </Group>

@@ -4,6 +4,7 @@ import { IconSparkles } from "@tabler/icons-react";
 import { useEffect, useMemo } from "react";
 import { ApiError } from "../api/client";
 import { explainFailure } from "../assistant/store";
+import { isOver } from "../chat/conversation";
 import { useEditor } from "../document/store";
 import { dismissRefusal, forkAgain, start, useChat } from "./chat";
 import { ErrorList } from "./StepLink";
@@ -83,7 +84,9 @@ function Stale({ setup, playModel }: { setup: Setup; playModel: boolean }) {
   const rows = useChat((chat) => chat.memory.startingVariables);
   const point = useChat((chat) => chat.memory.started?.point);
   const reason = staleReason(setup, { flow, playModel, variables: variablesOf(rows) });
-  if (!reason) return null;
+  // The footer then offers to start again.
+  const isSpent = useChat((chat) => isOver(chat.conversation)) && !point;
+  if (!reason || isSpent) return null;
   return (
     <Group {...BANNER} justify="space-between" bg="var(--mantine-color-indigo-light)">
       <Text size="xs">{reason}</Text>

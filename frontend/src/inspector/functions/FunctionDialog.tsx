@@ -3,7 +3,9 @@ import { useWindowEvent } from "@mantine/hooks";
 import { createContext, type SubmitEvent, use, useEffect, useState } from "react";
 import { type JsonObject, stringifyJson } from "../../api/json";
 import type { Validation } from "../../api/types";
+import { useView } from "../../canvas/useView";
 import { definitionOf, type FunctionRef, functionsOf, saveFunction } from "../../document/functions";
+import { handlersOf } from "../../document/handlers";
 import { run, useEditor } from "../../document/store";
 import type { FieldProps } from "../../forms/context";
 import { useFrame } from "../../forms/Frame";
@@ -22,6 +24,7 @@ type Props = { target: FunctionRef; field?: string; onClose: () => void };
 /** Edits a copy of a function, so that the canvas changes once, on saving. */
 export function FunctionDialog({ target, field, onClose }: Props) {
   const { document, types, names, readOnly } = useEditor();
+  const view = useView();
   const [original] = useState(() => definitionOf(document, target));
   const [isNew] = useState(target.index >= functionsOf(document, target.agent).length);
   const [draft, setDraft] = useState(original);
@@ -50,6 +53,7 @@ export function FunctionDialog({ target, field, onClose }: Props) {
       setReveal({ field: blocking });
     } else {
       run(saveFunction(target, { name: nameOf(draft), ...draft }));
+      if (isNew) view.bringIntoView(handlersOf(useEditor.getState().document, types, target));
       onClose();
     }
   }

@@ -1,8 +1,9 @@
 import { useLocalStorage, useMediaQuery, useWindowEvent } from "@mantine/hooks";
 import { ReactFlowProvider } from "@xyflow/react";
-import { lazy, Suspense, useEffect, useReducer } from "react";
+import { type KeyboardEvent, lazy, Suspense, useEffect, useReducer } from "react";
 import { closeAssistant, showAssistant, useAssistant } from "../../assistant/store";
 import { Canvas } from "../../canvas/Canvas";
+import { focusSelection, PREVIEW_ID, SETTINGS_ID } from "../../canvas/focus";
 import { useGestures } from "../../canvas/gestures";
 import type { OpenFlow } from "../../document/saving/openFlow";
 import { useEditor } from "../../document/store";
@@ -21,6 +22,7 @@ const Dialogs = lazy(() => import("./dialogs/Dialogs"));
 const Assistant = lazy(() => import("../../assistant/Assistant"));
 const Proposal = lazy(() => import("../../assistant/Proposal"));
 const ONCE = { once: true, capture: true };
+const OFFERS_OPTIONS = "[data-expanded], [contenteditable][aria-controls]";
 const AT_ONCE = { getInitialValueInEffect: false };
 
 /** A panel is open if the window is wide enough for it, until the author chooses. */
@@ -36,11 +38,19 @@ function usePanel(name: string, fromWidth: number) {
   return { open, toggle: () => choose(!open) };
 }
 
+/** On an Escape that no dialog, list of options or input method has a use for. */
+function backToCard({ key, target, currentTarget, nativeEvent }: KeyboardEvent) {
+  const isOwn = target instanceof Element && currentTarget.contains(target) && !target.matches(OFFERS_OPTIONS);
+  if (key !== "Escape" || !isOwn || nativeEvent.isComposing) return;
+  nativeEvent.preventDefault();
+  focusSelection();
+}
+
 function InspectorPanel() {
   const open = useEditor((state) => state.inspected !== null);
   if (!open) return null;
   return (
-    <div className={classes.inspector} data-panel tabIndex={-1}>
+    <div id={SETTINGS_ID} className={classes.inspector} data-panel tabIndex={-1} onKeyDownCapture={backToCard}>
       <ErrorBoundary>
         <Suspense>
           <Inspector />
@@ -115,7 +125,7 @@ export function Editor({ flow }: { flow: OpenFlow }) {
           )}
           {/* Hidden, not removed: its conversation goes on. */}
           {!readOnly && (
-            <div className={classes.preview} hidden={!previewOpen} data-panel tabIndex={-1}>
+            <div id={PREVIEW_ID} className={classes.preview} hidden={!previewOpen} data-panel tabIndex={-1}>
               <Preview />
             </div>
           )}

@@ -6,6 +6,7 @@ import { lazy, Suspense } from "react";
 import { api } from "../../api/client";
 import { useFlowInfo } from "../../api/queries";
 import type { FlowInfo, Problem } from "../../api/types";
+import { PUBLISH_ID } from "../../canvas/focus";
 import { useSaveState } from "../../document/saving/openFlow";
 import { flush, useEditor } from "../../document/store";
 import { notifyError } from "../../shell/notify";
@@ -21,7 +22,7 @@ export function Publish({ onRefused }: { onRefused(): void }) {
   const key = useEditor((state) => state.document.key);
   const saved = useSaveState((state) => state.status === "saved");
   const { data: info } = useFlowInfo(key);
-  const [isOpen, dialog] = useDisclosure();
+  const [isOpen, dialog] = useDisclosure(false, { onClose: () => document.getElementById(PUBLISH_ID)?.focus() });
   const check = useMutation({
     mutationFn: () => flush().then(() => api.get<{ problems: Problem[] }>(`/flows/${key}/publish`)),
     onSuccess({ problems }) {
@@ -41,6 +42,7 @@ export function Publish({ onRefused }: { onRefused(): void }) {
         {info && versionState({ ...info, changed: !upToDate })}
       </Text>
       <Button
+        id={PUBLISH_ID}
         size="xs"
         variant={upToDate ? "default" : "filled"}
         loading={check.isPending}

@@ -14,6 +14,8 @@ export default function IntegrationsPage() {
   const integrations = useIntegrations();
   const failed = [kinds, integrations].find((query) => query.isLoadingError);
 
+  const adds = useMay("admin") ? "Keys are stored encrypted." : "An admin connects them.";
+
   function content() {
     if (failed) return <LoadFailed query={failed} />;
     if (!kinds.data || !integrations.data) return <Loading />;
@@ -22,7 +24,7 @@ export default function IntegrationsPage() {
   }
 
   return (
-    <Page title="Integrations" description="The models and systems that flows use. Keys are stored encrypted.">
+    <Page title="Integrations" description={`The models and systems that flows use. ${adds}`}>
       <Stack gap={28}>{content()}</Stack>
     </Page>
   );
@@ -53,7 +55,7 @@ function KindSection({ kind, all }: { kind: IntegrationKind; all: Integration[] 
           </Button>
         )}
       </Group>
-      <Paper withBorder radius="lg">
+      <Paper withBorder radius="lg" hidden={integrations.length === 0}>
         {integrations.map((integration) => (
           <IntegrationRow
             key={integration.name}
@@ -62,11 +64,6 @@ function KindSection({ kind, all }: { kind: IntegrationKind; all: Integration[] 
             onEdit={() => setEditing(integration)}
           />
         ))}
-        {integrations.length === 0 && (
-          <Text size="sm" c="dimmed" px="md" py="sm">
-            None yet. {isAdmin ? `Press Connect ${kind.label} to add one.` : "An admin can add one."}
-          </Text>
-        )}
       </Paper>
       {editing && (
         <IntegrationDialog

@@ -1,7 +1,7 @@
 import { Text } from "@mantine/core";
 import { isJsonObject, stringifyJson } from "../../api/json";
 import type { Shape, StepType } from "../../api/types";
-import { referenceSettings } from "../../document/fragments";
+import { settingsWith } from "../../document/fragments";
 import { asObject, asText, humanize } from "../../forms/schema";
 import { Marked } from "../conversations/Difference";
 import classes from "../conversations/ReplayReport.module.css";
@@ -35,7 +35,7 @@ function labelOf([setting = "", ...keys]: string[], type?: StepType): string {
 
 /** One setting, before and after. */
 export function FieldChange({ change: { path, kind, before, after }, type, isBare, titleOfStep }: Props) {
-  const namesStep = (type ? ["next", ...referenceSettings(type)] : ["start"]).includes(path[0] ?? "");
+  const namesStep = (type ? ["next", ...settingsWith("step", type)] : ["start"]).includes(path[0] ?? "");
   const text = (value: unknown) => (namesStep ? titleOfStep(String(value)) : written(value));
   const [was, now] = [kind === "added" ? "" : text(before), kind === "removed" ? "" : text(after)];
   return (
