@@ -169,3 +169,5 @@ def test_words_follow_the_visitors_language_and_the_authors_changes(server):
     for path in (ROOT / "flows/actions/widget/languages").glob("*.yaml"):
         blanks = [{k: v.count("{") for k, v in words.items()} for words in (YAML().load(path), english["words"])]
         assert blanks[0] == blanks[1], path
+    assert swiss["sentences"]["Please attach a file."] == "Bitte hängen Sie eine Datei an."
+    assert english["sentences"] == {}

@@ -17,6 +17,7 @@ class ChatLook(BaseModel):
     language: str
     direction: str
     words: ChatWords
+    sentences: dict[str, str] = Field({}, description="What steps say in English by themselves, and its translation.")
     upload_bytes: int = Field(description="The largest file. 0 when visitors may attach none.")
     message_characters: int
 
@@ -31,15 +32,18 @@ def _readable_on(colour: str) -> str:
 def look_of(widget: Widget, flow_name: str, languages: list[str]) -> ChatLook:
     language, words = translate([widget.language] if widget.language else languages, widget.translations)
     locale = babel.Locale.parse(language)
+    title = words.pop("title", "")
+    own = ChatWords.model_validate(words)
     return ChatLook(
-        title=words.pop("title", "") or widget.title or flow_name,
+        title=title or widget.title or flow_name,
         colour=widget.colour,
         on_colour=_readable_on(widget.colour),
         theme=widget.theme,
         side=widget.side,
         language="-".join(filter(None, [locale.language, locale.script, locale.territory])),
         direction=locale.text_direction,
-        words=ChatWords.model_validate(words),
+        words=own,
+        sentences=own.by_english(),
         upload_bytes=LIMITS.upload_bytes * widget.files,
         message_characters=LIMITS.message_characters,
     )

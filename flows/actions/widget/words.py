@@ -68,6 +68,36 @@ class ChatWords(Settings):
     step_done: Word = "Done"
     step_failed: Word = "Failed"
     step_skipped: Word = "Not done"
+    # Steps say these in English, to the letter, and the chat shows its visitor's in their place.
+    notice_approval: Word = "This needs a colleague's approval. I will write here as soon as they have decided."
+    notice_handoff: Word = "I am passing you to a colleague. Please stay here."
+    hint_text: Word = "Please answer in words."
+    hint_integer: Word = "Please answer with a whole number."
+    hint_number: Word = "Please answer with a number."
+    hint_date: Word = "Please answer with a date, such as 5 March or 2027-03-05."
+    hint_form_date: Word = "Please answer with a date, such as 2027-03-05."
+    hint_date_and_time: Word = "Please answer with a date and a time, such as 2027-03-05 19:30."
+    hint_email: Word = "Please answer with an email address."
+    hint_web_address: Word = "Please answer with a whole address, such as https://example.com."
+    hint_yes_or_no: Word = "Please answer yes or no."
+    hint_choice: Word = "Please pick one of the choices."
+    hint_form_choice: Word = "Please answer with one of the choices."
+    hint_choices: Word = "Please answer with some of the choices, with commas between them."
+    hint_one_or_more: Word = "Name one or more, with commas between them."
+    hint_file: Word = "Please attach a file."
+    hint_needed: Word = "This one is needed."
+    hint_default: Word = "If you skip this: {value}"
+    hint_least: Word = "Please give at least {number}."
+    hint_most: Word = "Please give at most {number}."
+    hint_least_characters: Word = "Please give at least {number} characters."
+    hint_most_characters: Word = "Please give at most {number} characters."
+    hint_least_choices: Word = "Please give at least {number} choices."
+    hint_most_choices: Word = "Please give at most {number} choices."
+
+    def by_english(self) -> dict[str, str]:
+        """Each sentence of a step that has other words here, and those."""
+        said = (name for name in self.model_fields_set if name.startswith(("notice_", "hint_")))
+        return {ChatWords.model_fields[name].default: getattr(self, name) for name in sorted(said)}
 
 
 class Translation(ChatWords):
