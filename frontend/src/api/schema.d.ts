@@ -2945,6 +2945,14 @@ export interface components {
             direction: string;
             words: components["schemas"]["ChatWords"];
             /**
+             * Sentences
+             * @description What steps say in English by themselves, and its translation.
+             * @default {}
+             */
+            sentences: {
+                [key: string]: string;
+            };
+            /**
              * Upload Bytes
              * @description The largest file. 0 when visitors may attach none.
              */
@@ -3232,6 +3240,126 @@ export interface components {
              * @default Not done
              */
             step_skipped: string;
+            /**
+             * Notice Approval
+             * @default This needs a colleague's approval. I will write here as soon as they have decided.
+             */
+            notice_approval: string;
+            /**
+             * Notice Handoff
+             * @default I am passing you to a colleague. Please stay here.
+             */
+            notice_handoff: string;
+            /**
+             * Hint Text
+             * @default Please answer in words.
+             */
+            hint_text: string;
+            /**
+             * Hint Integer
+             * @default Please answer with a whole number.
+             */
+            hint_integer: string;
+            /**
+             * Hint Number
+             * @default Please answer with a number.
+             */
+            hint_number: string;
+            /**
+             * Hint Date
+             * @default Please answer with a date, such as 5 March or 2027-03-05.
+             */
+            hint_date: string;
+            /**
+             * Hint Form Date
+             * @default Please answer with a date, such as 2027-03-05.
+             */
+            hint_form_date: string;
+            /**
+             * Hint Date And Time
+             * @default Please answer with a date and a time, such as 2027-03-05 19:30.
+             */
+            hint_date_and_time: string;
+            /**
+             * Hint Email
+             * @default Please answer with an email address.
+             */
+            hint_email: string;
+            /**
+             * Hint Web Address
+             * @default Please answer with a whole address, such as https://example.com.
+             */
+            hint_web_address: string;
+            /**
+             * Hint Yes Or No
+             * @default Please answer yes or no.
+             */
+            hint_yes_or_no: string;
+            /**
+             * Hint Choice
+             * @default Please pick one of the choices.
+             */
+            hint_choice: string;
+            /**
+             * Hint Form Choice
+             * @default Please answer with one of the choices.
+             */
+            hint_form_choice: string;
+            /**
+             * Hint Choices
+             * @default Please answer with some of the choices, with commas between them.
+             */
+            hint_choices: string;
+            /**
+             * Hint One Or More
+             * @default Name one or more, with commas between them.
+             */
+            hint_one_or_more: string;
+            /**
+             * Hint File
+             * @default Please attach a file.
+             */
+            hint_file: string;
+            /**
+             * Hint Needed
+             * @default This one is needed.
+             */
+            hint_needed: string;
+            /**
+             * Hint Default
+             * @default If you skip this: {value}
+             */
+            hint_default: string;
+            /**
+             * Hint Least
+             * @default Please give at least {number}.
+             */
+            hint_least: string;
+            /**
+             * Hint Most
+             * @default Please give at most {number}.
+             */
+            hint_most: string;
+            /**
+             * Hint Least Characters
+             * @default Please give at least {number} characters.
+             */
+            hint_least_characters: string;
+            /**
+             * Hint Most Characters
+             * @default Please give at most {number} characters.
+             */
+            hint_most_characters: string;
+            /**
+             * Hint Least Choices
+             * @default Please give at least {number} choices.
+             */
+            hint_least_choices: string;
+            /**
+             * Hint Most Choices
+             * @default Please give at most {number} choices.
+             */
+            hint_most_choices: string;
         };
         /** CheckResult */
         CheckResult: {
