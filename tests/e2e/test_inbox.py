@@ -1,5 +1,6 @@
 """What an operator can do beyond the stories of the examples."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.e2e.browsing import accessibility_faults
@@ -33,6 +34,22 @@ def test_a_plan_is_edited_and_ticks_off(server, inbox, model, console):
     inbox.approve()
     inbox.expect_steps("done", "done")
     expect(inbox.steps.first).to_contain_text("B2")
+    expect(inbox.transcript).to_contain_text("All done.")
+
+
+@pytest.mark.slow
+def test_an_operator_adds_a_step_to_a_plan(server, inbox, model):
+    steps = [calls("find", id="A1"), REVIEWED, calls("pay", amount=40), REVIEWED, calls("pay", amount=5), REVIEWED]
+    model.script = [calls("resolve"), PLANNED, *steps, says("All done.")]
+    server.chat(plan_flow()).send("Refund A1")
+    inbox.open("Refund an order")
+    inbox.edit()
+    inbox.button("Add step").click()
+    inbox.page.get_by_role("menuitem", name="Pay").click()
+    assert accessibility_faults(inbox.page) == []
+    inbox.approve(Amount="5")
+    inbox.expect_steps("done", "done", "done")
+    expect(inbox.steps.last).to_contain_text("Amount5")
     expect(inbox.transcript).to_contain_text("All done.")
 
 

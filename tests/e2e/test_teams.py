@@ -67,6 +67,7 @@ def test_an_author_draws_a_team_tries_it_and_reads_its_trace(page, edit, model, 
     preview.panel.get_by_role("link", name="Open the trace").click()
     trace = Trace(page)
     page.get_by_role("radiogroup", name="Detail").get_by_text("Calls").click()
+    expect(trace.line("Front desk calls remember")).to_be_visible()
     lines = ("ask_researcher", "Delegated to Researcher", "goal_achieved", "The reviewer sends it back")
     edges = [trace.line(name).locator("svg").bounding_box()["x"] for name in lines]
     assert edges == sorted(set(edges))

@@ -1,14 +1,15 @@
 import gzip
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.e2e.widget import PublicChat, Widget, origin_of, shop_page, snippet
-from tests.support.documents import agent_flow
+from tests.support.documents import agent_flow, flow
 from tests.support.knowledge import Base
 from tests.support.peers import Gate, calls, says
 from tests.support.servers import ROOT
-from tests.support.visitors import identity, new_secret
+from tests.support.visitors import identity, make_public, new_secret
 from tests.support.waiting import until
 
 FIELDS = [
@@ -135,3 +136,23 @@ def test_an_author_puts_a_flow_on_a_site_and_a_visitor_chats_there(page, new_pag
     server.json("PUT", f"/flows/{key}/channels/widget", {"enabled": False})
     PublicChat(tab).say("Still there?")
     expect(PublicChat(tab).alert).to_have_text("This chat is not available.")
+
+
+@pytest.mark.slow
+def test_hints_are_in_the_visitors_language_and_lists_follow_their_text(new_page, server):
+    fields = [{"name": "guests", "type": "integer", "required": True}]
+    document = flow(
+        day={"type": "ask", "text": "- מתי?\n\n> היום?", "answer": "date", "next": "party"},
+        party={"type": "ask", "text": "Wer?", "answer": "form", "fields": fields},
+    )
+    tab = new_page(locale="de")
+    tab.goto(f"/chat/{make_public(server, server.publish(document))}")
+    chat = PublicChat(tab)
+    for block in ("ul", "blockquote"):
+        expect(chat.replies.locator(block)).to_have_css("direction", "rtl")
+    chat.say("irgendwann")
+    chat.expect_reply("Bitte antworten Sie mit einem Datum")
+    chat.say("2027-03-05")
+    chat.expect_reply("Wer?")
+    chat.say("viele")
+    chat.expect_reply("Bitte antworten Sie mit einer ganzen Zahl.")

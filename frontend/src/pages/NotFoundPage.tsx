@@ -9,7 +9,7 @@ export default function NotFoundPage() {
       description="There is nothing at this address. The link may be mistyped or out of date."
     >
       <Button component={Link} to="/">
-        Go to your flows
+        Go to your home page
       </Button>
     </Page>
   );

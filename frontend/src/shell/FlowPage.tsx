@@ -8,6 +8,7 @@ import classes from "./FlowPage.module.css";
 import { FlowTabs } from "./FlowTabs";
 import { LoadFailed } from "./Loading";
 import { type HeadingProps, PageHeading } from "./PageHeading";
+import { useFlowsAddress } from "./roles";
 import { ThemeToggle } from "./ThemeToggle";
 
 type Props = HeadingProps & {
@@ -22,13 +23,14 @@ type Props = HeadingProps & {
 /** The frame of a flow's pages, other than its editor. */
 export function FlowPage({ flowKey, fill, tab, children, ...heading }: Props) {
   const flow = useFlowInfo(flowKey);
+  const flows = useFlowsAddress();
   const name = flow.data?.name ?? (flow.error ? flowKey : "");
   return (
     <div className={classes.frame}>
       <title>{`${heading.title} · ${name} · Patchbay`}</title>
       <header className={classes.bar}>
         <Tooltip label="Back to flows">
-          <ActionIcon component={Link} href="/" variant="subtle" color="gray" aria-label="Back to flows">
+          <ActionIcon component={Link} href={flows} variant="subtle" color="gray" aria-label="Back to flows">
             <IconArrowLeft size={18} />
           </ActionIcon>
         </Tooltip>

@@ -3,10 +3,10 @@ import { IconChevronDown } from "@tabler/icons-react";
 import { Link, useLocation } from "wouter";
 import { useFlowInfo } from "../api/queries";
 import classes from "./Page.module.css";
-import { covers, useRole } from "./roles";
-import { routes } from "./routes";
+import { useRole } from "./roles";
 
-const TABS = ["Conversations", "Evaluations", "Versions", "Channels", "Monitoring", "Browsing"];
+const TABS = ["Editor", "Conversations", "Evaluations", "Versions", "Channels", "Monitoring"];
+const FOR_OPERATORS = ["Conversations", "Monitoring"];
 
 type Props = {
   flowKey: string;
@@ -15,23 +15,21 @@ type Props = {
   folds?: boolean;
 };
 
-/** A flow's pages: those that are registered as `/flows/:key/<tab>`, and that this role may open. */
+/** A flow's pages: those at `/flows/:key/<tab>` that are of use to this role, and the one that is open. */
 export function FlowTabs({ flowKey, current, folds }: Props) {
   const role = useRole();
   const [location] = useLocation();
   const here = current ?? location.split("/")[3] ?? "";
   const browses = useFlowInfo(flowKey).data?.browses;
-  const mayOpen = (part: string) =>
-    (part !== "browsing" || browses || here === part) &&
-    routes.some(
-      (route) => route.path.startsWith(`/flows/:key/${part}`) && (route.role === "anyone" || covers(role, route.role)),
-    );
-  const tabs = TABS.map((label) => ({ label, part: label.toLowerCase() })).filter(({ part }) => mayOpen(part));
-  const links = [{ label: "Editor", part: "" }, ...tabs].map(({ label, part }) => ({
-    children: label,
-    to: `/flows/${flowKey}${part && `/${part}`}`,
-    "aria-current": part === here ? ("page" as const) : undefined,
-  }));
+  const offered = role === "operator" ? FOR_OPERATORS : browses ? [...TABS, "Browsing"] : TABS;
+  const links = [...TABS, "Browsing"]
+    .map((label) => ({ label, part: label === "Editor" ? "" : label.toLowerCase() }))
+    .filter(({ label, part }) => offered.includes(label) || part === here)
+    .map(({ label, part }) => ({
+      children: label,
+      to: `/flows/${flowKey}${part && `/${part}`}`,
+      "aria-current": part === here ? ("page" as const) : undefined,
+    }));
   const row = (
     <nav className={classes.navigation} aria-label="This flow">
       {links.map((link) => (

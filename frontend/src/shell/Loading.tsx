@@ -1,6 +1,7 @@
 import { Button, Center, EmptyState, Loader } from "@mantine/core";
-import { IconCloudOff } from "@tabler/icons-react";
+import { IconCloudOff, IconZoomQuestion } from "@tabler/icons-react";
 import type { QueryObserverBaseResult } from "@tanstack/react-query";
+import { ApiError } from "../api/client";
 
 export function Loading() {
   return (
@@ -11,6 +12,13 @@ export function Loading() {
 }
 
 export function LoadFailed({ query }: { query: QueryObserverBaseResult }) {
+  if (query.error instanceof ApiError && query.error.status === 404) {
+    return (
+      <Center mih="50vh" role="alert">
+        <EmptyState icon={<IconZoomQuestion />} title="Not found" description={query.error.message} />
+      </Center>
+    );
+  }
   return (
     <Center mih="50vh" role="alert">
       <EmptyState icon={<IconCloudOff />} title="This could not be loaded" description={query.error?.message}>

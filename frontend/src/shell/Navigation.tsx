@@ -1,12 +1,13 @@
 import { Suspense, useEffect, useRef } from "react";
 import { Link, useLocation } from "wouter";
 import classes from "./Page.module.css";
-import { covers, useRole } from "./roles";
+import { covers, useFlowsAddress, useRole } from "./roles";
 import { addressOf, routes } from "./routes";
 
 /** A tab for each page that this role may open. Where they do not fit, as on a phone, the row scrolls. */
 export function Navigation() {
   const role = useRole();
+  const flows = useFlowsAddress();
   const [location] = useLocation();
   const current = useRef<HTMLAnchorElement>(null);
   useEffect(() => {
@@ -16,8 +17,7 @@ export function Navigation() {
     .flatMap((route) =>
       route.tab && (route.role === "anyone" || covers(role, route.role)) ? { ...route.tab, to: addressOf(route) } : [],
     )
-    // An operator's home is the inbox.
-    .filter(({ to }) => to !== "/" || role !== "operator")
+    .map((tab) => (tab.to === "/" ? { ...tab, to: flows } : tab))
     .sort((one, other) => one.order - other.order);
   return (
     <nav className={classes.navigation} aria-label="Pages">

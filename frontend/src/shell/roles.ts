@@ -11,3 +11,6 @@ export const useRole = () => useSession().data?.user?.role;
 
 /** Whether to offer what needs this role. The server decides for itself. */
 export const useMay = (needed: Role) => covers(useRole(), needed);
+
+/** For an operator, whose home is the inbox, the list of flows has an address of its own. */
+export const useFlowsAddress = () => (useRole() === "operator" ? "/flows" : "/");

@@ -30,6 +30,7 @@ export const theme = createTheme({
   components: {
     Badge: { defaultProps: { radius: "sm", tt: "none", fw: 500, lts: 0 } },
     Button: { styles: { label: { fontWeight: 500 } } },
+    EmptyState: { styles: { actions: { marginTop: 8 } } },
     Menu: { defaultProps: { shadow: "md", withInitialFocusPlaceholder: false } },
     Modal: {
       defaultProps: { radius: "lg", padding: "lg", closeButtonProps: { "aria-label": "Close" } },

@@ -5,8 +5,10 @@ import { boxesOf, CARD_WIDTH } from "../document/placement";
 import type { FlowDocument, StepTypes } from "../document/types";
 
 const SMALLEST_OVERVIEW = 0.3;
+const LEGIBLE_ZOOM = 0.5;
 const READABLE_ZOOM = 0.7;
 const CLOSE_ENOUGH = 0.75;
+const MARGIN = 32;
 
 /** Moves a FlowView's viewport: to the whole flow, or to the steps in focus when they are out of sight or tiny. */
 export function useFraming(
@@ -32,7 +34,17 @@ export function useFraming(
       now.x + right * now.zoom <= clientWidth &&
       now.y + bottom * now.zoom <= clientHeight;
     const bounds = { x, y, width: right - x, height: bottom - y };
-    return { inSight, viewport: getViewportForBounds(bounds, clientWidth, clientHeight, 0.05, maxZoom, "32px") };
+    return {
+      inSight,
+      left: x,
+      viewport: getViewportForBounds(bounds, clientWidth, clientHeight, 0.05, maxZoom, `${MARGIN}px`),
+    };
+  }
+
+  /** The start at the left edge, since a flow runs to the right. */
+  function fromStart() {
+    const start = framed([document.start ?? ""], LEGIBLE_ZOOM);
+    return start && { viewport: { ...start.viewport, x: MARGIN - start.left * start.viewport.zoom } };
   }
 
   const follow = useEffectEvent((ids: string) => {
@@ -47,8 +59,7 @@ export function useFraming(
     open() {
       opened.current = true;
       const whole = framed(undefined, 1);
-      const overview =
-        whole && whole.viewport.zoom < SMALLEST_OVERVIEW ? framed([document.start ?? ""], READABLE_ZOOM) : undefined;
+      const overview = whole && whole.viewport.zoom < SMALLEST_OVERVIEW ? fromStart() : undefined;
       const tooSmall = (whole?.viewport.zoom ?? 1) < READABLE_ZOOM;
       const wanted = (tooSmall ? framed(focus, READABLE_ZOOM) : undefined) ?? overview ?? whole;
       if (wanted) flow.setViewport(wanted.viewport);

@@ -3,7 +3,7 @@ import { useEffect, useMemo } from "react";
 import { isOver } from "../chat/conversation";
 import { type Answering, messagesOf, openQuestion, quickRepliesOf } from "../chat/messages";
 import { useFollowScroll } from "../chat/useFollowScroll";
-import { asLabelled, labelsAfter } from "./flowWords";
+import { inVisitorsWords, labelsAfter } from "./flowWords";
 import { IconButton } from "./IconButton";
 import { words } from "./look";
 import { Message } from "./Message";
@@ -14,7 +14,7 @@ import { Thumbs } from "./Thumbs";
 export function Transcript() {
   const { view, outbox, answer: begun, problem } = useChat();
   const { viewport, isAway, follow } = useFollowScroll();
-  const messages = useMemo(() => messagesOf(view.events).map(asLabelled), [view.events]);
+  const messages = useMemo(() => messagesOf(view.events).map(inVisitorsWords), [view.events]);
   const unread = [...view.queued, ...outbox];
   const labelled = labelsAfter(messages.at(-1));
   const isListening = !isOver(view) && unread.length === 0;

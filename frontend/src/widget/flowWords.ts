@@ -1,6 +1,7 @@
-/** The few words that steps say by themselves. They hear and say them in English, and a visitor sees their own. */
+/** The words that steps say by themselves. They hear and say them in English, and a visitor sees their own. */
 
 import type { ShownMessage } from "../chat/messages";
+import { fill } from "../chat/words";
 import { capitalize, withQuotes } from "../shell/format";
 import { look, words } from "./look";
 
@@ -21,12 +22,28 @@ export function labelOf(reply: string): string {
 export const labelsAfter = (asked?: ShownMessage) =>
   asked?.control || asked?.quick_replies?.at(-1) === "Decline" ? labelOf : String;
 
-/** A visitor's answer, as the button that they pressed had it. */
-export const asLabelled = <M extends ShownMessage>(message: M, index: number, all: M[]): M =>
-  message.role === "user" && WORDS.has(message.text)
-    ? { ...message, text: labelsAfter(all[index - 1])(message.text) }
-    : message;
+const BLANKS = { "{number}": "(?<number>[-+.\\de]+)", "{value}": "(?<value>.*)" };
+const patternOf = (english: string) =>
+  new RegExp(`^${english.replace(/\{\w+\}|\./g, (part) => BLANKS[part as keyof typeof BLANKS] ?? "\\.")}$`);
+
+function translated(paragraph: string): string {
+  for (const [english, own] of Object.entries(look.sentences ?? {})) {
+    const found = paragraph.match(patternOf(english));
+    if (found) return fill(own, found.groups ?? {});
+  }
+  return paragraph;
+}
+
+/** A step's hints and notices, and a visitor's answer as the button that they pressed had it. */
+export function inVisitorsWords<M extends ShownMessage>(message: M, index: number, all: M[]): M {
+  const { role, text } = message;
+  if (role === "operator") return message;
+  const own = role === "user" ? labelsAfter(all[index - 1])(text) : text.split("\n\n").map(translated).join("\n\n");
+  return own === text ? message : { ...message, text: own };
+}
 
 /** The browser has already explained what it could check itself. */
-export const faultInWords = (fault: string) =>
-  look.language.startsWith("en") ? capitalize(withQuotes(fault)) : words.not_accepted;
+export function faultInWords(fault: string): string {
+  const own = translated(fault);
+  return own !== fault || look.language.startsWith("en") ? capitalize(withQuotes(own)) : words.not_accepted;
+}

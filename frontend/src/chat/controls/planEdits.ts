@@ -1,5 +1,5 @@
 import type { JsonObject } from "../../api/json";
-import { asList, asObject } from "../../forms/schema";
+import { asList, asObject, humanize } from "../../forms/schema";
 import type { Plan, PlanStep } from "../protocol";
 
 /** A step that is being edited. `key` follows it when it moves. */
@@ -8,6 +8,12 @@ export type EditedStep = PlanStep & { key: number };
 /** Only the steps that are still to run can be changed. */
 export const editable = ({ steps }: Plan): EditedStep[] =>
   steps.filter(({ status }) => status === "waiting").map((step, key) => ({ ...step, key }));
+
+export function withNewStep(steps: EditedStep[], name: string): EditedStep[] {
+  const key = Math.max(...steps.map((step) => step.key)) + 1;
+  const blank = { inputs: {}, inputs_from: {}, output: "", when: "" };
+  return [...steps, { key, function: name, purpose: humanize(name), status: "waiting", ...blank }];
+}
 
 export const asSent = (steps: EditedStep[]): JsonObject[] => steps.map(({ key, status, ...step }) => step);
 

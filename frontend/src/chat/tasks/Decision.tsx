@@ -1,5 +1,6 @@
 import { Button, Group, Text, Textarea } from "@mantine/core";
 import { useState } from "react";
+import { stringifyJson } from "../../api/json";
 import { asObject } from "../../forms/schema";
 import { isBlank } from "../content/Details";
 import { Fields, missingFields } from "../controls/Fields";
@@ -25,7 +26,10 @@ export function Decision({ task }: { task: Task }) {
   function approve() {
     setTried(true);
     if (missing.length > 0) return;
-    void settle(id, "decision", { approved: true, values, arguments: edited, steps: steps && asSent(steps) });
+    const isChanged =
+      stringifyJson(edited ?? steps ?? null) !== stringifyJson(start?.arguments ?? start?.steps ?? null);
+    const edit = isChanged ? { arguments: edited, steps: steps && asSent(steps) } : {};
+    void settle(id, "decision", { approved: true, values, ...edit });
   }
 
   return (

@@ -78,7 +78,7 @@ function ProposedPlan({ task, plan, events }: { task: Task; plan: NonNullable<Ta
   return (
     <Part title="Steps">
       {edited && task.status === "open" ? (
-        <PlanEditor {...plan} movable steps={edited} onChange={(steps) => editDraft(task.id, { steps })} />
+        <PlanEditor {...plan} byOperator steps={edited} onChange={(steps) => editDraft(task.id, { steps })} />
       ) : (
         <Checklist steps={(latestPlan(events, plan.id) ?? plan).steps} />
       )}

@@ -1,4 +1,4 @@
-import { Tabs } from "@mantine/core";
+import { Group, Tabs } from "@mantine/core";
 import { Redirect, useLocation, useParams } from "wouter";
 import { Page } from "../../shell/Page";
 import { AuditLog } from "./AuditLog";
@@ -26,8 +26,11 @@ export default function AdminPage() {
       <Tabs value={current.name} onChange={(name) => navigate(`/admin/${name}`)}>
         <Tabs.List mb="md">
           {SECTIONS.map(({ name, label, badge }) => (
-            <Tabs.Tab key={name} value={name} px={{ base: 8, sm: "md" }} rightSection={badge}>
-              {label}
+            <Tabs.Tab key={name} value={name} px={{ base: 8, sm: "md" }}>
+              <Group gap={6} wrap="nowrap" component="span">
+                {label}
+                {badge}
+              </Group>
             </Tabs.Tab>
           ))}
         </Tabs.List>

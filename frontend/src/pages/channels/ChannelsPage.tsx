@@ -1,4 +1,4 @@
-import { Alert, Badge, NavLink, Paper, Stack, Text, Title } from "@mantine/core";
+import { Alert, Badge, Group, NavLink, Paper, Stack, Text, Title } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Link, useParams } from "wouter";
 import { api } from "../../api/client";
@@ -56,9 +56,12 @@ export default function ChannelsPage() {
         ) : (
           shown && (
             <Paper component="section" withBorder radius="lg" p="lg" miw={0}>
-              <Title order={2} size="h4">
-                {shown.title}
-              </Title>
+              <Group gap="xs">
+                <Title order={2} size="h4">
+                  {shown.title}
+                </Title>
+                {channelOf(shown.id)?.enabled === false && <Badge variant="default">Off</Badge>}
+              </Group>
               <Text size="sm" c="dimmed" mb="md">
                 {shown.description}
               </Text>

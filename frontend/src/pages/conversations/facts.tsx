@@ -21,6 +21,7 @@ export function StatusBadge({ status }: { status: Info["status"] }) {
 
 export const SOURCES = new Map(
   Object.entries({
+    widget: "Web chat",
     api: "API",
     openai: "OpenAI API",
     mcp: "MCP",

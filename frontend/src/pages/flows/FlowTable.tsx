@@ -2,10 +2,12 @@ import { Badge, Table, Text, VisuallyHidden } from "@mantine/core";
 import { Link } from "wouter";
 import type { FlowInfo } from "../../api/types";
 import { timeAgo } from "../../shell/format";
+import { useRole } from "../../shell/roles";
 import { FlowMenu } from "./FlowMenu";
 import classes from "./FlowTable.module.css";
 
 export function FlowTable({ flows }: { flows: FlowInfo[] }) {
+  const firstPage = useRole() === "operator" ? "/conversations" : "";
   return (
     <Table className={classes.table} layout="fixed" highlightOnHover horizontalSpacing="md" verticalSpacing="sm">
       <Table.Thead>
@@ -27,7 +29,7 @@ export function FlowTable({ flows }: { flows: FlowInfo[] }) {
         {flows.map((flow) => (
           <Table.Tr key={flow.key} pos="relative">
             <Table.Td>
-              <Link to={`/flows/${flow.key}`} className={classes.name}>
+              <Link to={`/flows/${flow.key}${firstPage}`} className={classes.name}>
                 <bdi>{flow.name}</bdi>
               </Link>
               <Text size="xs" c="dimmed" truncate>

@@ -13,8 +13,10 @@ import {
 import { useDebouncedValue, useSetState } from "@mantine/hooks";
 import { IconInbox } from "@tabler/icons-react";
 import { Link } from "wouter";
+import type { Json } from "../../api/json";
 import { type Task, useTasks } from "../../chat/tasks/queries";
 import { endingOf } from "../../chat/tasks/wording";
+import { asObject, humanize } from "../../forms/schema";
 import { LoadFailed, Loading } from "../../shell/Loading";
 import classes from "./Inbox.module.css";
 import { KINDS } from "./kinds";
@@ -108,6 +110,13 @@ export function TaskList({ selected }: { selected?: string }) {
   );
 }
 
+/** Tells apart tasks of one title: "Order id 1002 · Amount 249". */
+function gistOf(details: Json): string {
+  if (typeof details === "string") return details;
+  const plain = Object.entries(asObject(details)).filter(([, value]) => typeof value !== "object");
+  return plain.map(([name, value]) => `${humanize(name)} ${value}`).join(" · ");
+}
+
 function Row({ task, isSelected }: { task: Task; isSelected: boolean }) {
   const { Icon } = KINDS[task.kind];
   return (
@@ -117,11 +126,9 @@ function Row({ task, isSelected }: { task: Task; isSelected: boolean }) {
         <Text size="sm" fw={600} lineClamp={2}>
           <bdi>{task.title}</bdi>
         </Text>
-        {task.kind === "handoff" && (
-          <Text size="xs" lineClamp={1}>
-            <bdi>{String(task.details)}</bdi>
-          </Text>
-        )}
+        <Text size="xs" lineClamp={1}>
+          <bdi>{gistOf(task.details as Json)}</bdi>
+        </Text>
         {task.status !== "open" && <Text size="xs">{endingOf(task)}</Text>}
         <TaskFacts task={task} />
       </div>

@@ -18,6 +18,7 @@ export default function BasesPage() {
   const [isAdding, dialog] = useDisclosure();
   const mayChange = useMay("author");
   const advice = mayChange ? "Press New base, then add files or web pages to it." : "An author can add some.";
+  const use = mayChange ? "Give an Agent the ready function Search knowledge to use them." : "Open one to search it.";
   const bases = useQuery({
     queryKey: ["knowledge"],
     queryFn: () => api.list<Base>("/knowledge"),
@@ -27,7 +28,7 @@ export default function BasesPage() {
   return (
     <Page
       title="Knowledge"
-      description="Documents that agents search and cite. Give an Agent the ready function Search knowledge to use them."
+      description={`Documents that agents search and cite. ${use}`}
       actions={
         mayChange && (
           <Button leftSection={<IconPlus size={16} />} onClick={dialog.open}>

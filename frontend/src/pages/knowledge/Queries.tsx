@@ -1,15 +1,11 @@
-import { Anchor, Badge, Button, Group, Stack, Text, TextInput } from "@mantine/core";
+import { Button, Group, Stack, Text, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { IconSearch } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
-import { Link } from "wouter";
 import { api, type ListPage } from "../../api/client";
-import type { Shape } from "../../api/types";
 import { Row, Rows } from "../../shell/Rows";
-import { type Base, placeOf } from "./knowledge";
-import classes from "./knowledge.module.css";
-
-type Hit = Shape<"Hit">;
+import { FoundPassage, type Hit } from "./FoundPassage";
+import type { Base } from "./knowledge";
 
 const NOTHING = { title: "Nothing was found", description: "Try other words, or add a document that covers this." };
 
@@ -31,6 +27,7 @@ export function Queries({ base, query, onQuery }: { base: Base; query: string; o
         <Group gap="xs" wrap="nowrap">
           <TextInput
             aria-label="Query"
+            dir="auto"
             placeholder="Ask what a user would ask"
             leftSection={<IconSearch size={16} />}
             flex={1}
@@ -46,34 +43,9 @@ export function Queries({ base, query, onQuery }: { base: Base; query: string; o
       </Text>
       {query && (
         <Rows query={hits} empty={NOTHING}>
-          {(hit) => <HitRow key={hit.id} hit={hit} />}
+          {(hit) => <Row key={hit.id} title={<FoundPassage hit={hit} />} />}
         </Rows>
       )}
     </Stack>
-  );
-}
-
-function HitRow({ hit }: { hit: Hit }) {
-  return (
-    <Row
-      title={
-        <>
-          <Group gap="xs" justify="space-between">
-            <Anchor component={Link} to={`/passages/${hit.id}`} inherit fw={500}>
-              {[hit.file, placeOf(hit)].filter(Boolean).join(" · ")}
-            </Anchor>
-            <Group gap="xs">
-              <Text size="xs" c="dimmed">
-                Meaning {hit.meaning_score.toFixed(2)} · Keywords {hit.keyword_score.toFixed(2)}
-              </Text>
-              <Badge variant="light">Score {hit.score.toFixed(2)}</Badge>
-            </Group>
-          </Group>
-          <Text inherit mt={4} lineClamp={4} dir="auto" className={classes.text}>
-            {hit.text}
-          </Text>
-        </>
-      }
-    />
   );
 }

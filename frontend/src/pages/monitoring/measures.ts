@@ -59,7 +59,11 @@ export const MEASURES: Measure[] = [
   { ...counting("Thumbs down", "thumbs_down"), filter: { feedback: "down" }, color: "red" },
   { label: "Latency", of: (figures) => figures.latency, format: duration },
   spending("Tokens", "tokens", compact),
-  { ...COST, note: (figures) => (figures.tokens && !figures.cost ? "No prices are set" : COST.note(figures)) },
+  {
+    ...COST,
+    of: ({ tokens, cost }) => (tokens && !cost ? null : cost),
+    note: (figures) => (figures.tokens && !figures.cost ? "No prices are set" : COST.note(figures)),
+  },
 ];
 
 export function shown({ of, format }: Measure, figures: Figures): string {

@@ -31,6 +31,8 @@ function draw(node: Nodes, root: Root): ReactNode {
   if (node.type === "table") return drawTable(node, root);
   const inner = "children" in node ? node.children.map((child) => draw(child, root)) : [];
   const content = createElement(Fragment, null, ...inner);
+  // A browser finds a block's direction only if nothing within it has a `dir` too.
+  const dir = root.children.some((block) => block === node) ? "auto" : undefined;
   const urlOf = (id: string) =>
     root.children.find((each): each is Definition => each.type === "definition" && each.identifier === id)?.url;
   switch (node.type) {
@@ -41,9 +43,9 @@ function draw(node: Nodes, root: Root): ReactNode {
     case "paragraph":
     case "blockquote":
     case "heading":
-      return element(BLOCKS[node.type], { dir: "auto" }, inner);
+      return element(BLOCKS[node.type], { dir }, inner);
     case "list":
-      return element(node.ordered ? "ol" : "ul", { dir: "auto", start: node.start }, inner);
+      return element(node.ordered ? "ol" : "ul", { dir, start: node.start }, inner);
     case "listItem":
       return <li data-checked={node.checked ?? undefined}>{content}</li>;
     case "link":

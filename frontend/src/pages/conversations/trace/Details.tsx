@@ -2,6 +2,7 @@ import { Anchor, Box, CloseButton, Group, Text } from "@mantine/core";
 import { Link } from "wouter";
 import type { TraceEvent } from "../../../chat/protocol";
 import { Value } from "../../../preview/Value";
+import { useMay } from "../../../shell/roles";
 import { Label } from "./Label";
 import { ModelCall } from "./ModelCall";
 import { Overview } from "./Overview";
@@ -27,6 +28,7 @@ type Props = {
 /** All that is known of the chosen row, beside the variables of that moment. */
 export function Details({ id, events, versions, version, path, all, row, onChoose }: Props) {
   const variables = variablesAt(events, versions, version.flow, row?.event.seq ?? Number.POSITIVE_INFINITY);
+  const mayEdit = useMay("author");
   const { event } = row ?? {};
   return (
     <div className={classes.details}>
@@ -41,7 +43,7 @@ export function Details({ id, events, versions, version, path, all, row, onChoos
               .join(" · ")}
           </Text>
         )}
-        {event?.step && (
+        {mayEdit && event?.step && (
           <Anchor component={Link} to={`/flows/${event.flow}?step=${event.step}`} size="xs" flex="none">
             Edit this step
           </Anchor>

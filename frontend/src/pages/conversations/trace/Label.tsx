@@ -3,14 +3,15 @@ import { titleOf } from "../../../document/read";
 import { useTypes } from "../../../viewer/useTypes";
 import type { Row } from "./rows";
 import classes from "./Timeline.module.css";
-import { stepAt, type Version } from "./versions";
+import { stepAt, teamMemberAt, type Version } from "./versions";
 import { wordingOf } from "./wording";
 
 export function useWording(row: Row, versions: Version[]) {
   const types = useTypes();
   const step = stepAt(versions, row.event);
   const stepTitle = step ? titleOf(step, types) : "A step";
-  return { step, stepTitle, ...wordingOf(row, stepTitle) };
+  const agent = teamMemberAt(versions, row.event);
+  return { step, stepTitle, ...wordingOf(row, { step: stepTitle, agent: agent && titleOf(agent, types) }) };
 }
 
 /** A row's icon and title, and unless it is `bare` the start of what it holds. */

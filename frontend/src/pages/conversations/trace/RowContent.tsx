@@ -11,6 +11,7 @@ import { useWording } from "./Label";
 import { Part } from "./Part";
 import type { Path } from "./path";
 import { type EventOf, isPlumbing, isUserMessage, type Row } from "./rows";
+import { Search } from "./Search";
 import classes from "./Trace.module.css";
 import type { Version } from "./versions";
 import { errorOf, resultOf } from "./wording";
@@ -50,6 +51,7 @@ export function RowContent(props: Props) {
       return <Named title="Result" value={event.result} />;
     case "effect_started":
       if (event.kind === "browser" && resultOf(row)) return <MoveDetails move={moveOf(event.request, resultOf(row))} />;
+      if (event.kind === "knowledge" && resultOf(row)) return <Search request={event.request} hits={resultOf(row)} />;
       return <Exchange row={row} event={event} />;
     case "step_entered":
       return <Named title="Its settings in this version" value={(step ? settingsOf(step) : {}) as JsonObject} />;

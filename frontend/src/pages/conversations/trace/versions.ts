@@ -34,3 +34,13 @@ export function stepAt(versions: Version[], moment: Moment) {
   const version = versionAt(versions, moment);
   return version && stepOf(version.document, moment.step);
 }
+
+/** The Agent that a Run Agent step runs, unless it is the conversation's only one. */
+export function teamMemberAt(versions: Version[], moment: Moment) {
+  const step = stepAt(versions, moment);
+  if (step?.type !== "run_agent") return undefined;
+  const agents = versions.flatMap(({ flow, document }) =>
+    Object.entries(document.steps).flatMap(([id, { type }]) => (type === "agent" ? [`${flow} ${id}`] : [])),
+  );
+  return new Set(agents).size > 1 ? stepAt(versions, { ...moment, step: String(step.agent) }) : undefined;
+}

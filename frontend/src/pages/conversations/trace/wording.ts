@@ -27,6 +27,8 @@ import type { EventOf, Row } from "./rows";
 
 /** With no `icon`, a row has that of its step. */
 type Wording = { title: string; note?: string; icon?: Icon };
+/** Of a row's step, and of the agent that it runs where there are several to tell apart. */
+type Titles = { step: string; agent?: string };
 
 export const resultOf = ({ end }: Row): Json | undefined => (end && "result" in end ? end.result : undefined);
 export const errorOf = ({ end }: Row) => (end?.type === "effect_finished" ? asText(asObject(end.error).message) : "");
@@ -42,20 +44,42 @@ export function tokensOf(row: Row): string | undefined {
   return total ? counted(total, "token") : undefined;
 }
 
-function modelTitle(row: Row, asked: JsonObject, step: string): string {
+function modelTitle(row: Row, asked: JsonObject, { step, agent }: Titles): string {
   if (asked.as_transcript) return asList(asked.functions).length > 0 ? "Reviewer" : "Summariser";
   const inner = row.around.at(-1);
   if (inner?.type === "agent_started" && asked.history && asList(asked.messages).length === 0) return inner.agent;
-  return row.seq === row.event.seq ? "Model" : step;
+  return agent ?? (row.seq === row.event.seq ? "Model" : step);
 }
 
-function ofEffect(row: Row, { kind, request }: EventOf<"effect_started">, step: string): Wording {
+/** What an effect that has succeeded gave. */
+function gistOf(kind: string, result: Json): string {
+  const { value, rows, results, title } = asObject(result);
+  switch (kind) {
+    case "knowledge": {
+      const files = new Set(asList(result).map((hit) => asObject(hit).file));
+      return [counted(asList(result).length, "passage"), [...files].join(", ")].filter(Boolean).join(" of ");
+    }
+    case "sql":
+      return Array.isArray(rows) ? counted(rows.length, "row") : summarize(result);
+    case "web_search":
+      return counted(asList(results).length, "result");
+    case "page":
+      return asText(title);
+    case "code":
+      return value === undefined ? "" : summarize(value);
+    default:
+      return summarize(result);
+  }
+}
+
+function ofEffect(row: Row, { kind, request }: EventOf<"effect_started">, titles: Titles): Wording {
+  const { step } = titles;
   const [asked, result] = [asObject(request), asObject(resultOf(row))];
   if (kind === "model") {
     const called = asList(result.calls).map((call) => asObject(call).name);
     const said = called.length > 0 ? `calls ${called.join(", ")}` : asText(result.text);
     const note = errorOf(row) || (result.summarise_to ? "The history is too long, so it is summarised." : said);
-    return { icon: IconSparkles, title: modelTitle(row, asked, step), note };
+    return { icon: IconSparkles, title: modelTitle(row, asked, titles), note };
   }
   if (kind === "notes") {
     const read = asked.action === "read" && result.notes ? counted(asList(result.notes).length, "note") : "";
@@ -73,18 +97,18 @@ function ofEffect(row: Row, { kind, request }: EventOf<"effect_started">, step: 
   if (kind === "trajectories") return { title: step, note: lessonOf(request, resultOf(row)) };
   if (kind === "http") return { title: step, note: `${asked.method} ${asked.url} ${result.status ?? errorOf(row)}` };
   if (kind === "flow") return { title: step, note: errorOf(row) || asText(asked.key) };
-  const value = kind === "code" ? result.value : resultOf(row);
-  return { title: step, note: errorOf(row) || (value === undefined ? "" : summarize(value)) };
+  const value = resultOf(row);
+  return { title: step, note: errorOf(row) || (value === undefined ? "" : gistOf(kind, value)) };
 }
 
-/** A row in one line. `step` is the title of its step. */
-export function wordingOf(row: Row, step: string): Wording {
-  const { event } = row;
+/** A row in one line. */
+export function wordingOf(row: Row, titles: Titles): Wording {
+  const [{ event }, { step }] = [row, titles];
   switch (event.type) {
     case "step_entered":
       return { title: step };
     case "effect_started":
-      return ofEffect(row, event, step);
+      return ofEffect(row, event, titles);
     case "message":
       return { icon: IconMessage, title: event.role === "user" ? "The user’s message" : "Message", note: event.text };
     case "function_called":
