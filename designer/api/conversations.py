@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from designer.api.base import ID, PAGE_SIZE, View, page, page_of, query_of
 from designer.models import Role
 from flows.actions import files, traces
+from flows.definition.naming import Id
 from flows.definition.problems import InvalidError
 from flows.definition.values import Json, JsonObject
 from flows.engine.state import Error, State
@@ -107,7 +108,7 @@ class Event(BaseModel):
 
 
 class ConversationPage(traces.ConversationFilter):
-    after: str | None = Field(None, pattern="^[0-9a-f]{32}$")
+    after: Id | None = None
 
 
 class EventFilter(BaseModel):

@@ -16,6 +16,7 @@ from flows.actions.editing.renaming import Renamed, rename_variable
 from flows.actions.finding import Place
 from flows.definition.fields import Settings
 from flows.definition.flow import KEY_PATTERN
+from flows.definition.naming import Storable
 from flows.definition.values import JsonObject
 
 
@@ -29,7 +30,7 @@ class Words(Places):
 
 class UsesOf(Places):
     kind: finding.Used
-    name: str = Field(max_length=200, pattern=r"^[^\x00]+$")
+    name: Storable = Field(min_length=1, max_length=200)
     flow: str | None = Field(None, pattern=f"^{KEY_PATTERN}$", description="Only in this flow.")
 
 

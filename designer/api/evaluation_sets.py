@@ -15,6 +15,7 @@ from flows.definition.fields import Settings
 from flows.definition.files import read_yaml
 from flows.definition.flow import KEY_PATTERN
 from flows.definition.limits import LIMITS
+from flows.definition.naming import Id
 from flows.definition.problems import InvalidError
 from flows.definition.values import JsonObject
 from flows.evaluation.from_conversation import case_from_conversation
@@ -46,7 +47,7 @@ class NewCases(Settings):
     """Give one of these."""
 
     cases: list[JsonObject] = []
-    conversation: str | None = Field(None, pattern="^[0-9a-f]{32}$")
+    conversation: Id | None = None
 
 
 class AddedCases(BaseModel):

@@ -10,6 +10,7 @@ from flows.actions import evaluations
 from flows.actions.evaluation_reports import ReportedRun, store_report
 from flows.actions.evaluation_sets import get_set
 from flows.actions.evaluations import EvaluationInfo, RunOptions, get_run, info_of, report_on
+from flows.definition.naming import ID_PATTERN, Id
 from flows.definition.values import load
 from flows.evaluation.reports import compare
 from flows.evaluation.results import Compared, Proposal, Report
@@ -21,7 +22,7 @@ class EvaluationResult(EvaluationInfo):
 
 
 class _After(BaseModel):
-    after: str = Field("g", pattern="^[0-9a-f]{32}$")
+    after: Id = "g"
 
 
 class RunList(View):
@@ -90,5 +91,5 @@ ROUTES = {
     f"evaluations/{ID}/flow": RunFlow,
     f"evaluations/{ID}/stop": Stopping,
     f"evaluations/{ID}/gaps": Gaps,
-    f"evaluations/{ID}/comparison/(?P<before>[0-9a-f]{{32}})": Comparison,
+    f"evaluations/{ID}/comparison/(?P<before>{ID_PATTERN})": Comparison,
 }

@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Literal
 
 from django.core.files.uploadedfile import UploadedFile
 from django.http import FileResponse
@@ -10,21 +10,19 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from designer.api.base import ID, PAGE_SIZE, View, page, page_of, whole_list
-from designer.api.integrations import NAME
 from designer.models import Role
 from designer.runtime import runtime
 from flows.actions import knowledge
 from flows.definition.fields import Settings
+from flows.definition.naming import NAME_PATTERN, Id, Name, Storable
 from flows.definition.problems import InvalidError
 from flows.steps.search_knowledge import MOST_PASSAGES, Search
-
-Name = Annotated[str, Field(pattern=f"^{NAME}$")]
 
 _FILE = {"multipart/form-data": {"type": "object", "properties": {"file": {"type": "string", "format": "binary"}}}}
 
 
 class KnowledgeChange(Settings):
-    description: str = Field("", max_length=2000, pattern=r"^[^\x00]*$")
+    description: Storable = Field("", max_length=2000)
     embeddings: Name | None = Field(None, description="An integration, or the local model. A change re-indexes.")
 
 
@@ -62,7 +60,7 @@ class NewPage(Settings):
 
 
 class DocumentFilter(BaseModel):
-    after: str = Field("", pattern="^[0-9a-f]{32}$")
+    after: Id = ""
 
 
 class KnowledgeQuery(Settings):
@@ -219,7 +217,7 @@ class PassageDetail(View):
         return Response(knowledge.describe_passage(document, key))
 
 
-_BASE = f"knowledge/(?P<name>{NAME})"
+_BASE = f"knowledge/(?P<name>{NAME_PATTERN})"
 ROUTES = {
     "knowledge": BaseList,
     _BASE: BaseDetail,

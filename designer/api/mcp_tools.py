@@ -4,11 +4,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from designer.api.base import PAGE_SIZE, View, page, page_of
-from designer.api.integrations import NAME
 from designer.models import Role
 from designer.runtime import runtime
 from flows.actions.mcp_tools import list_tools
 from flows.definition.mcp_tools import McpTool
+from flows.definition.naming import NAME_PATTERN
 
 
 class Position(BaseModel):
@@ -26,4 +26,4 @@ class McpTools(View):
         return page(request, tools[after:], lambda _: after + PAGE_SIZE)
 
 
-ROUTES = {f"integrations/(?P<name>{NAME})/tools": McpTools}
+ROUTES = {f"integrations/(?P<name>{NAME_PATTERN})/tools": McpTools}

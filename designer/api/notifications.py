@@ -8,6 +8,7 @@ from rest_framework.response import Response
 
 from designer.api.base import ID, PAGE_SIZE, AdminOnlyView, page, page_of, query_of
 from flows.actions import notifications
+from flows.definition.naming import Id
 
 
 class Notification(BaseModel):
@@ -26,7 +27,7 @@ class Notification(BaseModel):
 
 class NotificationFilter(BaseModel):
     failing: bool = Field(False, description="Only those that have failed so far, of tasks that still wait.")
-    after: str | None = Field(None, pattern="^[0-9a-f]{32}$")
+    after: Id | None = None
 
 
 class NotificationList(AdminOnlyView):

@@ -14,6 +14,7 @@ from flows.actions.drafts import get_flow
 from flows.actions.signatures import header_of, schema_of
 from flows.definition.bindings import PRODUCTION, EnvironmentName
 from flows.definition.fields import Settings
+from flows.definition.naming import Id
 from flows.definition.values import JsonObject
 from flows.engine.state import Error
 from flows.models import channel
@@ -58,7 +59,7 @@ class FlowSignature(BaseModel):
 
 
 class RunFilter(BaseModel):
-    after: str | None = Field(None, pattern="^[0-9a-f]{32}$")
+    after: Id | None = None
 
 
 class SignatureFilter(BaseModel):

@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from designer import accounts, attempts
 from designer.api.base import View
 from designer.models import Role, User
+from flows.definition.naming import Storable
 from flows.definition.problems import InvalidError, Problem
 from flows.models.audit import Actor, audit
 
@@ -28,7 +29,7 @@ class Session(BaseModel):
 
 
 class Credentials(BaseModel):
-    username: str = Field(min_length=1, max_length=150, pattern="^[^\\x00]*$")
+    username: Storable = Field(min_length=1, max_length=150)
     password: Password
 
 

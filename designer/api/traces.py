@@ -1,6 +1,6 @@
 """Why a conversation went as it did, and what another draft would do."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
 from drf_spectacular.utils import extend_schema
 from pydantic import BaseModel, Field
@@ -12,6 +12,7 @@ from designer.runtime import runtime
 from flows.actions import debugging, previews, traces
 from flows.actions.drafts import get_flow
 from flows.definition.fields import Settings
+from flows.definition.naming import Id
 from flows.definition.values import Json, JsonObject, load
 from flows.engine.state import Breakpoint, Debugging, Error, Mock
 from flows.evaluation.fork import fork
@@ -63,7 +64,7 @@ class Forked(BaseModel):
 
 
 class NewReplay(Settings):
-    conversations: list[Annotated[str, Field(pattern="^[0-9a-f]{32}$")]] | None = Field(None, max_length=1000)
+    conversations: list[Id] | None = Field(None, max_length=1000)
     latest: int = Field(100, ge=1, le=1000, description="Without `conversations`, this many of those that match.")
     matching: traces.ConversationFilter = traces.ConversationFilter()
 

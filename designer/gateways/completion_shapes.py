@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field, field_validator, model_validator
 
 from flows.definition.bindings import PRODUCTION, EnvironmentName
 from flows.definition.flow import KEY_PATTERN
+from flows.definition.naming import Storable
 from flows.definition.values import Json, JsonObject
 
 
@@ -40,7 +41,7 @@ class CompletionRequest(BaseModel):
 
     model: str = Field(pattern=f"^{KEY_PATTERN}$", description="The flow's key.")
     messages: list[ChatMessage] = Field(min_length=1)
-    user: Annotated[str, Field(max_length=200, pattern="^[^\\x00]*$")] | None = None
+    user: Annotated[Storable, Field(max_length=200)] | None = None
     stream: bool | None = None
     stream_options: StreamOptions | None = None
     n: Literal[1] | None = None

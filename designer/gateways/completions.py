@@ -18,6 +18,7 @@ from designer.models import Role
 from designer.runtime import runtime
 from flows.actions import exchanges
 from flows.actions.conversations import LiveOpening, Turn
+from flows.definition.naming import ID_PATTERN
 from flows.definition.problems import InvalidError
 from flows.definition.values import Json, JsonObject, dump, load
 from flows.models import Flow, Record, database
@@ -64,7 +65,7 @@ async def _complete(scope: Any, body: bytes, send: Any) -> None:
     *history, last = request.said
     opening = validated(LiveOpening, {"text": last["text"]} | request.model_dump(include={"variables", "environment"}))
     named = headers.get(b"x-conversation-id", b"").decode("latin-1")
-    if not re.fullmatch("[0-9a-f]{32}|", named):
+    if named and not re.fullmatch(ID_PATTERN, named):
         raise InvalidError("`X-Conversation-Id` must be the one that an earlier reply carried.")
     client = headers.get(b"authorization", b"").decode("latin-1") or caller.actor.name
     asking = exchanges.Asking(client, request.model, request.user or "", history, opening, named)

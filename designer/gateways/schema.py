@@ -6,10 +6,11 @@ from typing import Any
 from designer.gateways import completion_shapes as shapes
 from designer.models import Role
 from designer.schema import add_route, json_content
+from flows.definition.naming import ID_PATTERN
 from flows.definition.values import JsonObject
 
 _OPENAI = "OpenAI-compatible"
-_CONVERSATION = {"description": "Names the conversation.", "schema": {"type": "string", "pattern": "^[0-9a-f]{32}$"}}
+_CONVERSATION = {"description": "Names the conversation.", "schema": {"type": "string", "pattern": f"^{ID_PATTERN}$"}}
 _JSON_RPC = {"application/json": {"schema": {"type": "object", "description": "A JSON-RPC message."}}}
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 from django.db.models import Q, QuerySet
 from pydantic import AwareDatetime, BaseModel, Field
 
+from flows.definition.naming import Storable
 from flows.definition.values import JsonObject, load
 from flows.models import AuditEntry
 
@@ -92,9 +93,9 @@ WORDS = {
 
 
 class AuditFilter(BaseModel):
-    actor: str | None = Field(None, pattern="^[^\\x00]*$", description="A user's or a key's name.")
+    actor: Storable | None = Field(None, description="A user's or a key's name.")
     area: Area | None = None
-    search: str | None = Field(None, pattern="^[^\\x00]*$", description="Part of a name, a title or a comment.")
+    search: Storable | None = Field(None, description="Part of a name, a title or a comment.")
     since: AwareDatetime | None = None
     until: AwareDatetime | None = None
     after: int | None = Field(None, ge=0, lt=2**63)

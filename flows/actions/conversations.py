@@ -13,6 +13,7 @@ from flows.definition.bindings import PRODUCTION, EnvironmentName
 from flows.definition.fields import Settings
 from flows.definition.flow import Locale, Timezone
 from flows.definition.limits import LIMITS
+from flows.definition.naming import Storable
 from flows.definition.problems import InvalidError
 from flows.definition.values import JsonObject, as_text, dump
 from flows.engine import inputs
@@ -43,7 +44,7 @@ class Opening(_WithText):
 
 class LiveOpening(Opening):
     environment: EnvironmentName = PRODUCTION
-    user: str = Field("", max_length=200, pattern="^[^\\x00]*$", description="Whose it is, for export and erasure.")
+    user: Storable = Field("", max_length=200, description="Whose it is, for export and erasure.")
 
 
 class NewMessage(_WithText):

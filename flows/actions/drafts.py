@@ -3,13 +3,13 @@
 import hashlib
 import re
 from collections.abc import Iterator
-from itertools import count
 
 from django.db import transaction
 from django.utils.text import slugify
 
 from flows.definition.files import check_size
 from flows.definition.flow import FORMAT, KEY_PATTERN, check_outline
+from flows.definition.naming import numbered
 from flows.definition.problems import InvalidError
 from flows.definition.values import Json, JsonObject, as_text, dump, load
 from flows.models import Flow
@@ -98,8 +98,7 @@ def save_drafts(actor: Actor, documents: list[JsonObject]) -> list[Flow]:
 
 
 def _keys_like(wanted: str) -> Iterator[str]:
-    base = wanted or "flow"
-    return (base[:100] if number == 1 else f"{base[:90]}-{number}" for number in count(1))
+    return numbered(wanted[:100] or "flow", "-")
 
 
 def free_key(name: str) -> str:

@@ -10,6 +10,7 @@ from flows.actions.evaluations import columns_for
 from flows.actions.previews import draft_version
 from flows.definition.fields import Settings
 from flows.definition.flow import KEY_PATTERN
+from flows.definition.naming import NAME_PATTERN
 from flows.definition.problems import InvalidError
 from flows.definition.values import JsonObject, dump, load
 from flows.engine import inputs
@@ -29,7 +30,7 @@ _MOST_TRACE_BYTES = 4_000_000
 class ReportedRun(Settings):
     set_name: str = Field(pattern=f"^{KEY_PATTERN}$")
     cases: JsonObject = Field(description="The set as it ran.")
-    model: str = Field("", pattern=f"^({KEY_PATTERN})?$")
+    model: str = Field("", pattern=f"^({NAME_PATTERN})?$")
     flows: dict[int, JsonObject] = Field(min_length=1, description="By the sender's ids, the flow itself first.")
     attempts: list[Attempt]
     traces: dict[str, list[JsonObject]] = Field({}, description="The inputs of failed attempts, by conversation.")

@@ -1,7 +1,6 @@
 """Evaluation sets as authors keep them: documents by flow key and name, which come and go as YAML."""
 
 import re
-from itertools import count
 from pathlib import PurePath
 
 from django.db import transaction
@@ -10,6 +9,7 @@ from django.utils.text import slugify
 from flows.actions.drafts import check_unchanged, digest_of, get_flow
 from flows.definition.files import check_size, read_yaml, write_document
 from flows.definition.flow import FORMAT, KEY_PATTERN
+from flows.definition.naming import first_free
 from flows.definition.problems import InvalidError
 from flows.definition.values import Json, JsonObject, dump, load
 from flows.evaluation.sets import EvaluationSet, as_document, read_set
@@ -61,15 +61,12 @@ def save_set(actor: Actor, key: str, name: str, document: Json, base_digests: li
     return StoredSet.objects.update_or_create(flow_key=key, name=name, defaults=columns)[0]
 
 
-def _free(name: str, taken: set[str], gap: str) -> str:
-    return next(n for number in count(1) if (n := name if number == 1 else f"{name[:90]}{gap}{number}") not in taken)
-
-
 @transaction.atomic
 def add_set(actor: Actor, key: str, name: str, document: Json) -> StoredSet:
     """Under a free name, and never over another set."""
     get_flow(key, lock=True)
-    return save_set(actor, key, _free(name_of(name), {stored.name for stored in list_sets(key)}, "-"), document)
+    taken = {stored.name for stored in list_sets(key)}
+    return save_set(actor, key, first_free(name_of(name), taken, "-"), document)
 
 
 @transaction.atomic
@@ -81,7 +78,7 @@ def add_cases(actor: Actor, key: str, name: str, added: list[JsonObject]) -> lis
     cases = document.setdefault("cases", [])
     taken, names = {case["name"] for case in cases}, []
     for case in added:
-        names.append(_free(case["name"], taken, " "))
+        names.append(first_free(case["name"], taken, " "))
         taken.add(names[-1])
         cases.append(case | {"name": names[-1]})
     save_set(actor, key, name, document)

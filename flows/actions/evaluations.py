@@ -12,7 +12,8 @@ from flows.actions.drafts import get_flow
 from flows.actions.evaluation_sets import cases_of, get_set
 from flows.actions.previews import draft_version
 from flows.definition.fields import Settings
-from flows.definition.flow import KEY_PATTERN, Flow
+from flows.definition.flow import Flow
+from flows.definition.naming import NAME_PATTERN
 from flows.definition.problems import InvalidError
 from flows.definition.validation import read_flow
 from flows.definition.values import dump, load
@@ -34,7 +35,7 @@ UNFINISHED = ("queued", "running")
 class RunOptions(Settings):
     version: int | None = Field(None, ge=1, lt=2**31, description="A published version's number. By default the draft.")
     draft_subflows: bool = Field(False, description="With `version`: call the drafts of its subflows, as a draft does.")
-    model: str = Field("", pattern=f"^({KEY_PATTERN})?$", description="An integration in place of the flow's models.")
+    model: str = Field("", pattern=f"^({NAME_PATTERN})?$", description="An integration in place of the flow's models.")
     repeats: Repeats | None = Field(None, description="By default the set's.")
 
 

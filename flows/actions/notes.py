@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from pydantic import BaseModel, Field, model_validator
 
 from flows.definition.flow import KEY_PATTERN
+from flows.definition.naming import Id, Storable
 from flows.definition.problems import InvalidError
 from flows.definition.values import JsonObject, load
 from flows.models.audit import Actor, audit
@@ -17,11 +18,11 @@ from flows.services.notes import seen_by
 
 
 class NoteFilter(BaseModel):
-    conversation: str | None = Field(None, pattern="^[0-9a-f]{32}$", description="Its own notes, and its user's.")
+    conversation: Id | None = Field(None, description="Its own notes, and its user's.")
     flow: str | None = Field(None, pattern=f"^{KEY_PATTERN}$", description="Those that it keeps of its users.")
-    user: str | None = Field(None, min_length=1, pattern="^[^\\x00]*$", description="With `flow`: only this one's.")
+    user: Storable | None = Field(None, min_length=1, description="With `flow`: only this one's.")
     preview: bool = Field(False, description="With `flow`: those that its previews share.")
-    after: str | None = Field(None, pattern="^[0-9a-f]{32}$")
+    after: Id | None = None
 
     @model_validator(mode="after")
     def _check_one(self) -> Self:

@@ -14,6 +14,7 @@ from flows.actions.plain_text import messages_after, text_of
 from flows.actions.signatures import checked_inputs, header_of, result_of, schema_of
 from flows.definition.fields import Settings
 from flows.definition.flow import Header
+from flows.definition.naming import Id
 from flows.definition.problems import InvalidError
 from flows.definition.values import JsonObject, load
 from flows.engine.state import State
@@ -26,7 +27,7 @@ from flows.runtime.reading import get_conversation, waiting_for
 
 
 class Continuation(Settings):
-    conversation_id: str = Field(pattern="^[0-9a-f]{32}$")
+    conversation_id: Id
     message: str = Field("", description="Leave it out to see what has happened since your last message.")
 
 

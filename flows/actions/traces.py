@@ -10,6 +10,7 @@ from django.db.models.functions import Greatest
 from pydantic import BaseModel, Field
 
 from flows.definition.flow import KEY_PATTERN
+from flows.definition.naming import Storable
 from flows.definition.values import JsonObject, dump, load
 from flows.evaluation.recording import recordings, versions_in
 from flows.models import Conversation, Message, Record, Version, database
@@ -25,7 +26,6 @@ from flows.services.service import Job
 from flows.services.versions import flow_of
 from flows.steps.effects import CallModel
 
-_TEXT = "^[^\\x00]*$"
 LATENCY = F("seconds") / Greatest("turns", 1)
 _LONGEST_QUEUE_SECONDS = 86_400
 
@@ -34,14 +34,14 @@ class ConversationFilter(BaseModel):
     flow: str | None = Field(None, pattern=f"^{KEY_PATTERN}$")
     preview: bool = Field(False, description="Those of drafts, in place of those of published versions.")
     source: str | None = Field(None, pattern="^[a-z_]+$", description="By default, any but evaluations.")
-    environment: str | None = Field(None, pattern=_TEXT)
+    environment: Storable | None = None
     version: int | None = Field(None, ge=1, lt=2**31)
     status: Literal["running", "waiting", "ended", "failed"] | None = None
-    user: str | None = Field(None, pattern=_TEXT)
+    user: Storable | None = None
     text: str | None = Field(None, max_length=200, description="In any message.")
     function: str | None = Field(None, description="It called this function.")
     step: str | None = Field(None, description="It entered this step.")
-    last_step: str | None = Field(None, pattern=_TEXT)
+    last_step: Storable | None = None
     goal: bool | None = None
     handoff: bool | None = None
     error: bool | None = None

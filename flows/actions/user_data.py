@@ -17,6 +17,7 @@ from pydantic import BaseModel, Field, model_validator
 from flows.actions.feedback import feedback_on
 from flows.actions.forgetting import PAUSE_SECONDS, forget, in_batches
 from flows.definition.flow import KEY_PATTERN
+from flows.definition.naming import Id, Storable
 from flows.definition.values import JsonObject, dump, load
 from flows.engine.state import State
 from flows.models import AuditEntry, Conversation, Delivery, StoredFile, Task
@@ -27,10 +28,8 @@ from flows.runtime.reading import events_after, messages_of
 
 
 class Whose(BaseModel):
-    user: str | None = Field(
-        None, min_length=1, max_length=200, pattern="^[^\\x00]*$", description="Exactly as stored."
-    )
-    conversation: str | None = Field(None, pattern="^[0-9a-f]{32}$", description="For a visitor with no name.")
+    user: Storable | None = Field(None, min_length=1, max_length=200, description="Exactly as stored.")
+    conversation: Id | None = Field(None, description="For a visitor with no name.")
     flow: str | None = Field(None, pattern=f"^{KEY_PATTERN}$", description="By default, every flow.")
 
     @model_validator(mode="after")

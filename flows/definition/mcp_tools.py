@@ -1,11 +1,10 @@
 """An MCP server's tools, as functions with their handlers drawn."""
 
-from itertools import count
-
 from pydantic import BaseModel, Field, ValidationError
 
 from flows.definition.drawn import DrawnFunction
 from flows.definition.functions import Function, legal_name
+from flows.definition.naming import first_free
 from flows.definition.problems import problems_of
 from flows.definition.values import JsonObject
 
@@ -31,8 +30,7 @@ def describe(tools: list[JsonObject], integration: str) -> list[McpTool]:
 
 
 def _new_name(tool: str, taken: set[str]) -> str:
-    base = legal_name(tool)
-    name = next(name for n in count(1) if (name := base if n == 1 else f"{base[:58]}_{n}") not in taken)
+    name = first_free(legal_name(tool), taken, longest=64)
     taken.add(name)
     return name
 

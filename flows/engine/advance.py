@@ -108,8 +108,9 @@ def _deliver(walk: Walk, result: inputs.EffectResult) -> None:
         walk.doubt(strand, effect, error.message)
     if not (error or effect.repeatable):
         walk.note_action(strand)
-    if isinstance(result.value, dict):
-        walk.state.tokens += sum(result.value.get("usage", {}).values())
+    match result.value:
+        case {"usage": dict(usage)}:  # any service's result may have this key, with anything under it
+            walk.state.tokens += sum(n for name, n in usage.items() if name.endswith("tokens") and isinstance(n, int))
     failure = error and Failed(StepError(error.kind, error.message))
     walk.wake(strand, failure or Performed(effect.id, effect.kind, result.value))
 

@@ -66,7 +66,7 @@ class Branch:
 class Listen:
     """Resume with `Heard`, or with `TimeUp`. With no question, the opening text counts too."""
 
-    question: Question | None = None
+    question: Question | str | None = None
     timeout: float | None = None
     peek: bool = False
     """Leave the message unread, and so out of the history."""

@@ -10,7 +10,7 @@ from flows.definition.values import Json, JsonObject, plain
 from flows.engine import history, tasks
 from flows.engine import step as steps
 from flows.engine.journal import Journal
-from flows.engine.state import Call, Error, Frame, Heard, OpenEffect, Scope, Strand, Wait
+from flows.engine.state import Call, Error, Frame, Heard, OpenEffect, Question, Scope, Strand, Wait
 from flows.engine.step import Outcome, Signal, StepError
 from flows.engine.team import upwards
 from flows.engine.visit import Visit
@@ -76,6 +76,7 @@ class Walk:
                 self.journal.emit("effect_started", frame, id=effect.id, kind=effect.kind, request=effect.request)
                 self.journal.progress.effects.append(effect)
             case steps.Listen(question, timeout, peek):
+                question = Question(question) if isinstance(question, str) else question
                 strand.wait = Wait(self.journal.new_id("w"), "floor", question=question, seconds=timeout, peek=peek)
             case steps.Await(timeout):
                 until = None if timeout is None else self.journal.at + timeout
@@ -106,6 +107,8 @@ class Walk:
                 self._link(frame, strand.frames[-1], outcome)
             case steps.EndFlow(outputs):
                 self._end_flow(self._leave_flow(strand), outputs, frame)
+            case _:
+                raise StepError("internal", f"This step's type gave {outcome!r:.50}, and not an exit, effect or wait.")
 
     def enter_flow(self, strand: Strand, version: int, inputs: JsonObject, depth: int) -> None:
         header = self.journal.flows[version].header

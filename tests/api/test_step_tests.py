@@ -40,6 +40,16 @@ def test_the_page_is_told_what_a_step_reads(server):
     assert list(in_code) == ["args.people", "args.day", "args.note", "shop", "message"]
 
 
+def test_a_step_is_tested_with_the_bindings_of_development(server, business):
+    live, safe = (server.integration("http", base_url=f"{business.url}/{name}") for name in ("live", "safe"))
+    document = flow(only=request("/{{ env.desk }}", integration=live))
+    server.json("PUT", f"/flows/{document['key']}", document)
+    bindings = {"integration": {live: safe}, "env": {"desk": "ghent"}}
+    server.json("PUT", f"/flows/{document['key']}/environments/development/bindings", bindings)
+    try_in(server, document, "only")
+    assert [sent.path for sent in business.requests] == ["/safe/ghent"]
+
+
 def test_one_step_runs_for_real_in_an_unfinished_draft(server, business):
     reads = [
         "args.people",

@@ -77,7 +77,9 @@ def test_repeats_are_compared_between_a_version_and_another_model(evaluate_anywh
     before = evaluate.run(version=1, repeats=4)
     assert (before["report"]["pass_rate"], before["report"]["pass_k"]) == (0.75, [0.75, 0.5, 0.25, 0])
     assert "Help." in model.told("system")[0]
-    after = evaluate.run(model=site.integration("model", base_url=f"{model.url}/v1", model="other"))
+    other = {"name": f"{document['key']}-4.1", "kind": "model"}
+    site.json("POST", "/integrations", other | {"config": {"base_url": f"{model.url}/v1", "model": "other"}})
+    after = evaluate.run(model=other["name"])
     assert (after["passed"], model.requests[-1].json["model"], "Draft." in model.told("system")[0]) == (
         True,
         "other",

@@ -5,23 +5,22 @@ from pydantic import Field
 from flows.actions.channels.settings import ChannelSettings
 from flows.actions.channels.store import refuse
 from flows.definition.fields import ADVANCED, Hint, Seconds
+from flows.definition.naming import Storable
 from flows.definition.values import load
 from flows.models import Integration
 from flows.models.channel import Channel
 from flows.models.job import enqueue
-
-_Name = Annotated[str, Field(pattern="^[^\\x00]+$")]
 
 
 class Email(ChannelSettings):
     kind = "email"
     label = "Email"
 
-    mailbox: Annotated[_Name, Hint(widget="integration", kind="imap")] = Field(
-        title="Read this mailbox", description="An integration of the kind Mailbox (IMAP)."
+    mailbox: Annotated[Storable, Hint(widget="integration", kind="imap")] = Field(
+        min_length=1, title="Read this mailbox", description="An integration of the kind Mailbox (IMAP)."
     )
-    smtp: Annotated[_Name, Hint(widget="integration", kind="smtp")] = Field(
-        title="Reply through", description="An integration of the kind Email (SMTP)."
+    smtp: Annotated[Storable, Hint(widget="integration", kind="smtp")] = Field(
+        min_length=1, title="Reply through", description="An integration of the kind Email (SMTP)."
     )
     every: Annotated[Seconds, ADVANCED] = Field(30, title="Look for new mail every")
     most_an_hour: Annotated[int, ADVANCED] = Field(

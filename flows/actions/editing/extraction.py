@@ -1,8 +1,7 @@
 """Moving steps into a new subflow, with a Call flow step in their place."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
-from itertools import count
+from collections.abc import Sequence
 
 from pydantic import BaseModel, Field
 
@@ -10,6 +9,7 @@ from flows.actions.editing.selection import Selection
 from flows.definition.fields import BUILT_IN_NAMES
 from flows.definition.flow import FORMAT, NAMES_OF_PATH
 from flows.definition.mentions import Mention
+from flows.definition.naming import first_free
 from flows.definition.paths import Connection, set_on_every_path
 from flows.definition.values import Json, JsonObject
 
@@ -24,10 +24,6 @@ class Extracted(BaseModel):
     inputs: list[str]
     outputs: list[str]
     staying: list[str] = Field(description="Selected steps that only work in this flow.")
-
-
-def _free(wanted: str, taken: Collection[str]) -> str:
-    return next(name for n in count(1) if (name := wanted if n == 1 else f"{wanted}_{n}") not in taken)
 
 
 def _read_before_set(selection: Selection, inside: list[Mention]) -> set[str]:
@@ -93,9 +89,9 @@ def _ways_out(selection: Selection, call: str) -> tuple[JsonObject, dict[str, Js
         return {}, {}
     if len(targets) == 1 and not selection.can_run_out:
         return {call: {"next": {"success": targets[0]}}}, {targets[0]: {"type": "end"}}
-    result = _free("outcome", {mention.name for mention in selection.mentions})
-    fork = _free(f"{call}_outcome", steps)
-    names = {target: _free(target, {"else"}) for target in targets}
+    result = first_free("outcome", {mention.name for mention in selection.mentions})
+    fork = first_free(f"{call}_outcome", steps)
+    names = {target: first_free(target, {"else"}) for target in targets}
     cases = [{"name": name, "when": f"{result}.get('way') == {name!r}"} for name in names.values()]
     condition = {"type": "condition", "label": "Which way out?", "cases": cases}
     return (
@@ -113,9 +109,9 @@ def _ways_out(selection: Selection, call: str) -> tuple[JsonObject, dict[str, Js
 def extract(document: JsonObject, selected: Sequence[str], name: str, key: str) -> Extracted:
     selection = Selection(document, selected)
     inputs, outputs = _variables(selection)
-    call = _free("call_" + key.replace("-", "_")[:80], document["steps"])
+    call = first_free("call_" + key.replace("-", "_")[:80], document["steps"])
     added, ends = _ways_out(selection, call)
-    end_ids = {target: _free(f"to_{target}", document["steps"]) for target in ends}
+    end_ids = {target: first_free(f"to_{target}", document["steps"]) for target in ends}
 
     moved = {step: _redirected(selection, step, end_ids) for step in selection.steps}
     layout = selection.flow.header.layout

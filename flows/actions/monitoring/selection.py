@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 
 from flows.actions.traces import ConversationFilter, find_conversations
 from flows.definition.flow import Timezone
+from flows.definition.naming import Storable
 from flows.models import Conversation
 
 
@@ -15,7 +16,7 @@ class Selection(BaseModel):
     )
     timezone: Timezone = Field("UTC", description="Where the days begin and end.")
     version: int | None = Field(None, ge=1, lt=2**31)
-    environment: str | None = Field(None, pattern="^[^\\x00]*$")
+    environment: Storable | None = None
     source: str | None = Field(None, pattern="^[a-z_]+$", description="The way in, such as `api`.")
 
     def edges(self) -> list[datetime]:

@@ -8,6 +8,7 @@ from urllib.parse import urljoin, urlsplit
 
 from flows.definition.arguments import resolve
 from flows.definition.functions import legal_name
+from flows.definition.naming import first_free
 from flows.definition.problems import InvalidError
 from flows.definition.values import Json, JsonObject, as_text
 from flows.steps.agent import RESERVED_NAMES
@@ -33,12 +34,7 @@ def shortened(value: Json, most: int) -> str:
 def free_name(wanted: str, taken: Container[str]) -> str:
     """The nearest legal name that is not taken. Letter case is kept, as in `pets_listAll` for `pets.listAll`."""
     tidy = re.sub(r"[^\w-]+", "_", wanted).strip("_-")[:64]
-    name = base = wanted if legal_name(wanted) == wanted else legal_name(tidy)
-    count = 1
-    while name in taken:
-        count += 1
-        name = f"{base[: 63 - len(str(count))]}_{count}"
-    return name
+    return first_free(wanted if legal_name(wanted) == wanted else legal_name(tidy), taken, longest=64)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Annotated
 
 from pydantic import Field, ValidationError
 
@@ -16,6 +15,7 @@ from flows.actions.evaluation_sets import name_of
 from flows.definition.fields import Item
 from flows.definition.files import read_document, read_yaml, write_document
 from flows.definition.flow import FlowKey
+from flows.definition.naming import NAME_PATTERN, Name, Storable
 from flows.definition.needs import Need
 from flows.definition.problems import InvalidError, problems_of
 from flows.definition.values import JsonObject
@@ -28,14 +28,12 @@ FOLDERS = ("flows", "evaluations", "knowledge")
 
 Files = dict[str, bytes]
 """By path, with / between folders."""
-_NAME_PATTERN = "[A-Za-z0-9][A-Za-z0-9_.-]{0,99}"
-_Name = Annotated[str, Field(pattern=f"^{_NAME_PATTERN}$")]
 
 
 class Base(Item):
     """A knowledge base. Its files are in the folder of its name."""
 
-    description: str = Field("", max_length=2000, pattern=r"^[^\x00]*$")
+    description: Storable = Field("", max_length=2000)
     urls: list[str] = []
 
 
@@ -43,9 +41,9 @@ class Manifest(Item):
     format: int = FORMAT
     flow: FlowKey
     needs: list[Need] = Field([], description="For the reader. An import reads the flows themselves.")
-    knowledge: dict[_Name, Base] = {}
-    required_sets: dict[_Name, list[_Name]] = {}
-    channels: dict[_Name, dict[str, JsonObject]] = Field({}, description="Settings, by flow and then by kind.")
+    knowledge: dict[Name, Base] = {}
+    required_sets: dict[Name, list[Name]] = {}
+    channels: dict[Name, dict[str, JsonObject]] = Field({}, description="Settings, by flow and then by kind.")
 
 
 @dataclass
@@ -107,7 +105,7 @@ def _add(solution: Solution, path: str, content: bytes) -> None:
                 raise InvalidError(f"Another file holds the set `{name_of(name)}` too.")
         case ["evaluations", *_] if is_written:
             raise InvalidError("A set belongs in evaluations/KEY/, where KEY is its flow's.")
-        case ["knowledge", base, name] if re.fullmatch(_NAME_PATTERN, base):
+        case ["knowledge", base, name] if re.fullmatch(NAME_PATTERN, base):
             solution.documents[base][unicodedata.normalize("NFC", name)] = content  # macOS splits accents off
         case ["knowledge", *_]:
             raise InvalidError(

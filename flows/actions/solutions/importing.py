@@ -1,7 +1,6 @@
 """An import stores drafts, and publishes nothing."""
 
 from collections.abc import Iterable
-from itertools import count
 from typing import Literal
 
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -19,6 +18,7 @@ from flows.actions.solutions.contents import Solution
 from flows.actions.versions import inspected
 from flows.definition.bindings import DEVELOPMENT, PRODUCTION, Bindings
 from flows.definition.fields import Settings
+from flows.definition.naming import first_free
 from flows.definition.needs import Need
 from flows.definition.values import JsonObject, as_text, dump
 from flows.models import Flow, KnowledgeBase, Version
@@ -113,8 +113,7 @@ def _places(what: str, wanted: list[str], taken: set[str], existing: str) -> dic
         raise ConflictError(f"There is already a {what} `{clashes[0]}`. Set `existing` to `replace` or `copy`.")
     places = {name: name for name in wanted}
     for name in clashes if existing == "copy" else []:
-        used = {*taken, *places.values()}
-        places[name] = next(free for number in count(2) if (free := f"{name[:90]}-{number}") not in used)
+        places[name] = first_free(name, {*taken, *places.values()}, "-")
     return places
 
 

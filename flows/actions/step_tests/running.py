@@ -1,4 +1,4 @@
-"""Walks the engine over one step, in memory, with the real services. Only files are stored."""
+"""Walks the engine over one step, in memory, with the real services and development's bindings."""
 
 import time
 from collections import defaultdict
@@ -9,6 +9,7 @@ from pydantic import Base64Bytes, Field
 from flows.actions import conversations, previews
 from flows.actions.step_tests.subject import Subject
 from flows.definition.arguments import Signature
+from flows.definition.bindings import Bindings
 from flows.definition.fields import Settings, Variable
 from flows.definition.flow import Flow
 from flows.definition.problems import InvalidError
@@ -17,11 +18,13 @@ from flows.engine import inputs, questions
 from flows.engine.advance import advance
 from flows.engine.journal import Journal, Progress
 from flows.engine.state import Call, Error, Frame, Heard, OpenEffect, Scope, State, Strand
-from flows.engine.step import Await, Outcome, Return, Signal, Step, StepError
+from flows.engine.step import Await, Outcome, Return, Signal, Step
 from flows.engine.visit import Visit
 from flows.engine.walk import ROOT, Walk
+from flows.evaluation.rehearsal import result_of
 from flows.models import database
 from flows.runtime.lease import Origin
+from flows.runtime.origins import draft_origin
 from flows.runtime.process import Runtime
 from flows.services.files import store_file
 from flows.services.service import Job
@@ -115,9 +118,10 @@ def _state(subject: Subject, names: JsonObject, files: list[JsonObject]) -> Stat
 
 
 class _Run:
-    def __init__(self, runtime: Runtime, subject: Subject, conversation: str) -> None:
+    def __init__(self, runtime: Runtime, subject: Subject, conversation: str, bindings: Bindings) -> None:
         self._services, self._step = runtime.services, subject.step.id
-        self._job = Job(conversation=conversation, flows={_DRAFT: _isolated(subject)}, history=self._window)
+        flows = {_DRAFT: _isolated(subject)}
+        self._job = Job(conversation=conversation, flows=flows, history=self._window, bindings=bindings)
         self._history: dict[str, list[JsonObject]] = defaultdict(list)
         self._events: list[JsonObject] = []
 
@@ -132,11 +136,7 @@ class _Run:
 
     async def _perform(self, effect: OpenEffect) -> inputs.EffectResult:
         job = replace(self._job, key=f"{self._job.conversation}-{effect.id}", secrets=[])
-        try:
-            value = await self._services.perform(effect.kind, effect.request, job)
-        except StepError as error:
-            return inputs.EffectResult(at=time.time(), effect=effect.id, error=Error(error.kind, error.message))
-        return inputs.EffectResult(at=time.time(), effect=effect.id, value=value)
+        return replace(await result_of(self._services, effect, job), at=time.time())
 
     async def walk(self, state: State, answers: list[str]) -> JsonObject:
         began, walk = time.monotonic(), Walk(Journal(self._job.flows, state, time.time()))
@@ -184,5 +184,7 @@ async def run_step(runtime: Runtime, subject: Subject, samples: Samples) -> Json
     job = Job(conversation=holder.conversation)
     files = [await store_file(job, file.name, file.type, file.content) for file in samples.files]
     saved = {sample.save_as: file for sample, file in zip(samples.files, files, strict=True) if sample.save_as}
-    state = _state(subject, _nested(samples.values, subject.flow.header.variables) | saved, files)
-    return await _Run(runtime, subject, holder.conversation).walk(state, list(samples.answers))
+    bindings = (await database.read(draft_origin, subject.flow.header.key, _DRAFT)).bound
+    defaults = subject.flow.header.variables | {"env": bindings.env}
+    state = _state(subject, _nested(samples.values, defaults) | saved, files)
+    return await _Run(runtime, subject, holder.conversation, bindings).walk(state, list(samples.answers))

@@ -5,6 +5,7 @@ import os
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from playwright.async_api import Browser, BrowserContext, Error, Playwright, ProxySettings, async_playwright
 
@@ -33,7 +34,7 @@ class Process:
     cleanup: AsyncExitStack
 
     @classmethod
-    async def launch(cls, program: str | None) -> "Process":
+    async def launch(cls, program: Path | str | None) -> "Process":
         async with AsyncExitStack() as cleanup:
             playwright = await cleanup.enter_async_context(async_playwright())
             # Chromium's own traffic belongs to no tab, and goes nowhere.
@@ -86,7 +87,7 @@ async def _close(closable: Browser | BrowserContext) -> None:
         await closable.close()
 
 
-async def _launch(playwright: Playwright, program: str | None, proxy: ProxySettings) -> Browser:
+async def _launch(playwright: Playwright, program: Path | str | None, proxy: ProxySettings) -> Browser:
     launch = partial(
         playwright.chromium.launch,
         executable_path=program,

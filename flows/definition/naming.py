@@ -1,0 +1,27 @@
+"""How names and ids are spelled, and how a name that is taken gets a number."""
+
+from collections.abc import Container, Iterator
+from itertools import count
+from typing import Annotated
+
+from pydantic import Field
+
+NAME_PATTERN = "[A-Za-z0-9][A-Za-z0-9_.-]{0,99}"
+"""Of an integration or a knowledge base."""
+ID_PATTERN = "[0-9a-f]{32}"
+
+Name = Annotated[str, Field(pattern=f"^{NAME_PATTERN}$")]
+Id = Annotated[str, Field(pattern=f"^{ID_PATTERN}$")]
+Storable = Annotated[str, Field(pattern=r"^[^\x00]*$")]
+"""Text for a column or a query as it stands. PostgreSQL refuses a NUL."""
+
+
+def numbered(name: str, gap: str, longest: int = 100) -> Iterator[str]:
+    """The name, and then it with 2, 3 and so on, cut to fit."""
+    yield name
+    endings = (f"{gap}{number}" for number in count(2))
+    yield from (name[: longest - len(ending)] + ending for ending in endings)
+
+
+def first_free(name: str, taken: Container[str], gap: str = "_", longest: int = 100) -> str:
+    return next(each for each in numbered(name, gap, longest) if each not in taken)
