@@ -52,11 +52,14 @@ def test_a_description_becomes_a_flow_that_is_mended_accepted_and_changed(edit, 
 
     model.script = [
         calls("add_step", id="bye", type="message", settings={"text": "Bye"}, after="done")
+        + calls("add_step", id="stray", type="message", label="Stray", settings={"text": "Lost"})
         + calls("delete_steps", ids=["switch"]),
         says("It now says goodbye."),
     ]
     wish(page, "Say goodbye")
     expect(proposal.get_by_role("list", name="Changes")).to_contain_text("Removed")
+    expect(proposal.get_by_role("alert")).to_contain_text("Stray: No path from the start")
+    assert accessibility_faults(page) == []
     editor.button("Undo them").click()
     expect(editor.card("switch")).to_be_attached()
     editor.button("Undo the assistant's changes").click()

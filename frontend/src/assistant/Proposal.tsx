@@ -1,4 +1,4 @@
-import { Button, Group, Stack, Text, Title } from "@mantine/core";
+import { Alert, Button, Group, Text, Title } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { api } from "../api/client";
 import { describeProblem } from "../document/problems";
@@ -13,7 +13,7 @@ import { type Proposal as Changes, useAssistant } from "./store";
 
 /** Stands in the canvas's place while changes wait for the author. */
 export default function Proposal({ proposal }: { proposal: Changes }) {
-  const { before, after, errors } = proposal;
+  const { before, after, problems } = proposal;
   const types = useEditor((editor) => editor.types);
   const isWorking = useAssistant(({ work }) => Boolean(work));
   const compared = useQuery({
@@ -37,15 +37,23 @@ export default function Proposal({ proposal }: { proposal: Changes }) {
           Accept
         </Button>
       </Group>
-      {errors.length > 0 && (
-        <Stack gap={0} role="alert" className={classes.errors}>
-          <b>{counted(errors.length, "error")} that the assistant did not mend</b>
-          {errors.slice(0, 5).map((error) => {
-            const step = stepOf(after, error.step);
-            const words = `${step ? `${titleOf(step, types)}: ` : ""}${describeProblem(error, after, types)}`;
-            return <span key={words}>{words}</span>;
+      {problems.length > 0 && (
+        <Alert
+          color={problems[0]?.severity === "error" ? "red" : "yellow"}
+          p="xs"
+          flex="none"
+          title={`These changes bring ${counted(problems.length, "problem")}`}
+        >
+          {problems.slice(0, 5).map((problem) => {
+            const step = stepOf(after, problem.step);
+            const words = `${step ? `${titleOf(step, types)}: ` : ""}${describeProblem(problem, after, types)}`;
+            return (
+              <Text key={words} size="xs">
+                {words}
+              </Text>
+            );
           })}
-        </Stack>
+        </Alert>
       )}
       <div className={classes.comparison}>
         {compared.data && <Comparison compared={compared.data} height="100%" />}

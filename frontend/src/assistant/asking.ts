@@ -5,6 +5,7 @@ import type { Problem, Shape, Validation } from "../api/types";
 import { editFlow, together } from "../document/commands";
 import { arrange } from "../document/layout";
 import { merge } from "../document/merge";
+import { errorsFirst } from "../document/problems";
 import { stepOf } from "../document/read";
 import { run, useEditor } from "../document/store";
 import type { Command, FlowDocument } from "../document/types";
@@ -20,13 +21,10 @@ const say = (role: Line["role"], text: string) => setState(({ lines }) => ({ lin
 const remember = (entry: Entry) => setState(({ talk }) => ({ talk: [...talk, entry] }));
 const inWords = ({ step, field, message }: Problem) => [step, field, message].filter(Boolean).join(": ");
 
-async function errorsOf(flow: FlowDocument): Promise<Problem[]> {
-  const { problems } = await api.post<Validation>("/validate", flow);
-  return problems.filter(({ severity }) => severity === "error");
-}
+const problemsOf = async (flow: FlowDocument) => (await api.post<Validation>("/validate", flow)).problems;
 
-const without = (errors: Problem[], old: Problem[]) =>
-  errors.filter((error) => !old.some((other) => inWords(other) === inWords(error)));
+const without = (problems: Problem[], old: Problem[]) =>
+  problems.filter((problem) => !old.some((other) => inWords(other) === inWords(problem)));
 
 async function work(draft: { flow: FlowDocument }, old: Problem[], integration: string, stop: AbortController) {
   let [changes, reminders] = [0, 0];
@@ -70,14 +68,14 @@ export async function ask(text: string, integration: string): Promise<void> {
   remember({ text });
   setState({ work: { doing: "Thinking", stop }, waiting: undefined });
   try {
-    old = await errorsOf(before);
+    old = await problemsOf(before);
     await work(draft, old, integration, stop);
   } catch (error) {
     if (isCurrent()) stop.signal.aborted ? say("notice", "Stopped.") : say("failure", (error as Error).message);
   }
   if (draft.flow !== after) {
-    const errors = without(await errorsOf(draft.flow).catch(() => []), old);
-    const proposal = { id: getState().talk.length, before, after: await tidied(before, draft.flow), errors };
+    const problems = errorsFirst(without(await problemsOf(draft.flow).catch(() => []), old));
+    const proposal = { id: getState().talk.length, before, after: await tidied(before, draft.flow), problems };
     if (isCurrent()) setState({ proposal });
   }
   if (isCurrent()) setState({ work: undefined });

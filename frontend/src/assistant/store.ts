@@ -15,8 +15,8 @@ export interface Proposal {
   id: number;
   before: FlowDocument;
   after: FlowDocument;
-  /** The errors that they bring. */
-  errors: Problem[];
+  /** Those that the changes bring, errors first. */
+  problems: Problem[];
 }
 
 interface AssistantState {
