@@ -6,9 +6,10 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 
-from designer.models import Role, User, digest_of
+from designer.models import Role, User
 from designer.people import new_user
 from flows.definition.problems import InvalidError, Problem
+from flows.definition.values import digest_of
 from flows.models.audit import Actor, audit
 from flows.runtime.errors import NotFoundError
 

@@ -14,7 +14,8 @@ from django.contrib import auth
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 
-from designer.models import SignInAttempt, User, digest_of
+from designer.models import SignInAttempt, User
+from flows.definition.values import digest_of
 from flows.models.task import assignee_key
 from flows.runtime.errors import BusyError
 

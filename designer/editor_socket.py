@@ -14,7 +14,7 @@ from designer.runtime import runtime
 from designer.socket_access import SIGNED_OUT, TRY_AGAIN
 from flows.actions import drafts
 from flows.definition.problems import InvalidError
-from flows.definition.values import JsonObject, dump
+from flows.definition.values import JsonObject, digest_of, dump
 from flows.models import database
 
 _BAD_FRAME = 4400
@@ -39,7 +39,7 @@ class EditorSocket(AsyncWebsocketConsumer):
             return
         self._key = scope["url_route"]["kwargs"]["key"]
         # A key can be longer than the name of a group in Redis may be.
-        self._topic = drafts.digest_of(self._key)
+        self._topic = digest_of(self._key)
         self._me: JsonObject = {"tab": uuid.uuid4().hex, "name": scope["caller"].actor.name}
         self._following = asyncio.create_task(self._follow())
 

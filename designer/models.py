@@ -1,4 +1,3 @@
-import hashlib
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -6,6 +5,7 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import models
 
+from flows.definition.values import digest_of
 from flows.models.audit import Actor
 from flows.models.database import rows
 
@@ -90,7 +90,3 @@ class Caller:
     @staticmethod
     def of(user: object) -> "Caller | None":
         return Caller(Actor(user.username), Role(user.role), tuple(user.groups)) if isinstance(user, User) else None
-
-
-def digest_of(secret: str) -> str:
-    return hashlib.sha256(secret.encode()).hexdigest()

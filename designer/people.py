@@ -11,9 +11,10 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 from pydantic import AfterValidator, StrictBool
 
-from designer.models import ApiKey, Role, User, digest_of
+from designer.models import ApiKey, Role, User
 from flows.definition.fields import Settings
 from flows.definition.problems import InvalidError, Problem
+from flows.definition.values import digest_of
 from flows.models.audit import Actor, audit
 from flows.models.task import assignee_key
 from flows.runtime.errors import ConflictError, NotFoundError

@@ -1,7 +1,6 @@
 from datetime import datetime
 from typing import Literal
 
-from django.core.files.uploadedfile import UploadedFile
 from django.http import FileResponse
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from pydantic import BaseModel, ConfigDict, Field
@@ -10,13 +9,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from designer.api.base import ID, PAGE_SIZE, View, page, page_of, query_of
+from designer.api.transfers import download, upload_form, uploaded_file
 from designer.models import Role
 from flows.actions import files, traces
 from flows.definition.naming import Id
-from flows.definition.problems import InvalidError
 from flows.definition.values import Json, JsonObject
 from flows.engine.state import Error, State
-from flows.models import StoredFile
 from flows.runtime.reading import events_after, get_conversation, messages_of, reply_of
 
 Status = Literal["running", "waiting", "ended", "failed"]
@@ -151,27 +149,11 @@ class Events(View):
         return page(request, events, lambda event: event["seq"])
 
 
-UPLOAD = {"multipart/form-data": {"type": "object", "properties": {"file": {"type": "string", "format": "binary"}}}}
-
-
-def uploaded_file(request: Request) -> "UploadedFile[bytes]":
-    if not isinstance(file := request.FILES.get("file"), UploadedFile):
-        raise InvalidError("Send the file as the multipart field `file`.")
-    return file
-
-
-def as_download(file: StoredFile) -> FileResponse:
-    # Never the type that its sender claimed, or it could be loaded as one of our own scripts.
-    return FileResponse(
-        file.content.open(), as_attachment=True, filename=file.name, content_type="application/octet-stream"
-    )
-
-
 class Uploads(View):
     role_to_change = Role.OPERATOR
     parser_classes = (MultiPartParser,)
 
-    @extend_schema(request=UPLOAD, responses={201: File})
+    @extend_schema(request=upload_form(), responses={201: File})
     def post(self, request: Request, id: str) -> Response:
         """Upload a file, for a message's `files`."""
         return Response(files.upload(id, uploaded_file(request)).describe(), status=201)
@@ -181,7 +163,8 @@ class Download(View):
     @extend_schema(responses={(200, "application/octet-stream"): bytes})
     def get(self, request: Request, id: str) -> FileResponse:
         """Download a conversation's file."""
-        return as_download(files.get_file(id))
+        file = files.get_file(id)
+        return download(file.content, file.name)
 
 
 ROUTES = {

@@ -6,8 +6,7 @@ from rest_framework.response import Response
 from designer.api.base import page_of, whole_list
 from designer.api.integrations import AdminView, IntegrationTrial
 from designer.runtime import runtime
-from flows.actions import databases, integrations
-from flows.services.integrations.store import built_in
+from flows.actions import databases
 
 
 class DatabaseColumn(BaseModel):
@@ -32,8 +31,7 @@ class DatabaseTables(AdminView):
     @extend_schema(request=IntegrationTrial, responses=page_of(DatabaseTable))
     def post(self, request: Request) -> Response:
         """Every table and column of a `sql` integration, hidden ones too, for choosing what to hide and describe."""
-        trial = self.body(IntegrationTrial)
-        config = built_in().get(trial.name or "") or integrations.read_config(trial.kind, trial.config, trial.name)
+        config = self.body(IntegrationTrial).read()
         tables = runtime.call(databases.list_tables(runtime.services, config))
         return whole_list([DatabaseTable.model_validate(table) for table in tables])
 

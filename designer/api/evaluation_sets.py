@@ -1,6 +1,4 @@
-from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
-from django.utils.http import content_disposition_header
 from drf_spectacular.utils import extend_schema
 from pydantic import BaseModel, Field
 from rest_framework.parsers import MultiPartParser
@@ -8,6 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from designer.api.base import IF_MATCH, KEY, View, page_of, read_json, whole_list
+from designer.api.transfers import YAML, export, upload_form, uploaded_file
 from designer.runtime import runtime
 from flows.actions import evaluation_sets as sets
 from flows.actions.catalogue import form_schema
@@ -24,7 +23,6 @@ from flows.evaluation.sets import Case, SetSettings, as_document, read_set
 from flows.models.evaluation import StoredSet
 
 SET = f"flows/{KEY}/evaluation-sets/(?P<name>{KEY_PATTERN})"
-_UPLOAD = {"multipart/form-data": {"type": "object", "properties": {"file": {"type": "string", "format": "binary"}}}}
 
 
 class EvaluationForms(BaseModel):
@@ -102,8 +100,7 @@ class SetExport(View):
     @extend_schema(responses={(200, "application/yaml"): dict})
     def get(self, request: Request, key: str, name: str) -> HttpResponse:
         """A set as a YAML file."""
-        headers = {"Content-Disposition": content_disposition_header(True, f"{name}.eval.yaml")}
-        return HttpResponse(sets.yaml_of(sets.get_set(key, name)), "application/yaml; charset=utf-8", headers=headers)
+        return export(sets.yaml_of(sets.get_set(key, name)), f"{name}.eval.yaml", YAML)
 
 
 class SetCases(View):
@@ -121,12 +118,10 @@ class SetCases(View):
 class SetTable(View):
     parser_classes = (MultiPartParser,)
 
-    @extend_schema(request=_UPLOAD, responses={201: AddedCases})
+    @extend_schema(request=upload_form(), responses={201: AddedCases})
     def post(self, request: Request, key: str, name: str) -> Response:
         """Add a case for each row of a CSV or XLSX file. The set is made if it is new."""
-        file = request.FILES.get("file")
-        if not isinstance(file, UploadedFile):
-            raise InvalidError("Send one file as the multipart field `file`.")
+        file = uploaded_file(request)
         if (file.size or 0) > LIMITS.upload_bytes:
             raise InvalidError(f"A file is at most {LIMITS.upload_bytes:,} bytes.")
         cases, left_out = cases_from_table(file.name or "", file.read())

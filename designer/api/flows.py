@@ -1,13 +1,13 @@
 from datetime import datetime
 
 from django.http import HttpResponse
-from django.utils.http import content_disposition_header
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from pydantic import BaseModel, Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from designer.api.base import IF_MATCH, KEY, PAGE_SIZE, View, page, page_of, read_json, whole_list
+from designer.api.transfers import YAML, export
 from flows.actions import drafts
 from flows.actions.catalogue import examples
 from flows.actions.evaluation_sets import with_example_sets, with_sets_of
@@ -133,9 +133,7 @@ class Export(View):
     @extend_schema(responses={(200, "application/yaml"): dict})
     def get(self, request: Request, key: str) -> HttpResponse:
         """The draft as a YAML file."""
-        headers = {"Content-Disposition": content_disposition_header(True, f"{key}.yaml")}
-        text = write_document(load(drafts.get_flow(key).draft))
-        return HttpResponse(text, "application/yaml; charset=utf-8", headers=headers)
+        return export(write_document(load(drafts.get_flow(key).draft)), f"{key}.yaml", YAML)
 
 
 ROUTES = {

@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from designer.api.base import View
+from designer.api.transfers import upload_form
 from designer.runtime import runtime
 from flows.actions.curl.settings import CurlRequest, read_curl
 from flows.actions.openapi import importing
@@ -17,8 +18,7 @@ from flows.definition.problems import InvalidError
 from flows.definition.values import JsonObject
 
 _TEXT = {"type": "string"}
-_SOURCE = {"file": {"type": "string", "format": "binary"}, "url": _TEXT}
-_CHOICES = {"only": {"type": "array", "items": _TEXT}, "base_url": _TEXT, "integration": _TEXT}
+_CHOICES: JsonObject = {"only": {"type": "array", "items": _TEXT}, "base_url": _TEXT, "integration": _TEXT}
 
 
 class ApiOperation(BaseModel):
@@ -42,10 +42,6 @@ class CurlCommand(Settings):
     command: str = Field(max_length=1_000_000)
 
 
-def _form(fields: JsonObject) -> JsonObject:
-    return {"multipart/form-data": {"type": "object", "properties": fields}}
-
-
 class OpenApiView(View):
     parser_classes = (MultiPartParser, FormParser)
 
@@ -59,7 +55,7 @@ class OpenApiView(View):
 
 
 class Operations(OpenApiView):
-    @extend_schema(request=_form(_SOURCE), responses=ApiOutline)
+    @extend_schema(request=upload_form(url=_TEXT), responses=ApiOutline)
     def post(self, request: Request) -> Response:
         """The operations in an OpenAPI document. Nothing is stored."""
         api = self.api()
@@ -69,7 +65,7 @@ class Operations(OpenApiView):
 
 
 class Functions(OpenApiView):
-    @extend_schema(request=_form(_SOURCE | _CHOICES), responses=importing.ImportedFunctions)
+    @extend_schema(request=upload_form(url=_TEXT, **_CHOICES), responses=importing.ImportedFunctions)
     def post(self, request: Request) -> Response:
         """A function and a wired handler for each chosen operation. Nothing is stored."""
         api, form = self.api(), request.POST

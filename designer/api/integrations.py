@@ -12,7 +12,7 @@ from flows.actions import integrations
 from flows.definition.fields import Settings
 from flows.definition.naming import NAME_PATTERN
 from flows.definition.values import JsonObject
-from flows.services.integrations.config import Preset
+from flows.services.integrations.config import Config, Preset
 from flows.services.integrations.store import built_in
 
 
@@ -48,6 +48,9 @@ class IntegrationTrial(Settings):
         if name is not None and not re.fullmatch(NAME_PATTERN, name):
             raise ValueError("a name has at most 100 letters, digits, ., - or _, and no space")
         return name
+
+    def read(self) -> Config:
+        return built_in().get(self.name or "") or integrations.read_config(self.kind, self.config, self.name)
 
 
 class NewIntegration(IntegrationTrial):
@@ -100,8 +103,7 @@ class Tests(AdminView):
     @extend_schema(request=IntegrationTrial, responses=IntegrationTest)
     def post(self, request: Request) -> Response:
         """Connect with these settings and say how it went. Nothing is stored."""
-        trial = self.body(IntegrationTrial)
-        config = built_in().get(trial.name or "") or integrations.read_config(trial.kind, trial.config, trial.name)
+        config = self.body(IntegrationTrial).read()
         ok, message = runtime.call(integrations.try_integration(runtime.services, config))
         return Response(IntegrationTest(ok=ok, message=message))
 

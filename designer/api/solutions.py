@@ -1,58 +1,47 @@
-from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
-from django.utils.http import content_disposition_header
 from drf_spectacular.utils import extend_schema
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from designer.api.base import KEY, View, query_of, read_json, validated
+from designer.api.transfers import export, upload_form, uploaded_file
 from flows.actions.drafts import get_flow
 from flows.actions.solutions.contents import Solution, read_solution
 from flows.actions.solutions.exporting import Exporting, export_solution
 from flows.actions.solutions.importing import ImportedSolution, Importing, SolutionOutline, import_solution, outline_of
 from flows.actions.solutions.packing import pack, unpack
 from flows.definition.diagram import mermaid
-from flows.definition.problems import InvalidError
 from flows.definition.schema import flow_schema
-from flows.definition.values import JsonObject, load
+from flows.definition.values import load
 from flows.steps import step_types
 
 _OPTIONS = {"type": "string", "description": "JSON: `{bindings?, existing?: refuse | replace | copy, allow_missing?}`."}
-
-
-def _form(**fields: JsonObject) -> JsonObject:
-    properties = {"file": {"type": "string", "format": "binary"}} | fields
-    return {"multipart/form-data": {"type": "object", "properties": properties, "required": ["file"]}}
 
 
 class SolutionExport(View):
     @extend_schema(parameters=query_of(Exporting), responses={(200, "application/zip"): bytes})
     def get(self, request: Request, key: str) -> HttpResponse:
         """The flow with its subflows, evaluation sets and documents, as an archive with no secrets."""
-        archive = pack(export_solution(key, self.query(Exporting)))
-        headers = {"Content-Disposition": content_disposition_header(True, f"{key}.zip")}
-        return HttpResponse(archive, "application/zip", headers=headers)
+        return export(pack(export_solution(key, self.query(Exporting))), f"{key}.zip", "application/zip")
 
 
 class SolutionUpload(View):
     parser_classes = (MultiPartParser,)
 
     def solution(self) -> Solution:
-        if not isinstance(file := self.request.FILES.get("file"), UploadedFile):
-            raise InvalidError("Send the archive as the multipart field `file`.")
-        return read_solution(unpack(file.read()))
+        return read_solution(unpack(uploaded_file(self.request).read()))
 
 
 class Outline(SolutionUpload):
-    @extend_schema(request=_form(), responses=SolutionOutline)
+    @extend_schema(request=upload_form("file"), responses=SolutionOutline)
     def post(self, request: Request) -> Response:
         """What an archive holds and needs. Nothing is stored."""
         return Response(outline_of(self.solution()))
 
 
 class SolutionImport(SolutionUpload):
-    @extend_schema(request=_form(options=_OPTIONS), responses={201: ImportedSolution})
+    @extend_schema(request=upload_form("file", options=_OPTIONS), responses={201: ImportedSolution})
     def post(self, request: Request) -> Response:
         """Import an archive as drafts: all of it or nothing."""
         options = validated(Importing, read_json(request.POST.get("options", "")))

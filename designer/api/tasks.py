@@ -1,7 +1,6 @@
 from datetime import datetime
 from typing import Literal
 
-from django.db.models import Q
 from drf_spectacular.utils import extend_schema
 from pydantic import BaseModel, Field
 from rest_framework.request import Request
@@ -14,13 +13,11 @@ from designer.models import Role
 from designer.runtime import runtime
 from flows import models
 from flows.actions import tasks
+from flows.actions.inbox import Kind, Status, TaskFilter, find_tasks
 from flows.definition.plans import PlanStep
 from flows.definition.values import Json, JsonObject, plain
-from flows.models.task import assignee_key
 
 _FORMS = ("application/x-www-form-urlencoded", "multipart/form-data")
-Kind = Literal["approval", "plan", "handoff", "check"]
-Status = Literal["open", "approved", "rejected", "expired", "cancelled", "closed", "returned", "unanswered"]
 
 
 class ProposedCall(BaseModel):
@@ -81,16 +78,6 @@ class Task(BaseModel):
     outcome: TaskOutcome
 
 
-class TaskFilter(BaseModel):
-    conversation: str | None = Field(None, pattern="^[0-9a-zA-Z-]{1,64}$")
-    status: Status | Literal["done"] | None = Field(None, description="`done` is any but `open`.")
-    kind: Kind | None = None
-    assignee: str | None = None
-    mine: bool = Field(False, description="Only those that the one who asks has taken, or could take.")
-    preview: bool | None = None
-    after: str | None = Field(None, pattern="^[0-9a-z-]{1,64}$")
-
-
 class _Tasks(View):
     def shown(self, task: models.Task) -> Task:
         caller = caller_of(self.request)
@@ -104,25 +91,8 @@ class TaskList(_Tasks):
     @extend_schema(operation_id="tasks_list", parameters=query_of(TaskFilter), responses=page_of(Task))
     def get(self, request: Request) -> Response:
         """What waits for a person. Open ones have the oldest first, and any other list the newest."""
-        wanted = self.query(TaskFilter)
-        filters = {
-            "conversation": wanted.conversation,
-            "status": None if wanted.status == "done" else wanted.status,
-            "kind": wanted.kind,
-            "assignee": wanted.assignee and assignee_key(wanted.assignee),
-            "conversation__preview": wanted.preview,
-        }
-        found = tasks.for_people().filter(**{name: value for name, value in filters.items() if value is not None})
-        found = found.exclude(status="open") if wanted.status == "done" else found
-        found = found.filter(as_operator(caller_of(request)).theirs()) if wanted.mine else found
-        beyond, sign = ("gt", "") if wanted.status == "open" else ("lt", "-")
-        if wanted.after:
-            at = tasks.get_task(wanted.after).created_at
-            found = found.filter(
-                Q(**{f"created_at__{beyond}": at}) | Q(created_at=at, **{f"id__{beyond}": wanted.after})
-            )
-        shown = [*map(self.shown, found.order_by(f"{sign}created_at", f"{sign}id")[: PAGE_SIZE + 1])]
-        return page(request, shown, lambda task: task.id)
+        found = find_tasks(self.query(TaskFilter), as_operator(caller_of(request)))
+        return page(request, [*map(self.shown, found[: PAGE_SIZE + 1])], lambda task: task.id)
 
 
 class TaskDetail(_Tasks):

@@ -1,6 +1,5 @@
 """Flows as authors keep them."""
 
-import hashlib
 import re
 from collections.abc import Iterator
 
@@ -11,7 +10,7 @@ from flows.definition.files import check_size
 from flows.definition.flow import FORMAT, KEY_PATTERN, check_outline
 from flows.definition.naming import numbered
 from flows.definition.problems import InvalidError
-from flows.definition.values import Json, JsonObject, as_text, dump, load
+from flows.definition.values import Json, JsonObject, as_text, digest_of, dump, load
 from flows.models import Flow
 from flows.models.audit import Actor, audit, audit_folded
 from flows.runtime.errors import NotFoundError
@@ -19,10 +18,6 @@ from flows.runtime.errors import NotFoundError
 
 class StaleError(Exception):
     """What is stored is no longer what the change was made to."""
-
-
-def digest_of(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def check_unchanged(what: str, base_digests: list[str] | None, stored: str, wanted: str) -> None:

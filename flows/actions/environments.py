@@ -4,13 +4,13 @@ from django.db import transaction
 from pydantic import BaseModel, Field
 
 from flows.actions.bindings import Missing, bindings_of, missing_in, needs_in, refuse_missing, unmet
-from flows.actions.drafts import check_unchanged, digest_of, get_flow
+from flows.actions.drafts import check_unchanged, get_flow
 from flows.actions.versions import Number, as_version, family, get_version, live_version, set_live
 from flows.definition.bindings import DEVELOPMENT, PRODUCTION, RESOURCES, Bindings
 from flows.definition.fields import Settings
 from flows.definition.needs import Need
 from flows.definition.problems import InvalidError
-from flows.definition.values import dump
+from flows.definition.values import digest_of, dump
 from flows.models import Flow
 from flows.models.audit import Actor, audit
 from flows.models.flow import Deployment, Environment

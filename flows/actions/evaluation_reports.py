@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pydantic import Field
 
-from flows.actions.drafts import digest_of, get_flow
+from flows.actions.drafts import get_flow
 from flows.actions.evaluation_sets import add_set
 from flows.actions.evaluations import columns_for
 from flows.actions.previews import draft_version
@@ -12,7 +12,7 @@ from flows.definition.fields import Settings
 from flows.definition.flow import KEY_PATTERN
 from flows.definition.naming import NAME_PATTERN
 from flows.definition.problems import InvalidError
-from flows.definition.values import JsonObject, dump, load
+from flows.definition.values import JsonObject, digest_of, dump, load
 from flows.engine import inputs
 from flows.evaluation.recording import recordings, versions_in
 from flows.evaluation.rehearsal import Rehearsal

@@ -6,12 +6,12 @@ from pathlib import PurePath
 from django.db import transaction
 from django.utils.text import slugify
 
-from flows.actions.drafts import check_unchanged, digest_of, get_flow
+from flows.actions.drafts import check_unchanged, get_flow
 from flows.definition.files import check_size, read_yaml, write_document
 from flows.definition.flow import FORMAT, KEY_PATTERN
 from flows.definition.naming import first_free
 from flows.definition.problems import InvalidError
-from flows.definition.values import Json, JsonObject, dump, load
+from flows.definition.values import Json, JsonObject, digest_of, dump, load
 from flows.evaluation.sets import EvaluationSet, as_document, read_set
 from flows.models import Flow
 from flows.models.audit import Actor, audit

@@ -12,12 +12,9 @@ from flows.actions.drafts import get_flow
 from flows.actions.evaluation_sets import cases_of, get_set
 from flows.actions.previews import draft_version
 from flows.definition.fields import Settings
-from flows.definition.flow import Flow
 from flows.definition.naming import NAME_PATTERN
 from flows.definition.problems import InvalidError
-from flows.definition.validation import read_flow
 from flows.definition.values import dump, load
-from flows.engine.step import Step
 from flows.evaluation.gaps import offers
 from flows.evaluation.reports import report_of
 from flows.evaluation.results import Attempt, Coverage, Proposal, Report
@@ -27,9 +24,10 @@ from flows.models.audit import Actor, audit
 from flows.models.evaluation import EvaluationAttempt, EvaluationRun
 from flows.models.job import enqueue
 from flows.runtime.errors import ConflictError, NotFoundError
-from flows.steps import step_types
+from flows.services.versions import read_version
 
 UNFINISHED = ("queued", "running")
+_flow = lru_cache(16)(read_version)
 
 
 class RunOptions(Settings):
@@ -137,11 +135,6 @@ def keep_attempt(run: str, attempt: Attempt) -> None:
 
 def attempts_of(run: EvaluationRun) -> list[Attempt]:
     return [Attempt.model_validate_json(text) for text in run.attempts.values_list("result", flat=True)]
-
-
-@lru_cache(16)
-def _flow(version: int) -> Flow[Step]:
-    return read_flow(load(Version.objects.get(id=version).document), step_types())
 
 
 def report_on(run: EvaluationRun) -> Report:

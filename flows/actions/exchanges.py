@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 from flows.actions import conversations
 from flows.actions.conversations import LiveOpening, NewMessage, Prelude, Turn
-from flows.actions.drafts import digest_of
-from flows.definition.values import JsonObject, dump
+from flows.definition.values import JsonObject, digest_of, dump
 from flows.models import Conversation, Message, database
 from flows.models.channel import Exchange
 from flows.models.ids import new_id

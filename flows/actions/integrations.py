@@ -6,7 +6,7 @@ from django.db import IntegrityError, transaction
 from pydantic import ValidationError
 
 from flows.actions.catalogue import form_schema
-from flows.definition.problems import InvalidError, Problem, problems_of
+from flows.definition.problems import InvalidError, Problem, problems_in
 from flows.definition.values import Json, JsonObject, dump, load
 from flows.engine.step import StepError
 from flows.models import Integration
@@ -94,10 +94,7 @@ def read_config(kind: str, given: JsonObject, name: str | None = None) -> Config
     try:
         return kinds()[kind].model_validate(given)
     except ValidationError as error:
-        problems = [
-            Problem(None, f"config.{found.field or ''}".rstrip("."), found.message) for found in problems_of(error)
-        ]
-        raise InvalidError("The integration has problems.", problems) from None
+        raise InvalidError("The integration has problems.", problems_in("config", error)) from None
 
 
 def _store(row: Integration, config: Config) -> JsonObject:

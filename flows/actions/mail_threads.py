@@ -11,10 +11,9 @@ from django.core.files.base import ContentFile
 from flows.actions import conversations
 from flows.actions.channels.email import Email
 from flows.actions.conversations import Opening, Prelude
-from flows.actions.drafts import digest_of
 from flows.actions.plain_text import messages_after
 from flows.definition.limits import LIMITS
-from flows.definition.values import JsonObject, dump
+from flows.definition.values import JsonObject, digest_of, dump
 from flows.engine.inputs import UserMessage
 from flows.models import StoredFile, database
 from flows.models.channel import Mail

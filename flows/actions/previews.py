@@ -5,13 +5,12 @@ from dataclasses import asdict
 
 from flows.actions.conversations import Turn, turn_for
 from flows.actions.debugging import pause_of
-from flows.actions.drafts import digest_of
 from flows.definition.fields import Settings
 from flows.definition.limits import LIMITS
 from flows.definition.problems import InvalidError
 from flows.definition.templates import TemplateError
 from flows.definition.validation import inspect, read_flow
-from flows.definition.values import Json, JsonObject, as_text, dump, plain
+from flows.definition.values import Json, JsonObject, as_text, digest_of, dump, plain
 from flows.engine.inputs import EffectResult, UserMessage
 from flows.engine.journal import Journal
 from flows.engine.state import Frame, OpenEffect, Scope, State, Strand

@@ -6,9 +6,8 @@ from dataclasses import asdict, replace
 from django.db import transaction
 from django.db.models import QuerySet
 
-from flows.actions.drafts import digest_of
 from flows.actions.signatures import checked_inputs
-from flows.definition.values import JsonObject, dump, load
+from flows.definition.values import JsonObject, digest_of, dump, load
 from flows.engine.state import State
 from flows.models import Conversation
 from flows.models.channel import Dispatch, Run

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from flows.definition.arguments import Signature
+from flows.definition.arguments import read_values
 from flows.definition.flow import Header
 from flows.definition.functions import Parameter, object_schema
 from flows.definition.problems import InvalidError
-from flows.definition.values import JsonObject, dump, load
+from flows.definition.values import JsonObject, load
 from flows.engine.state import State
 from flows.models import Conversation, Record
 from flows.services.versions import read_version
@@ -24,10 +24,7 @@ def schema_of(declared: Sequence[Parameter]) -> JsonObject:
 
 
 def _checked(declared: Sequence[Parameter], given: JsonObject) -> JsonObject:
-    try:
-        return Signature("this", "", schema_of(declared)).read(dump(given))[0]
-    except ValueError as error:
-        raise ValueError(str(error).removeprefix("Wrong arguments for this. ")) from None
+    return read_values(schema_of(declared), given)[0]
 
 
 def checked_inputs(version: int, given: JsonObject) -> JsonObject:

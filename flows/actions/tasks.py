@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from pydantic import Field, StrictBool
 
 from flows.actions.conversations import Turn
-from flows.definition.arguments import Signature
+from flows.definition.arguments import read_values
 from flows.definition.fields import Settings
 from flows.definition.limits import LIMITS
 from flows.definition.plans import read_steps
@@ -100,10 +100,9 @@ def _fitted(field: str, schema: JsonObject | None, given: JsonObject | None) -> 
             if given:
                 raise ValueError("this task takes none")
             return None
-        values, absent = Signature("this task", "", schema).read(dump(given or {}))
+        values, absent = read_values(schema, given or {})
     except ValueError as error:
-        cause = str(error).removeprefix("Wrong arguments for this task. ")
-        raise InvalidError("The decision has problems.", [Problem(None, field, cause)]) from None
+        raise InvalidError("The decision has problems.", [Problem(None, field, str(error))]) from None
     return values | {str(path[0]): None for path in absent if len(path) == 1 and field == "values"}
 
 

@@ -12,7 +12,7 @@ from jsonschema import Draft202012Validator, FormatChecker, ValidationError
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
-from flows.definition.values import Json, JsonObject, parse
+from flows.definition.values import Json, JsonObject, dump, parse
 
 Path = list[str | int]
 
@@ -123,3 +123,11 @@ class Signature:
             yield name
             if isinstance(schema, dict):
                 yield from (f"{name}.{field}" for field in schema.get("properties", {}))
+
+
+def read_values(schema: JsonObject, given: JsonObject) -> tuple[JsonObject, list[Path]]:
+    """Like `Signature.read`, for what a person or a program gave."""
+    try:
+        return Signature("this", "", schema).read(dump(given))
+    except ValueError as error:
+        raise ValueError(str(error).removeprefix("Wrong arguments for this. ")) from None

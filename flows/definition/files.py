@@ -63,12 +63,12 @@ def check_size(size: int) -> None:
 def _cause(problem: str, text: str, number: int) -> str:
     line = "".join(text.split("\n")[number : number + 1])
     if line.startswith("```"):
-        return "remove the ``` lines around the flow"
+        return "remove the ``` lines around it"
     if re.search(r"(^ *|[:-])\xa0", text, re.MULTILINE):
         return "the file has no-break spaces, as text from a web page does: replace them with plain ones"
     if "another document" in problem:
-        return "a file holds one flow, and this `---` begins a second"
-    if "\t" in line and "\\t" in problem:
+        return "a file holds one flow or set, and this `---` begins a second"
+    if re.match(r" *\t", line) or ("\t" in line and "\\t" in problem):
         return "indent with spaces, not tabs"
     if re.search(r"([:,-]\s|\[)\s*\{\{", line):
         return "put quotes around a value that starts with {{"
@@ -77,21 +77,33 @@ def _cause(problem: str, text: str, number: int) -> str:
     return problem
 
 
+def not_yaml(problem: str, text: str, number: int) -> InvalidError:
+    """Lines count from 0, as the parsers do."""
+    return InvalidError(f"Line {number + 1} is not valid YAML: {_cause(problem, text, number)}.")
+
+
+def not_json(error: JSONDecodeError) -> InvalidError:
+    cause = "remove the comma before it" if re.search(r",\s*[}\]]$", error.doc[: error.pos + 1][-200:]) else error.msg
+    cause = "JSON has no comments" if error.doc.startswith(("//", "/*"), error.pos) else cause
+    return InvalidError(f"Line {error.lineno} is not valid JSON: {cause}.")
+
+
+def is_json(text: str) -> bool:
+    """Or meant to be."""
+    return bool(re.match(r'\s*+(//.*+\s*+)?\{\s*("|/[/*])', text))
+
+
 def read_yaml(text: str) -> Json:
     """Or JSON. Raises InvalidError."""
     check_size(len(text.encode()))
     yaml = YAML(typ="safe", pure=True)
     yaml.Constructor = _Constructor
     try:
-        is_json = re.match(r'\s*\{\s*"', text)
-        return plain(loads(text, object_pairs_hook=_unique_keys) if is_json else yaml.load(text))
+        return plain(loads(text, object_pairs_hook=_unique_keys) if is_json(text) else yaml.load(text))
     except JSONDecodeError as error:
-        cause = "remove the comma before it" if re.search(r",\s*[}\]]$", text[: error.pos + 1][-200:]) else error.msg
-        raise InvalidError(f"Line {error.lineno} is not valid JSON: {cause}.") from None
+        raise not_json(error) from None
     except MarkedYAMLError as error:
-        line = error.problem_mark.line
-        cause = _cause(str(error.problem), text, line)
-        raise InvalidError(f"Line {line + 1} is not valid YAML: {cause}.") from None
+        raise not_yaml(str(error.problem), text, error.problem_mark.line) from None
     except RecursionError:
         raise InvalidError(f"The file is nested more than {LIMITS.value_depth} deep.") from None
     except (YAMLError, ValueError, TypeError, KeyError) as error:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from flows.definition.flow import Flow, S
+from flows.definition.paths import reached_from
 from flows.definition.problems import Problem, suggestion
 from flows.definition.step import targets_of
-from flows.definition.values import JsonObject
+from flows.definition.values import Json, JsonObject
 
 
 @dataclass(frozen=True)
@@ -52,13 +53,9 @@ def names_in_scope(flow: Flow[S], written: JsonObject) -> Names:
     return Names(list(dict.fromkeys(everywhere)), local, frozenset(inputs))
 
 
-def _path_from(start: str | None, written: JsonObject, until: str) -> set[str]:
+def _path_from(start: str | None, written: JsonObject, until: str) -> list[str]:
     # Follows the document, so that completion works behind a step that is still being filled in.
-    reached: set[str] = set()
-    ahead = [start]
-    while ahead:
-        step = ahead.pop()
-        if isinstance(step, str) and step in written and step not in reached and step != until:
-            reached.add(step)
-            ahead += targets_of(written[step].get("next")).values()
-    return reached
+    def known(steps: Iterable[Json]) -> list[str]:
+        return [step for step in steps if isinstance(step, str) and step in written and step != until]
+
+    return reached_from(known([start]), lambda step: known(targets_of(written[step].get("next")).values()))

@@ -52,3 +52,8 @@ def problems_of(error: ValidationError, step: str | None = None, known: Iterable
         if detail["type"] == "extra_forbidden" and len(path) == 1:
             message += suggestion(path[0], known)
         yield Problem(step, ".".join(path) or None, message)
+
+
+def problems_in(field: str, error: ValidationError) -> list[Problem]:
+    """Of what was given under that field of a request."""
+    return [Problem(None, f"{field}.{each.field or ''}".rstrip("."), each.message) for each in problems_of(error)]

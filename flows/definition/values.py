@@ -1,6 +1,7 @@
 """Values that flows pass around: plain JSON, which every database and template can hold."""
 
 import datetime
+import hashlib
 import json
 import math
 from collections.abc import Iterable, Mapping
@@ -16,6 +17,10 @@ JsonObject: TypeAlias = dict[str, Json]
 
 def dump(value: object) -> str:
     return pydantic_core.to_json(value).decode()
+
+
+def digest_of(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def load(text: str | bytes) -> Json:

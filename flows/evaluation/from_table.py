@@ -47,9 +47,11 @@ def _value(cell: Cell) -> Json:
     if not isinstance(cell, str):
         return cell
     if re.fullmatch(r"\d\d?([/.-])\d\d?\1\d{4}", cell):  # a spreadsheet respells 2027-03-05 so when it saves
-        raise ValueError(f"“{cell}” is a date in a local order: write it as 2027-03-05, or put quotes around a text")
+        raise ValueError(f"“{cell}” is a date in a local order: write it as YYYY-MM-DD, or put quotes around a text")
     if re.fullmatch(r"-?[\d.]+,\d[\d,.]*", cell):
         raise ValueError(f"“{cell}” can be read in two ways: write a number as 1234.5, or put quotes around a text")
+    if re.fullmatch(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)", cell):
+        raise ValueError(f"“{cell}” is an error of the spreadsheet: mend that cell's formula")
     try:
         return parse(cell.lower() if cell.lower() in ("true", "false") else cell)
     except ValueError:

@@ -1,7 +1,9 @@
 """What Patchbay's commands have in common."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
@@ -10,7 +12,11 @@ from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from flows.actions.drafts import get_flow
+from flows.definition.files import read_file
+from flows.definition.flow import KEY_PATTERN
 from flows.definition.problems import InvalidError
+from flows.definition.values import JsonObject, load
 from flows.runtime.errors import ConflictError, NotFoundError
 
 _MIGRATION_LOCK = 0x70617463
@@ -37,6 +43,15 @@ def prepare_database() -> None:
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, skip_checks=True)
     connection.close()
+
+
+def names_a_file(word: str) -> bool:
+    """For an argument that is a file or a flow's key."""
+    return Path(word).is_file() or not re.fullmatch(KEY_PATTERN, word)
+
+
+def file_or_draft(word: str) -> JsonObject:
+    return read_file(Path(word)) if names_a_file(word) else load(get_flow(word).draft)
 
 
 class Command(BaseCommand):

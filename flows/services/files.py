@@ -5,6 +5,7 @@ import re
 
 from django.core.files.base import ContentFile
 from django.db.models import QuerySet
+from django.db.models.fields.files import FieldFile
 
 from flows.definition.limits import LIMITS
 from flows.definition.values import Json, JsonObject, encodable
@@ -53,11 +54,11 @@ async def read_file(job: Job, file: Json) -> tuple[JsonObject, bytes]:
     if not stored:
         raise StepError("file", f"This conversation has no file `{file_id[:80]}`.")
     try:
-        return stored.describe(), await asyncio.to_thread(_content, stored)
+        return stored.describe(), await asyncio.to_thread(bytes_of, stored.content)
     except FileNotFoundError:
         raise StepError("file", f"`{stored.name}` is no longer in the server's storage. Attach it again.") from None
 
 
-def _content(stored: StoredFile) -> bytes:
-    with stored.content.open("rb") as content:
+def bytes_of(stored: FieldFile) -> bytes:
+    with stored.open("rb") as content:
         return bytes(content.read())

@@ -1,10 +1,8 @@
 """Plans that were approved and succeeded. Neither the goal's words nor any input's value is kept."""
 
-import hashlib
-
 import numpy as np
 
-from flows.definition.values import Json, dump, load
+from flows.definition.values import Json, digest_of, dump, load
 from flows.models import KeptPlan, database
 from flows.services.embeddings import Embedder, Vectors
 from flows.services.service import Job, Service
@@ -17,7 +15,7 @@ _SIMILAR = 0.4
 def _keep(effect: KeptPlans, goal: Vectors, preview: bool) -> None:
     assert effect.keep
     # The same steps under other words are the same plan.
-    digest = hashlib.sha256(dump([step | {"purpose": ""} for step in effect.keep["steps"]]).encode()).hexdigest()
+    digest = digest_of(dump([step | {"purpose": ""} for step in effect.keep["steps"]]))
     kept = KeptPlan.objects.filter(flow_key=effect.flow, step=dump(effect.step))
     if not kept.filter(digest=digest, preview=preview).exists():
         place = {"flow_key": effect.flow, "step": dump(effect.step), "preview": preview}

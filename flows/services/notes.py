@@ -1,13 +1,12 @@
 """The notes that agents share: those of one conversation, and those of its user."""
 
 import contextlib
-import hashlib
 import time
 
 from django.db.models import QuerySet
 
 from flows.definition.limits import LIMITS
-from flows.definition.values import Json, JsonObject, dump, load
+from flows.definition.values import Json, JsonObject, digest_of, dump, load
 from flows.engine.step import StepError
 from flows.models import Conversation, database
 from flows.models.note import Note
@@ -18,7 +17,7 @@ _LONGEST_TOPIC = 100
 
 
 def _digest(*parts: str) -> str:
-    return hashlib.sha256(dump(parts).encode()).hexdigest()
+    return digest_of(dump(parts))
 
 
 def _book(row: Conversation, kept_for: str) -> str:

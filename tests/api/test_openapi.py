@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from flows.actions.openapi.reading import read_openapi
 from flows.definition.drawn import DrawnFunction, flow_with
 from flows.definition.functions import Function
 from tests.support.peers import calls, says
@@ -235,6 +236,7 @@ def test_a_large_document_is_listed_and_a_part_of_it_drawn(server, business, dra
         (b"", {}, "not an OpenAPI"),
         (b"<!doctype html>", {}, "web page"),
         (b"openapi: 3.0.0\npaths: [", {}, "not valid YAML"),
+        (b"openapi: 3.0.0\npaths:\n\t/x: {}", {}, "Line 3 is not valid YAML: indent with spaces"),
         (b'{"openapi":\n}', {}, "Line 2 is not valid JSON"),
         pytest.param(b"a: " + b"[" * 100_000, {}, "nest", id="deep"),
         (b"openapi: 3.0.0\npaths: 3", {}, "no operations"),
@@ -262,3 +264,7 @@ def test_the_command_prints_a_flow_in_which_the_documents_text_stays_text(server
     assert business.requests[0].path == "/x/%7B%y/7?%7B%7B%201%20%2B%201%20%7D%7D%20%7B%25%20if=v"
     assert text in model.told("system")[0]
     assert json.loads(model.told("tool")[0]) == {"status": 200, "body": {"id": "R1"}}
+
+
+def test_yaml_may_spell_true_in_capitals():
+    assert read_openapi(b"openapi: 3.0.0\nx-a: [TRUE, Null, tRUE]")["x-a"] == [True, None, "tRUE"]

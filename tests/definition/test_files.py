@@ -54,6 +54,7 @@ ALIASES = "a0: &a0 " + "x" * 9999 + "".join(f"\na{n + 1}: &a{n + 1} [*a{n}, *a{n
         ("steps:\n  a: {}\n  a: {}", "Line 3 .* duplicate"),
         ('{"steps": {"a": {}, "a": {}}}', "`a` is there twice"),
         ('{"steps": {},\n}', "not valid JSON: .*comma"),
+        ('// Mine\n{"steps": {}}', "Line 1 .* no comments"),
         ("```yaml\nsteps: {}\n```", "remove the ``` lines"),
         ("key:\xa0a\nsteps: {}", "no-break spaces"),
         ("steps: !!python/name:len", "Line 1"),

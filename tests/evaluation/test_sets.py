@@ -1,23 +1,14 @@
-import io
 import json
 from xml.etree import ElementTree
 
-import openpyxl
 import pytest
 
 from tests.support.documents import agent_flow, flow, message, request
+from tests.support.files import workbook
 from tests.support.peers import calls, says
 from tests.support.servers import ROOT
 
 ROWS = [["Question", "Contains", "Variable n", "Notes"], ["Café, twice", 2, 2, "x"], ["Café, twice", "Café", 0, None]]
-
-
-def workbook(rows):
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    for row in [["Cases for March"], [], *rows]:
-        book.active.append(row)
-    book.save(file)
-    return file.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -28,7 +19,7 @@ def workbook(rows):
             "a.csv",
             "QUESTION;CONTAINS;VARIABLE n;Notes\r\n\r\nCafé, twice;2;2;x\r\nCafé, twice;Café;0\r\n".encode("cp1252"),
         ),
-        ("a.xlsx", workbook(ROWS)),
+        ("a.xlsx", workbook(Cases=[["Cases for March"], [], *ROWS])),
     ],
     ids=["clean", "as Excel saves it", "workbook"],
 )
@@ -53,6 +44,7 @@ def test_what_cannot_be_stored_is_named_and_changes_nothing(evaluate, server):
         (b"message,exact\nHi,x\n,y", "Row 3 has no message"),
         (b"message;variable n\nHi;3,5", "“3,5” can be read in two ways"),
         (b"message;variable day\nHi;05/03/2027", "“05/03/2027” is a date in a local order"),
+        (b"message;variable n\nHi;#DIV/0!", "an error of the spreadsheet"),
     ]:
         assert cause in server.api.post(f"{evaluate.path}/table", files={"file": ("a.csv", text)}).json()["detail"]
     assert server.api.put(evaluate.path, json={}, headers={"If-Match": '"old"'}).status_code == 412

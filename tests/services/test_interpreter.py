@@ -7,8 +7,8 @@ import pytest
 
 from flows.definition.drawn import DrawnFunction, flow_with
 from flows.definition.files import read_file
-from tests.services.test_tables import workbook
 from tests.support.documents import flow
+from tests.support.files import workbook
 from tests.support.peers import calls, says
 from tests.support.servers import ROOT, Chat
 
@@ -53,6 +53,7 @@ def test_it_reads_each_kind_of_file_and_reports_the_unreadable(run):
         ("c.json", b'\xef\xbb\xbf{"n": 5}'),
         ("d.xml", b'<a><n unit="kg">6</n></a>'),
         ("cut.json", b'{"n": '),
+        ("cut.jsonl", b'1\r2\r{"n": '),
         ("entities.xml", b'<!DOCTYPE a [<!ENTITY e "x">]><a>&e;</a>'),
         ("scan.pdf", b"%PDF-1.7"),
     ]
@@ -67,6 +68,7 @@ def test_it_reads_each_kind_of_file_and_reports_the_unreadable(run):
     }
     assert output["files"]["a.csv"] == {"rows": 1, "columns": ["n"]}
     assert "not valid JSON" in output["files"]["cut.json"]["unreadable"]
+    assert "Line 3 is not" in output["files"]["cut.jsonl"]["unreadable"]
     assert all("unreadable" in output["files"][name] for name in ("entities.xml", "scan.pdf"))
     assert run("files")[0]["value"] == {}, "another conversation sees none of them"
 

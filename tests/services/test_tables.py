@@ -1,25 +1,13 @@
 import datetime
-import io
 import re
 
-import openpyxl
 import pytest
 
 from flows.services.tables import UnreadableError, read_tables
+from tests.support.files import workbook
 from tests.support.servers import ROOT
 
 CLEAN = "item,town,units\nCafé table,Zürich,3\nStool,Malmö,12\n"
-
-
-def workbook(**sheets):
-    book, file = openpyxl.Workbook(write_only=True), io.BytesIO()
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        sheet.sheet_state = "hidden" if name == "hidden" else "visible"
-        for row in rows:
-            sheet.append(row)
-    book.save(file)
-    return file.getvalue()
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import io
 import zipfile
 
 import docx
+import openpyxl
 from PIL import Image
 from reportlab.pdfgen.canvas import Canvas
 
@@ -37,4 +38,15 @@ def padded_docx(megabytes):
 def image(size=(40, 20), format="PNG", mode="RGB", colour="red", **options):
     file = io.BytesIO()
     Image.new(mode, size, colour).save(file, format, **options)
+    return file.getvalue()
+
+
+def workbook(**sheets):
+    book, file = openpyxl.Workbook(write_only=True), io.BytesIO()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        sheet.sheet_state = "hidden" if name == "hidden" else "visible"
+        for row in rows:
+            sheet.append(row)
+    book.save(file)
     return file.getvalue()

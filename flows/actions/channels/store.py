@@ -12,11 +12,11 @@ from pydantic import ValidationError
 
 from flows.actions.catalogue import form_schema
 from flows.actions.channels.settings import ChannelSettings
-from flows.actions.drafts import check_unchanged, digest_of, get_flow
+from flows.actions.drafts import check_unchanged, get_flow
 from flows.definition.bindings import DEVELOPMENT, PRODUCTION
 from flows.definition.plugins import modules_of, subclasses
-from flows.definition.problems import InvalidError, Problem, problems_of
-from flows.definition.values import JsonObject, load
+from flows.definition.problems import InvalidError, Problem, problems_in
+from flows.definition.values import JsonObject, digest_of, load
 from flows.models.audit import Actor, audit
 from flows.models.channel import Channel
 from flows.models.flow import Environment
@@ -88,8 +88,7 @@ def read_settings(kind: str, config: JsonObject) -> ChannelSettings:
     try:
         return _kind(kind).model_validate(config)
     except ValidationError as error:
-        problems = [Problem(None, f"config.{p.field or ''}".rstrip("."), p.message) for p in problems_of(error)]
-        raise InvalidError("The channel has problems.", problems) from None
+        raise InvalidError("The channel has problems.", problems_in("config", error)) from None
 
 
 def _locked(key: str, kind: str) -> Channel:

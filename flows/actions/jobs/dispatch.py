@@ -4,8 +4,8 @@ import time
 
 from flows.actions.channels.callback import Callback
 from flows.actions.channels.store import secret_of
-from flows.actions.jobs.deliver import retry_time
 from flows.actions.mail_threads import mail_digest
+from flows.actions.sending import Try, try_to
 from flows.definition.values import JsonObject, load
 from flows.engine.step import UNKNOWN_OUTCOME, StepError
 from flows.models import database
@@ -52,24 +52,17 @@ async def _reply(claim: Claim, dispatch: Dispatch, content: JsonObject) -> str:
     return f"Sent to {mail.to[0][1]}."
 
 
-def _record(claim: Claim, tries: int, status: str, note: str, retry_at: float | None = None) -> None:
+def _record(claim: Claim, made: Try) -> None:
     if claim.row.exists():
-        Dispatch.objects.filter(id=claim.subject).update(status=status, attempts=tries, note=note.replace("\0", ""))
-        if retry_at:
-            claim.put_back(retry_at)
+        Dispatch.objects.filter(id=claim.subject).update(status=made.status, attempts=made.attempts, note=made.note)
+        if made.retry_at:
+            claim.put_back(made.retry_at)
 
 
 async def run(claim: Claim) -> None:
     waiting = Dispatch.objects.select_related("conversation").filter(status__in=("sending", "retrying"))
     if not (dispatch := await database.read(waiting.filter(id=claim.subject).first)):
         return
-    tries, send = dispatch.attempts + 1, _reply if dispatch.kind == "email" else _call_back
-    try:
-        if claim.hopeless:
-            raise UndeliveredError("Sending it broke down again and again. The server's log has more.", final=True)
-        note = await send(claim, dispatch, load(dispatch.content))
-    except StepError as error:
-        retry_at = None if error.kind in _FINAL else retry_time(error, tries)
-        await database.write(_record, claim, tries, "retrying" if retry_at else "failed", error.message, retry_at)
-    else:
-        await database.write(_record, claim, tries, "sent", note)
+    send = _reply if dispatch.kind == "email" else _call_back
+    made = await try_to(lambda: send(claim, dispatch, load(dispatch.content)), claim, dispatch.attempts + 1, _FINAL)
+    await database.write(_record, claim, made)

@@ -103,4 +103,4 @@ async def _export(claim: Claim, export: TraceExport) -> float:
 async def run(claim: Claim) -> None:
     if export := await database.read(TraceExport.objects.filter(integration__name=claim.subject).first):
         pause = await _export(claim, export)
-        await database.write(claim.row.update, claim="", due_at=time.time() + pause, attempts=0)
+        await database.write(claim.put_back, time.time() + pause)

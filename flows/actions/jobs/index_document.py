@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import hashlib
 from dataclasses import asdict
 from pathlib import PurePath
 
@@ -11,7 +10,7 @@ from django.core.files.base import ContentFile
 from django.utils import timezone
 from yarl import URL
 
-from flows.definition.values import JsonObject
+from flows.definition.values import JsonObject, digest_of
 from flows.engine.step import StepError
 from flows.models import Document, Edition, KnowledgeBase, Passage, database
 from flows.runtime.jobs import Claim
@@ -20,6 +19,7 @@ from flows.services.documents import Section, read_document
 from flows.services.documents.model import clean, one_line
 from flows.services.documents.splitting import passages_of
 from flows.services.embeddings import Vectors, embedder_for
+from flows.services.files import bytes_of
 from flows.services.knowledge.index import packed
 from flows.services.knowledge.service import model_name
 from flows.services.knowledge.terms import terms_of
@@ -75,7 +75,7 @@ def rows_of(edition: Edition, start: int, passages: list[Section], texts: list[s
         Passage(
             edition=edition,
             position=position,
-            key=hashlib.sha256(f"{passage.page} {passage.heading} {passage.text}".encode()).hexdigest()[:16],
+            key=digest_of(f"{passage.page} {passage.heading} {passage.text}")[:16],
             terms=terms_of(text).tobytes(),
             vector=packed(vector),
             **asdict(passage),
@@ -96,8 +96,7 @@ async def _fetch(claim: Claim, document: Document) -> None:
 
 def _content(edition: Edition) -> bytes:
     try:
-        with edition.file.open("rb") as file:
-            return bytes(file.read())
+        return bytes_of(edition.file)
     except FileNotFoundError:
         raise StepError("file", "The file is not in the storage that this server sees. Upload it again.") from None
 

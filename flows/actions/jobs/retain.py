@@ -26,4 +26,4 @@ async def run(claim: Claim) -> None:
             await asyncio.sleep(PAUSE_SECONDS)
         last, _, at = found[-1]  # those with a timer are still there
         rest = oldest.filter(Q(updated_at__gt=at) | Q(id__gt=last), updated_at__gte=at)
-    await database.write(claim.row.update, claim="", due_at=time.time() + _AGAIN_SECONDS, attempts=0)
+    await database.write(claim.put_back, time.time() + _AGAIN_SECONDS)

@@ -12,7 +12,7 @@ from flows.actions.openapi.reading import read_openapi
 from flows.definition.drawn import DrawnFunction, as_literal, flow_with
 from flows.definition.functions import legal_name
 from flows.definition.limits import LIMITS
-from flows.definition.problems import InvalidError, Problem, problems_of, suggestion
+from flows.definition.problems import InvalidError, problems_in, suggestion
 from flows.definition.values import JsonObject
 from flows.engine.step import StepError
 from flows.services.integrations.config import Address
@@ -59,8 +59,7 @@ def _checked(base_url: str) -> str:
     try:
         return TypeAdapter(Address).validate_python(base_url).rstrip("/")
     except ValidationError as error:
-        problems = [Problem(None, "base_url", problem.message) for problem in problems_of(error)]
-        raise InvalidError("The address cannot be used.", problems) from None
+        raise InvalidError("The address cannot be used.", problems_in("base_url", error)) from None
 
 
 def draw_functions(api: Api, only: Sequence[str], base_url: str | None, integration: str | None) -> ImportedFunctions:

@@ -6,12 +6,15 @@ from collections.abc import Iterator
 
 import yaml
 
+from flows.definition.files import is_json, not_json, not_yaml
 from flows.definition.limits import LIMITS
 from flows.definition.problems import InvalidError
 from flows.definition.values import Json, JsonObject, as_text, parse, plain
 
 # OpenAPI asks for YAML 1.2 with JSON's types, in which `no`, `on`, `010` and a date are text.
-_NOT_TEXT = re.compile(r"null|true|false|True|False|-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?")
+_NOT_TEXT = re.compile(
+    r"null|Null|NULL|true|True|TRUE|false|False|FALSE|-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?"
+)
 
 
 def _values(events: Iterator[yaml.Event], anchors: JsonObject) -> Iterator[Json]:
@@ -67,16 +70,15 @@ def read_openapi(content: bytes) -> JsonObject:
         text = content.decode(json.detect_encoding(content))
         if text.lstrip().startswith("<"):
             raise InvalidError("This is a web page or XML. Give the JSON or YAML document, such as /openapi.json.")
-        document = parse(text) if re.match(r'\s*\{\s*"', text) else _read_yaml(text)
+        document = parse(text) if is_json(text) else _read_yaml(text)
     except InvalidError:
         raise
     except UnicodeDecodeError:
         raise InvalidError("The document is not UTF-8 text: save it as UTF-8.") from None
     except json.JSONDecodeError as error:
-        raise InvalidError(f"Line {error.lineno} is not valid JSON: {error.msg}.") from None
+        raise not_json(error) from None
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InvalidError(f"Line {line} is not valid YAML: {error.problem}.") from None
+        raise not_yaml(str(error.problem), text, error.problem_mark.line if error.problem_mark else 0) from None
     except RecursionError:
         raise InvalidError(f"The document is nested more than {LIMITS.value_depth} deep.") from None
     except (yaml.YAMLError, ValueError) as error:

@@ -17,6 +17,7 @@ from flows.definition.values import JsonObject, load
 from flows.models import Edition, Flow, KnowledgeBase, Version
 from flows.runtime.errors import ConflictError
 from flows.services import library
+from flows.services.files import bytes_of
 
 
 class Exporting(BaseModel):
@@ -49,8 +50,7 @@ def _file_name(name: str, taken: set[str]) -> str:
 
 def _content(edition: Edition) -> bytes:
     try:
-        with edition.file.open("rb") as file:
-            return bytes(file.read())
+        return bytes_of(edition.file)
     except (OSError, ValueError):
         raise ConflictError(f"There is no stored copy of the document {edition.name}. Upload it again.") from None
 

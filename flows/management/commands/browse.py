@@ -2,16 +2,13 @@ import asyncio
 import logging
 import sys
 from argparse import ArgumentParser
-from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError
 from pydantic import ValidationError
 
-from flows.actions.drafts import get_flow
-from flows.definition.files import read_file
 from flows.definition.problems import InvalidError, problems_of
-from flows.definition.values import JsonObject, dump, load
+from flows.definition.values import JsonObject, dump
 from flows.evaluation.browsing import BrowseAttempt, TrialTerms, attempts, figures_of, settled
 from flows.management import base
 from flows.services.registry import Services
@@ -36,7 +33,7 @@ class Command(base.Command):
 
     def handle(self, flow: str, explore: bool, runs: int, speed: list[str] | None, **options: Any) -> None:
         logging.disable(logging.INFO)
-        document = read_file(Path(flow)) if Path(flow).suffix else load(get_flow(flow).draft)
+        document = base.file_or_draft(flow)
         common = {name: options[name] for name in ("step", "approve", "model")}
         wanted = [{"kind": "exploration"}] * explore + [{"runs": runs, "speeds": speed or SPEEDS}] * bool(runs)
         if not wanted:

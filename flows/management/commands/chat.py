@@ -5,17 +5,14 @@ import re
 import sys
 import threading
 from argparse import ArgumentParser
-from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError
 from pydantic import ValidationError
 
 from flows.actions import conversations, previews
-from flows.actions.drafts import get_flow
-from flows.definition.files import read_file
 from flows.definition.problems import problems_of
-from flows.definition.values import JsonObject, as_text, load
+from flows.definition.values import JsonObject, as_text
 from flows.management import base
 from flows.runtime.lease import Origin
 from flows.runtime.origins import draft_origin
@@ -48,8 +45,7 @@ class Command(base.Command):
 
     def handle(self, flow: str, **options: Any) -> None:
         logging.disable(logging.INFO)
-        is_file = Path(flow).is_file() or "." in flow
-        document = read_file(Path(flow)) if is_file else load(get_flow(flow).draft)
+        document = base.file_or_draft(flow)
         version = previews.draft_version(document)
         self._seen, self._streamed, self._finished = 0, set[str](), set[str]()
         with contextlib.suppress(KeyboardInterrupt):

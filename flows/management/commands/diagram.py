@@ -1,4 +1,3 @@
-import re
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -6,10 +5,9 @@ from typing import Any
 from flows.actions.drafts import get_flow
 from flows.definition.diagram import mermaid
 from flows.definition.files import read_file
-from flows.definition.flow import KEY_PATTERN
 from flows.definition.values import load
 from flows.management import remote
-from flows.management.base import prepare_database
+from flows.management.base import names_a_file, prepare_database
 from flows.steps import step_types
 
 
@@ -22,7 +20,7 @@ class Command(remote.Command):
         parser.add_argument("flow", metavar="FILE_OR_KEY")
 
     def handle(self, flow: str, **options: Any) -> None:
-        if Path(flow).is_file() or not re.fullmatch(KEY_PATTERN, flow):
+        if names_a_file(flow):
             document = read_file(Path(flow))
         elif self.remote:
             document = self.remote.call("GET", f"/flows/{flow}")

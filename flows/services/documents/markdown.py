@@ -9,7 +9,7 @@ _PARSER = MarkdownIt().disable("inline")
 
 
 def read(text: str) -> Document:
-    text, title = clean(text), None
+    text, title = re.sub(r"(?m)^(#+)\xa0", r"\1 ", clean(text)), None  # as pasted from a web page
     if front := _FRONT_MATTER.match(text):
         text, title = text[front.end() :], re.search(r"^title:(.*)", front[1], re.MULTILINE)
     lines, tokens = text.split("\n"), _PARSER.parse(text)

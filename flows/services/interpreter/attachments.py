@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePath
 from xml.parsers.expat import ExpatError
@@ -56,13 +58,21 @@ class Attachments:
             self.summaries[key] = {"rows": len(rows)} | {label: value for label, value in details.items() if value}
 
 
+def _records(text: str) -> Iterator[Json]:
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+        try:
+            yield from [parse(line)] if line.strip() else []
+        except json.JSONDecodeError as error:
+            raise UnreadableError(f"Line {number} is not one whole JSON value: {error.msg}.") from None
+
+
 def _read_value(ending: str, data: bytes) -> Json:
     try:
         match ending:
             case ".json":
                 return parse(read_text(data))
             case ".jsonl" | ".ndjson":
-                return [parse(line) for line in read_text(data).split("\n") if line.strip()]
+                return [*_records(read_text(data))]
             case ".xml":
                 return plain(xmltodict.parse(data.lstrip(b" \t\r\n")))
             case ".txt" | ".md":

@@ -4,14 +4,12 @@ The passages' rows are the truth. The copy is filled from them in the background
 that edition is searched in memory.
 """
 
-import hashlib
-
 import numpy as np
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import transaction
 
-from flows.definition.values import dump
+from flows.definition.values import digest_of, dump
 from flows.models import KnowledgeBase
 from flows.models.database import rows
 from flows.services.embeddings import Vectors
@@ -22,7 +20,7 @@ _AT_ONCE = 200
 
 
 def table_of(base: KnowledgeBase) -> str:
-    return f"flows_vectors_{base.id}_{hashlib.sha256(base.model.encode()).hexdigest()[:8]}"
+    return f"flows_vectors_{base.id}_{digest_of(base.model)[:8]}"
 
 
 def is_offered() -> bool:

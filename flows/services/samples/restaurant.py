@@ -1,9 +1,10 @@
 """A tiny booking API on a loopback port, so that the examples run with no outside service. It keeps nothing."""
 
 import datetime
-import hashlib
 
 from aiohttp import web
+
+from flows.definition.values import digest_of
 
 SAMPLE_URL = "http://sample-restaurant.invalid"
 _LARGEST_TABLE = 8
@@ -19,7 +20,7 @@ async def _book(request: web.Request) -> web.Response:
         return web.json_response({"reason": "We are closed on Mondays."}, status=409)
     if not 1 <= people <= _LARGEST_TABLE:
         return web.json_response({"reason": f"Our tables seat 1 to {_LARGEST_TABLE} people."}, status=409)
-    reference = hashlib.sha256(request.headers.get("Idempotency-Key", "").encode()).hexdigest()[:6].upper()
+    reference = digest_of(request.headers.get("Idempotency-Key", ""))[:6].upper()
     return web.json_response({"id": reference, "date": day.isoformat(), "people": people}, status=201)
 
 

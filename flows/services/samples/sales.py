@@ -1,6 +1,5 @@
 """The sales of an invented company, so that the sales analyst example runs with no database to set up."""
 
-import hashlib
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from django.conf import settings
 from filelock import FileLock
 
+from flows.definition.values import digest_of
 from flows.services.integrations.sql import SqlConfig
 from flows.services.samples import EXAMPLES
 
@@ -32,7 +32,7 @@ SALES = SqlConfig(
 def sample_database() -> Path:
     """Made on first use, and again when its source changes."""
     script = (EXAMPLES / "sales-analyst/sales.sql").read_text("utf-8")
-    path = Path(settings.HOME, "samples", f"sales-{hashlib.sha256(script.encode()).hexdigest()[:12]}.db").absolute()
+    path = Path(settings.HOME, "samples", f"sales-{digest_of(script)[:12]}.db").absolute()
     path.parent.mkdir(exist_ok=True)
     with FileLock(path.with_suffix(".lock")):
         if not path.exists():

@@ -1,6 +1,5 @@
 """The actions that did a task, with the parameters' values taken out."""
 
-import hashlib
 import re
 from collections.abc import Callable
 from typing import Annotated, Literal, Self
@@ -8,7 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, Field, model_validator
 
 from flows.definition.fields import ADVANCED, Hint, Item
-from flows.definition.values import Json, dump
+from flows.definition.values import Json, digest_of, dump
 from flows.steps.browsing.readers import Reader
 from flows.steps.browsing.slots import SLOT, Values
 
@@ -106,7 +105,7 @@ class Route(BaseModel):
 
 
 def digest(value: Json) -> str:
-    return hashlib.sha256(dump(value).encode()).hexdigest()[:32]
+    return digest_of(dump(value))[:32]
 
 
 def is_finished(actions: list[Action]) -> bool:

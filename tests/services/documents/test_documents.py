@@ -101,3 +101,7 @@ def test_a_cell_keeps_the_unit_of_its_format():
 async def test_an_unreadable_file_has_a_reason(name, make, reason):
     with pytest.raises(StepError, match=reason):
         await read_document(make(), name)
+
+
+def test_a_heading_that_was_pasted_from_a_web_page():
+    assert read_as("#\xa0Returns\nWithin a month.".encode(), "markdown", None).title == "Returns"

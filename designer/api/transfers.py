@@ -1,0 +1,34 @@
+"""Files that come with a request, or go as its answer."""
+
+from typing import Any
+
+from django.core.files.uploadedfile import UploadedFile
+from django.http import FileResponse, HttpResponse
+from django.utils.http import content_disposition_header
+from rest_framework.request import Request
+
+from flows.definition.problems import InvalidError
+from flows.definition.values import JsonObject
+
+YAML = "application/yaml; charset=utf-8"
+
+
+def upload_form(*required: str, **fields: JsonObject) -> JsonObject:
+    """A `file` and these fields, for the schema."""
+    form = {"type": "object", "properties": {"file": {"type": "string", "format": "binary"}} | fields}
+    return {"multipart/form-data": form | ({"required": [*required]} if required else {})}
+
+
+def uploaded_file(request: Request) -> "UploadedFile[bytes]":
+    if not isinstance(file := request.FILES.get("file"), UploadedFile):
+        raise InvalidError("Send the file as the multipart field `file`.")
+    return file
+
+
+def download(stored: Any, name: str) -> FileResponse:
+    # Never the type that its sender claimed, or it could be loaded as one of our own scripts.
+    return FileResponse(stored.open(), as_attachment=True, filename=name, content_type="application/octet-stream")
+
+
+def export(content: str | bytes, name: str, type: str) -> HttpResponse:
+    return HttpResponse(content, type, headers={"Content-Disposition": content_disposition_header(True, name)})
