@@ -136,7 +136,13 @@ TaskForm = Annotated[
 
 
 class CallTerms(Terms):
-    heading: Template = Field("", alias="title", title="Title", examples=["Refund {{ args.amount }} euros"])
+    heading: Template = Field(
+        "",
+        alias="title",
+        title="Title",
+        description="What is asked. When empty, the function's name.",
+        examples=["Refund {{ args.amount }} euros"],
+    )
     fields: TaskForm = []
     save_as: Annotated[SaveAs, ADVANCED] = None
 
@@ -152,7 +158,9 @@ class Function(Item):
         None, description="While this is false, the function is neither offered nor run."
     )
     requires_approval: ApprovalRule = Field(
-        False, description="Always, or when an expression holds.", examples=["args.amount > 100"]
+        False,
+        description="An operator approves the call, or the user confirms it, before it runs.",
+        examples=["args.amount > 100"],
     )
     approval: CallTerms = CallTerms()
 

@@ -18,7 +18,7 @@ class WriteNote(Noting):
     summary = "{topic}\n{kept_for}"
 
     topic: Template = Field(min_length=1, examples=["{{ args.topic }}"])
-    text: Text = Field(description="An empty text erases the note.", examples=["{{ args.text }}"])
+    text: Text = Field(description="If it works out as empty, the note is erased.", examples=["{{ args.text }}"])
 
     def enter(self, visit: Visit) -> Outcome:
         topic, text = visit.text(self.topic).strip(), visit.text(self.text).strip()

@@ -81,7 +81,7 @@ def test_an_agent_is_drawn_tried_and_published_by_keyboard(page, model):
     expect(preview.replies.last).to_contain_text("Get well soon.")
 
     publish = page.get_by_role("banner").get_by_role("button", name="Publish")
-    keys.on(preview.button("Start again")).press("F6").on(publish).press("Enter")
+    keys.on(preview.panel.get_by_text("The conversation has ended.")).press("F6").on(publish).press("Enter")
     confirm = editor.dialog.get_by_role("button", name=re.compile("^Publish"))
     expect(confirm).to_be_enabled()
     keys.on(editor.dialog.get_by_role("textbox", name="Note")).tab_to(confirm).press("Enter")

@@ -17,8 +17,9 @@ export function offerFocus(step: string | undefined, framesLeft = PATIENCE_FRAME
 }
 
 export function focusSelection(): void {
+  const { selected, document: flow } = useEditor.getState();
   focusCanvas();
-  offerFocus(useEditor.getState().selected[0]);
+  offerFocus(selected[0] ?? flow.start);
 }
 
 /** Goes round the editor's parts, which Tab would take dozens of presses to cross. */

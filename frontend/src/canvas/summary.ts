@@ -18,7 +18,7 @@ function describe(value: Json | undefined): string {
   if (Array.isArray(value)) return inline(value.map((item) => (isJsonObject(item) ? (item.name ?? null) : item)));
   if (!isJsonObject(value)) return inline(value);
   return Object.entries(value)
-    .map(([name, item]) => `${name} = ${inline(item)}`)
+    .map(([name, item]) => `${name} = ${item === null ? "none" : inline(item)}`)
     .join("\n");
 }
 

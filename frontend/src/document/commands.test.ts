@@ -121,3 +121,10 @@ test("what the editor does not know survives its edits", () => {
   run(deleteSteps(["message"]));
   expect(flow()).toMatchObject({ owner: "sales", steps: { unknown } });
 });
+
+test("a step added after another keeps its row, and the next row's step makes way", () => {
+  const steps = { one: { type: "message" }, two: { type: "message", next: "last" }, last: { type: "end" } };
+  openSteps(steps, { layout: { one: [0, 0], two: [0, 120], last: [320, 120] } });
+  run(addSteps({ steps: { call: { type: "http_request" } } }, [320, 0], { step: "one", exit: "out" }));
+  expect(flow().layout).toMatchObject({ call: [320, 0], last: [320, 168] });
+});

@@ -1,7 +1,7 @@
 import { current, type Draft, isDraft } from "immer";
 import { exitsOf, followItems, setTargets, spareExits, targetsOf } from "./exits";
 import { rewriteNext, rewriteReferences, shifted, withFreshIds } from "./fragments";
-import { boxesOf, CARD_WIDTH, COLUMN, clearance, pushedDown } from "./placement";
+import { boxesOf, CARD_WIDTH, COLUMN, clearance, clearanceAbove, pushedDown } from "./placement";
 import { namesOf, positionOf, settingsOf, stepOf } from "./read";
 import type { Command, ExitRef, FlowDocument, Fragment, Point, Settings, StepTypes } from "./types";
 
@@ -76,10 +76,14 @@ export const addSteps = (fragment: Fragment, at: Point, from?: ExitRef): Command
     const [x, y] = from ? makeRoom(flow, types, from, at) : at;
     const [entryX, entryY] = fresh.layout[entry] ?? [0, 0];
     fresh.layout = shifted(fresh.layout, x - entryX, y - entryY);
-    const down = clearance(boxesOf(fresh, types), boxesOf(snapshot(flow), types));
+    const others = boxesOf(snapshot(flow), types);
+    // One step keeps to the row of the step that it follows, so that connections do not cross.
+    const keepsRow = from !== undefined && ids.length === 1;
+    const down = keepsRow ? clearanceAbove([x, y], others) : clearance(boxesOf(fresh, types), others);
     if (!stepOf(flow, flow.start)) flow.start = from?.step ?? entry;
     Object.assign(flow.steps, fresh.steps);
     place(flow, shifted(fresh.layout, 0, down));
+    if (keepsRow) place(flow, pushedDown(snapshot(flow), types, entry));
     if (from) splice(flow, types, from, entry);
     return ids;
   },

@@ -41,6 +41,12 @@ export function clearance(group: Box[], others: Box[]): number {
   return blocked.reduce((shift, { from, to }) => (shift > from && shift < to ? to : shift), 0);
 }
 
+/** How far down a card must move to clear those that begin no lower than it. `pushedDown` moves the rest. */
+export function clearanceAbove([x, y]: Point, others: Box[]): number {
+  const column = others.filter((other) => Math.abs(other.x - x) < CARD_WIDTH).sort((a, b) => a.y - b.y);
+  return column.reduce((top, other) => (other.y > top ? top : Math.max(top, other.y + other.height + GAP)), y) - y;
+}
+
 /** The first place at or below `wanted` where a new card overlaps no other. */
 export function freeSpot(flow: Fragment, types: StepTypes, [x, y]: Point, height = HEAD_AND_SUMMARY): Point {
   return [x, y + clearance([{ x, y, height }], boxesOf(flow, types))];

@@ -2,6 +2,7 @@ import { Alert, Stack, Tabs } from "@mantine/core";
 import { IconAlertTriangle } from "@tabler/icons-react";
 import { useEffect, useState } from "react";
 import type { JsonObject } from "../api/json";
+import { capitalize } from "../shell/format";
 import { FormContext, type FormOptions } from "./context";
 import { Fields } from "./Field";
 import { ProblemCount, Prose } from "./Frame";
@@ -46,14 +47,14 @@ export function SchemaForm({ schema, value: given, onChange, problems = [], ...o
         <ProblemAlerts problems={ownProblems(problems, "", namesOf(properties))} />
         {tabs.length > 1 ? (
           <Tabs value={ids.find((id) => id === chosenTab) ?? ids[0]} onChange={setTab} keepMounted={false}>
-            <Tabs.List mb="md" style={{ flexWrap: "nowrap" }}>
+            <Tabs.List mb="md" grow>
               {tabs.map((tab) => {
                 const hidden = problemsWithin(problems, namesOf(onTab(tab)));
                 return (
                   <Tabs.Tab
                     key={tab}
                     value={idOf(tab)}
-                    px="xs"
+                    px={4}
                     rightSection={hidden[0] && <ProblemCount problems={hidden} />}
                   >
                     {tab}
@@ -79,7 +80,7 @@ export function SchemaForm({ schema, value: given, onChange, problems = [], ...o
 function ProblemAlerts({ problems }: { problems: FieldProblem[] }) {
   return distinct(problems).map(({ message, severity }) => (
     <Alert key={message} color={severity === "error" ? "red" : "yellow"} icon={<IconAlertTriangle size={16} />} p="xs">
-      <Prose text={message} />
+      <Prose text={capitalize(message)} />
     </Alert>
   ));
 }

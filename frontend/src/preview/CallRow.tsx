@@ -23,7 +23,7 @@ export function CallRow({ call: { name, input, outcome }, place, title }: Props)
           <StatusIcon failed={outcome?.failed} />
         </span>
       </span>
-      {name && <span className={classes.brief}>{summarize(input)}</span>}
+      {name && <span className={classes.brief}>{typeof input === "string" ? input : summarize(input)}</span>}
       {name && outcome && <span className={classes.brief}>→ {summarize(outcome.value)}</span>}
     </span>
   );

@@ -5,15 +5,11 @@ import { AttachButton, AttachedFiles } from "../chat/Attach";
 import { MessageBox } from "../chat/MessageBox";
 import { attachFiles, detachFile, remember, start, submit, useChat } from "./chat";
 import classes from "./Footer.module.css";
+import { pickUpFocus } from "./pickUpFocus";
 import { StopButton } from "./StopButton";
 
 const ModelTurn = lazy(() => import("./play/ModelTurn"));
 const Paused = lazy(() => import("./debug/Paused"));
-
-/** From the message box, which has just gone. */
-function pickUpFocus(button: HTMLButtonElement | null) {
-  if (document.activeElement === document.body) button?.focus({ preventScroll: true });
-}
 
 /** Whatever the author can do next: write as the customer, answer as the model, or begin again. */
 export function Footer({ playModel }: { playModel: boolean }) {
@@ -35,10 +31,17 @@ export function Footer({ playModel }: { playModel: boolean }) {
   if (status !== "ended" && status !== "failed") return <Composer playModel={playModel} />;
   return (
     <Group className={classes.footer} justify="space-between" wrap="nowrap">
-      <Text role="status" size="sm" fw={500} c={status === "failed" ? "var(--mantine-color-error)" : undefined}>
+      <Text
+        ref={pickUpFocus}
+        tabIndex={-1}
+        role="status"
+        size="sm"
+        fw={500}
+        c={status === "failed" ? "var(--mantine-color-error)" : undefined}
+      >
         {status === "failed" ? "The conversation failed." : "The conversation has ended."}
       </Text>
-      <Button ref={pickUpFocus} size="xs" flex="none" onClick={() => start(playModel)}>
+      <Button size="xs" flex="none" onClick={() => start(playModel)}>
         Start again
       </Button>
     </Group>

@@ -1,4 +1,4 @@
-import { ActionIcon, Anchor, Box, Group, Switch, Text, Title, Tooltip } from "@mantine/core";
+import { ActionIcon, Anchor, Box, Group, Loader, Switch, Text, Title, Tooltip } from "@mantine/core";
 import { IconRefresh, IconTimeline } from "@tabler/icons-react";
 import { lazy, Suspense, useLayoutEffect } from "react";
 import { Link } from "wouter";
@@ -86,10 +86,10 @@ function RestartButton({ playModel }: { playModel: boolean }) {
         variant="subtle"
         color="gray"
         aria-label="Restart the chat"
-        loading={starting}
+        aria-busy={starting}
         onClick={() => start(playModel)}
       >
-        <IconRefresh size={16} />
+        {starting ? <Loader size={14} color="gray" /> : <IconRefresh size={16} />}
       </ActionIcon>
     </Tooltip>
   );

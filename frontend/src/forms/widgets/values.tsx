@@ -171,7 +171,7 @@ function viewOf(value: Json): View {
 /** Any JSON value, as named fields, a text or a list. */
 export function ValueField(field: FieldProps) {
   const { schema, path, label, value, onChange } = field;
-  const [chosen, setChosen] = useState<View>(() => viewOf(value ?? schema.examples?.[0] ?? {}));
+  const [chosen, setChosen] = useState<View>(() => viewOf(value ?? schema.examples?.[0] ?? (schema.default || {})));
   const view = chosen === "JSON" || value === undefined ? chosen : viewOf(value);
   // Looking at another view and coming back loses nothing.
   const setAside = useRef<Partial<Record<View, Json>>>({});

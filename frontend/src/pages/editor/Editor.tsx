@@ -5,6 +5,7 @@ import { closeAssistant, showAssistant, useAssistant } from "../../assistant/sto
 import { Canvas } from "../../canvas/Canvas";
 import { focusSelection, PREVIEW_ID, SETTINGS_ID } from "../../canvas/focus";
 import { useGestures } from "../../canvas/gestures";
+import { isComposing } from "../../chat/keys";
 import type { OpenFlow } from "../../document/saving/openFlow";
 import { useEditor } from "../../document/store";
 import { Preview } from "../../preview/Preview";
@@ -39,10 +40,11 @@ function usePanel(name: string, fromWidth: number) {
 }
 
 /** On an Escape that no dialog, list of options or input method has a use for. */
-function backToCard({ key, target, currentTarget, nativeEvent }: KeyboardEvent) {
+function backToCard(event: KeyboardEvent) {
+  const { key, target, currentTarget } = event;
   const isOwn = target instanceof Element && currentTarget.contains(target) && !target.matches(OFFERS_OPTIONS);
-  if (key !== "Escape" || !isOwn || nativeEvent.isComposing) return;
-  nativeEvent.preventDefault();
+  if (key !== "Escape" || !isOwn || isComposing(event)) return;
+  event.preventDefault();
   focusSelection();
 }
 

@@ -7,7 +7,7 @@ import { recallFolds } from "../../canvas/folding";
 import { type OpenFlow, openFlow } from "../../document/saving/openFlow";
 import { Loading } from "../../shell/Loading";
 import { notifyError } from "../../shell/notify";
-import { useMay } from "../../shell/roles";
+import { useFlowsAddress, useMay } from "../../shell/roles";
 import { Editor } from "./Editor";
 
 function useOpenFlow(key: string) {
@@ -41,6 +41,7 @@ function useOpenFlow(key: string) {
 
 export default function EditorPage({ flowKey }: { flowKey: string }) {
   const { flow, error } = useOpenFlow(flowKey);
+  const flows = useFlowsAddress();
   if (flow) return <Editor flow={flow} />;
   if (!error) return <Loading />;
   return (
@@ -48,7 +49,7 @@ export default function EditorPage({ flowKey }: { flowKey: string }) {
       <EmptyState icon={<IconAlertTriangle />} title="This flow cannot be opened" description={error.message}>
         <EmptyState.Actions>
           <Button onClick={() => location.reload()}>Try again</Button>
-          <Button variant="default" component={Link} href="/">
+          <Button variant="default" component={Link} href={flows}>
             All flows
           </Button>
         </EmptyState.Actions>

@@ -9,6 +9,7 @@ import { StepIcon } from "../../canvas/StepIcon";
 import { searchPalette } from "../../canvas/search";
 import { ToolButton } from "../../canvas/ToolButton";
 import { useActions } from "../../canvas/useActions";
+import { isComposing } from "../../chat/keys";
 import { useEditor } from "../../document/store";
 import classes from "./Palette.module.css";
 
@@ -59,10 +60,11 @@ export function Palette({ open, onToggle }: { open: boolean; onToggle(): void })
   }
   useHotkeys([["/", focusSearch]]);
 
-  function onKeyDown({ key }: KeyboardEvent) {
+  function onKeyDown(event: KeyboardEvent) {
+    if (isComposing(event)) return;
     const first = sections[0]?.[1][0];
-    if (key === "Enter" && query && first) addStep(first);
-    else if (key === "Escape") focusCanvas();
+    if (event.key === "Enter" && query && first) addStep(first);
+    else if (event.key === "Escape") focusCanvas();
     else return;
     setQuery("");
   }

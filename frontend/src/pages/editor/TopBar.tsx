@@ -17,9 +17,11 @@ import { stringifyJson } from "../../api/json";
 import { showAssistant, useAssistant } from "../../assistant/store";
 import { focusCanvas, openDialog } from "../../canvas/gestures";
 import { ToolButton } from "../../canvas/ToolButton";
+import { isSendKey } from "../../chat/keys";
 import { editFlow } from "../../document/commands";
 import { closeInspector, flush, redo, reveal, run, undo, useEditor } from "../../document/store";
 import { FlowTabs } from "../../shell/FlowTabs";
+import { useFlowsAddress } from "../../shell/roles";
 import { ThemeToggle } from "../../shell/ThemeToggle";
 import classes from "./Editor.module.css";
 import { Others } from "./Others";
@@ -55,7 +57,7 @@ function FlowName() {
         if (value.trim()) run(editFlow({ name: value }));
       }}
       onBlur={() => setEmptied(false)}
-      onKeyDown={(event) => event.key === "Enter" && focusCanvas()}
+      onKeyDown={(event) => isSendKey(event) && focusCanvas()}
     />
   );
 }
@@ -92,7 +94,7 @@ export function TopBar({ previewOpen, onTogglePreview }: { previewOpen: boolean;
   return (
     <header className={classes.topBar}>
       <Tooltip label="Back to flows">
-        <ActionIcon component={Link} href="/" variant="subtle" color="gray" aria-label="Back to flows">
+        <ActionIcon component={Link} href={useFlowsAddress()} variant="subtle" color="gray" aria-label="Back to flows">
           <IconArrowLeft size={18} />
         </ActionIcon>
       </Tooltip>

@@ -55,7 +55,7 @@ function KindSection({ kind, all }: { kind: IntegrationKind; all: Integration[] 
           </Button>
         )}
       </Group>
-      <Paper withBorder radius="lg" hidden={integrations.length === 0}>
+      <Paper withBorder={integrations.length > 0} radius="lg">
         {integrations.map((integration) => (
           <IntegrationRow
             key={integration.name}

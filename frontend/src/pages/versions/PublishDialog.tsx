@@ -1,8 +1,9 @@
-import { Alert, Button, Modal, NativeSelect, Stack, Text, TextInput, Title } from "@mantine/core";
+import { Alert, Anchor, Button, Modal, NativeSelect, Stack, Text, TextInput, Title } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { notifications } from "@mantine/notifications";
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { Link } from "wouter";
 import { api } from "../../api/client";
 import { refreshFlows } from "../../api/queries";
 import type { Shape } from "../../api/types";
@@ -25,10 +26,19 @@ function Section({ title, children }: { title: string; children: ReactNode }) {
   );
 }
 
-function announce({ number, environment, republished = [] }: Shape<"Publication">) {
+function announce(flowKey: string, { number, environment, republished = [] }: Shape<"Publication">) {
   const callers = republished.length > 0 ? ` Republished ${counted(republished.length, "caller")}.` : "";
   const where = environment === PRODUCTION ? "" : ` in ${environment}`;
-  const message = `Version ${number} is published. New conversations${where} use it.${callers}`;
+  const message = (
+    <>
+      Version {number} is published. New conversations{where} use it.{callers}{" "}
+      {number === 1 && (
+        <Anchor component={Link} href={`/flows/${flowKey}/channels`} inherit underline="always">
+          Choose how people reach it
+        </Anchor>
+      )}
+    </>
+  );
   notifications.show({ message, color: "green" });
 }
 
@@ -46,7 +56,7 @@ export default function PublishDialog({ flowKey, onClose }: { flowKey: string; o
       return api.post<Shape<"Publication">>(`/flows/${flowKey}/publish`, body);
     },
     onSuccess(published) {
-      announce(published);
+      announce(flowKey, published);
       onClose();
     },
     onSettled: refreshFlows,

@@ -1,4 +1,5 @@
 import { Switch, TextInput } from "@mantine/core";
+import { isSendKey } from "../../chat/keys";
 import { useEditor } from "../../document/store";
 import { useChat } from "../chat";
 import classes from "./debug.module.css";
@@ -54,7 +55,7 @@ export function BreakpointSetting({ step }: { step: string }) {
           classNames={{ input: classes.code }}
           spellCheck={false}
           defaultValue={point.when}
-          onKeyDown={({ key, currentTarget }) => key === "Enter" && currentTarget.blur()}
+          onKeyDown={(event) => isSendKey(event) && event.currentTarget.blur()}
           onBlur={({ target }) => target.value !== point.when && setBreakpoint(flow, step, target.value.trim())}
         />
       )}

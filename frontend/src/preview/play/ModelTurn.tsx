@@ -8,6 +8,7 @@ import { SchemaForm } from "../../forms/SchemaForm";
 import { Choice } from "../../shell/Choice";
 import { remember, replyAsModel, useChat } from "../chat";
 import type { ModelDraft } from "../memory";
+import { pickUpFocus } from "../pickUpFocus";
 import { StopButton } from "../StopButton";
 import { History } from "./History";
 import classes from "./ModelTurn.module.css";
@@ -113,7 +114,7 @@ function CallForm({ request, offered }: { request: ModelRequest; offered: Offere
   const takesArguments = isJsonObject(parameters.properties) && Object.keys(parameters.properties).length > 0;
   return (
     <>
-      <Stack className={classes.sheet} gap="xs">
+      <Stack ref={pickUpFocus} className={classes.sheet} gap="xs" tabIndex={0}>
         {!request.in_chat && (
           <div className={classes.asked} dir="auto">
             {request.messages.at(-1)?.text}
