@@ -1,6 +1,7 @@
 """What authors build with: the step types and the examples."""
 
 from functools import cache
+from inspect import cleandoc
 
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema
@@ -28,7 +29,7 @@ def _describe(step: type[Step]) -> Json:
     return {
         "type": step.type,
         "label": step.title,
-        "description": step.__doc__ or "",
+        "description": cleandoc(step.__doc__ or ""),
         "section": step.section,
         "icon": step.icon,
         "summary": step.summary,

@@ -1,5 +1,6 @@
 import contextlib
 from dataclasses import asdict
+from inspect import cleandoc
 
 from cryptography.fernet import InvalidToken
 from django.db import IntegrityError, transaction
@@ -30,7 +31,7 @@ def describe_kinds() -> list[JsonObject]:
             {
                 "kind": kind.kind,
                 "label": kind.label,
-                "description": kind.__doc__ or "",
+                "description": cleandoc(kind.__doc__ or ""),
                 "schema": schema,
                 "presets": [asdict(preset) for preset in kind.presets],
                 "testable": kind.test is not Config.test,

@@ -1,6 +1,7 @@
 """The JSON Schema of flow files, for completion in editors. `validate` has the last word on a file."""
 
 from collections.abc import Mapping
+from inspect import cleandoc
 
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
@@ -44,7 +45,7 @@ def flow_schema(types: Mapping[str, type[StepDefinition]]) -> JsonObject:
         "type": "object",
         "required": ["type"],
         "properties": {
-            "type": {"anyOf": [{"const": name, "description": k.__doc__ or ""} for name, k in types.items()]}
+            "type": {"anyOf": [{"const": name, "description": cleandoc(k.__doc__ or "")} for name, k in types.items()]}
         },
         "allOf": [
             {"if": {"properties": {"type": {"const": name}}, "required": ["type"]}, "then": links[kind, "validation"]}

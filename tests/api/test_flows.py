@@ -44,7 +44,7 @@ def test_of_several_saves_over_one_draft_only_one_wins(site):
         (b"\xff\xff\xff", 400, "JSON"),
         ("[]", 400, "not a flow"),
         ('{"key": "another", "steps": {}}', 400, "`another`"),
-        pytest.param("[" * 9999, 400, "64 deep", id="deep"),
+        pytest.param("[" * 9999 + "]" * 9999, 400, "64 deep", id="deep"),
         pytest.param(" " * 11_000_000, 413, "10 MB", id="large"),
     ],
 )

@@ -60,7 +60,7 @@ ALIASES = "a0: &a0 " + "x" * 9999 + "".join(f"\na{n + 1}: &a{n + 1} [*a{n}, *a{n
         ("steps: !!python/name:len", "Line 1"),
         ("steps: !!bool maybe", "cannot be read"),
         ("steps: &loop [*loop]", "64 deep"),
-        pytest.param('{"steps": ' + "[" * 9999, "64 deep", id="deep"),
+        pytest.param('{"steps": ' + "[" * 9999 + "]" * 9999 + "}", "64 deep", id="deep"),
         pytest.param(ALIASES, "larger than", id="aliases"),
         pytest.param("#" * 11_000_000, "at most 10,485,760 bytes", id="large"),
         pytest.param(json.dumps({"steps": {n: {} for n in range(2001)}}), "2,000 steps", id="long"),
