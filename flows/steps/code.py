@@ -2,8 +2,9 @@ from pydantic import Field
 
 from flows.definition.fields import Code, SaveAs
 from flows.definition.values import Json
-from flows.engine.step import Exit, Outcome, Step
+from flows.engine.step import Outcome
 from flows.engine.visit import Visit
+from flows.steps.attempt import Attempt
 from flows.steps.effects import RunCode
 from flows.steps.trial import tried
 
@@ -20,7 +21,7 @@ def value_of_code(visit: Visit, result: Json) -> Json:
     return result["value"]
 
 
-class RunPython(Step):
+class RunPython(Attempt):
     """Runs Python in a sandbox with no files or network."""
 
     type = "code"
@@ -29,7 +30,6 @@ class RunPython(Step):
     rank = 60
     icon = "code"
     summary = "{source}"
-    exits = {"success": "Success", "failure": "Failure"}
     model_config = tried()
 
     source: Code = Field(
@@ -44,5 +44,4 @@ class RunPython(Step):
         return run_code(visit, self.source)
 
     def finish(self, visit: Visit, value: Json) -> Outcome:
-        visit.produce(value_of_code(visit, value), self.save_as)
-        return Exit("success")
+        return super().finish(visit, value_of_code(visit, value))

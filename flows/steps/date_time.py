@@ -7,15 +7,16 @@ from pydantic import Field
 
 from flows.definition.fields import SaveAs, Template
 from flows.definition.values import JsonObject
-from flows.engine.step import Exit, Outcome, Step, StepError
+from flows.engine.step import Exit, Outcome, StepError
 from flows.engine.visit import Visit
+from flows.steps.attempt import Attempt
 from flows.steps.trial import tried
 
 _UNITS = ("year", "month", "week", "day", "hour", "minute", "second")
 _AMOUNT = re.compile(rf"\s*([+-]?)\s*(\d{{1,9}})\s*({'|'.join(_UNITS)})s?\b[\s,]*(?:and\b)?", re.IGNORECASE)
 
 
-class DateTime(Step):
+class DateTime(Attempt):
     """Tells the date and time in any time zone, adds to it, and measures the time until another."""
 
     type = "date_time"
@@ -24,7 +25,6 @@ class DateTime(Step):
     rank = 62
     icon = "calendar-time"
     summary = "From {moment}\nAdd {add}\nUntil {until}"
-    exits = {"success": "Success", "failure": "Failure"}
     output_fields = ("datetime", "date", "time", "weekday", "week", "timezone", "until")
     model_config = tried()
 

@@ -3,9 +3,9 @@ from typing import Annotated
 from pydantic import Field
 
 from flows.definition.fields import ADVANCED, SaveAs
-from flows.definition.values import Json
-from flows.engine.step import Effect, Exit, Outcome, Step
+from flows.engine.step import Effect, Outcome
 from flows.engine.visit import Visit
+from flows.steps.attempt import Attempt
 from flows.steps.sql_query import Database
 from flows.steps.trial import tried
 
@@ -19,7 +19,7 @@ class ReadSchema(Effect):
     tables: list[str] = []
 
 
-class DescribeDatabase(Step):
+class DescribeDatabase(Attempt):
     """Writes out a database's tables, columns and descriptions, for an agent's instructions. Hidden ones stay out."""
 
     type = "describe_database"
@@ -28,7 +28,6 @@ class DescribeDatabase(Step):
     rank = 15
     icon = "schema"
     summary = "{integration}"
-    exits = {"success": "Success", "failure": "Failure"}
     model_config = tried()
 
     integration: Database = Field(min_length=1, title="Database")
@@ -39,7 +38,3 @@ class DescribeDatabase(Step):
 
     def enter(self, visit: Visit) -> Outcome:
         return ReadSchema(integration=self.integration, tables=self.tables)
-
-    def finish(self, visit: Visit, value: Json) -> Outcome:
-        visit.produce(value, self.save_as)
-        return Exit("success")

@@ -7,8 +7,8 @@ import datetime
 import re
 from dataclasses import dataclass, replace
 
-from flows.definition.arguments import Signature
-from flows.definition.values import Json, JsonObject, as_text, dump
+from flows.definition.arguments import read_values
+from flows.definition.values import Json, JsonObject, as_text
 from flows.engine.state import Heard, Question
 from flows.steps import answers
 
@@ -165,17 +165,16 @@ class Dialogue:
         return None
 
     @property
-    def _form(self) -> Signature:
+    def _form(self) -> JsonObject:
         fields = {name: FormField(name, schema, True).for_form for name, schema in self._request["fields"].items()}
         required = [name for name in self._request["required"] if fields[name].get("default") is None]
-        schema = {"type": "object", "properties": fields, "required": required, "additionalProperties": False}
-        return Signature("this form", "", schema)
+        return {"type": "object", "properties": fields, "required": required, "additionalProperties": False}
 
     def question(self, hint: str = "") -> Question:
         message = self._request["message"]
         if field := self._field:
             asked = field.question(hint or ("" if self._passed else message), self._locale)
-            form = {"type": "form", "text": message, "schema": self._form.parameters, "fault": hint}
+            form = {"type": "form", "text": message, "schema": self._form, "fault": hint}
             return replace(asked, control=None if self._passed else form)
         if url := self._request.get("url"):
             how = f"Open this page on **{self._request['host']}**, then choose {DONE}: <{url}>"
@@ -207,9 +206,9 @@ class Dialogue:
 
     def _submit(self, values: JsonObject) -> JsonObject | Question:
         try:
-            content = self._form.read(dump(values))[0]
+            content = read_values(self._form, values)[0]
         except ValueError as error:
-            return self.question(str(error).partition(". ")[2])
+            return self.question(str(error))
         for name, schema in self._request["fields"].items():
             field = FormField(name, schema, True)
             if name not in content and schema.get("default") is not None:

@@ -13,6 +13,7 @@ from flows.definition.templates import render, render_given, render_text, render
 from flows.definition.values import Json, JsonObject, as_text
 from flows.engine.step import Effect, Exit, Outcome, Step, StepError
 from flows.engine.visit import Visit
+from flows.steps.attempt import Attempt
 from flows.steps.trial import tried
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
@@ -62,7 +63,7 @@ class SendRequest(Effect):
         return self.method not in ("GET", "HEAD")
 
 
-class HttpRequest(Step):
+class HttpRequest(Attempt):
     """Calls an HTTP API. Its output has the `status` and the `body` of the response."""
 
     type = "http_request"
@@ -71,7 +72,6 @@ class HttpRequest(Step):
     rank = 0
     icon = "world"
     summary = "{method} {url}"
-    exits = {"success": "Success", "failure": "Failure"}
     saves_on = ("success", "failure")
     output_fields = ("status", "body")
     model_config = tried("This really sends the request, and what it changes stays changed.", method=_WRITES)

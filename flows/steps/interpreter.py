@@ -4,8 +4,9 @@ from pydantic import Field
 
 from flows.definition.fields import Assignments, Hint, SaveAs, Template
 from flows.definition.values import Json, JsonObject
-from flows.engine.step import Effect, Exit, Outcome, Step
+from flows.engine.step import Effect, Outcome
 from flows.engine.visit import Visit
+from flows.steps.attempt import Attempt
 from flows.steps.trial import tried
 
 
@@ -20,7 +21,7 @@ class Interpret(Effect):
     timezone: str = "UTC"
 
 
-class Interpreter(Step):
+class Interpreter(Attempt):
     """Runs Python that the model wrote, over query results and attached files. It shows tables, charts and files."""
 
     type = "interpreter"
@@ -29,7 +30,6 @@ class Interpreter(Step):
     rank = 20
     icon = "chart-bar"
     summary = "{source}"
-    exits = {"success": "Success", "failure": "Failure"}
     output_fields = ("value", "printed", "shown", "files")
     model_config = tried()
 
@@ -51,5 +51,4 @@ class Interpreter(Step):
     def finish(self, visit: Visit, value: Json) -> Outcome:
         if shown := {kind: value[kind] for kind in ("tables", "charts", "files") if value[kind]}:
             visit.show("", **shown)
-        visit.produce(value["output"], self.save_as)
-        return Exit("success")
+        return super().finish(visit, value["output"])

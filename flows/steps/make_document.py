@@ -4,8 +4,9 @@ from pydantic import Field
 
 from flows.definition.fields import ADVANCED, SaveAs, Template, Text
 from flows.definition.values import Json
-from flows.engine.step import Effect, Exit, Outcome, Step, StepError
+from flows.engine.step import Effect, Exit, Outcome, StepError
 from flows.engine.visit import Visit
+from flows.steps.attempt import Attempt
 from flows.steps.prose import MarkdownValues, render_markdown
 from flows.steps.trial import tried
 
@@ -25,7 +26,7 @@ class MakePdf(Effect):
     replace_missing: bool = False
 
 
-class MakeDocument(Step):
+class MakeDocument(Attempt):
     """Makes a PDF from a Markdown template. Its output is the file, which an email can attach."""
 
     type = "make_document"
@@ -33,7 +34,6 @@ class MakeDocument(Step):
     section = "Data"
     icon = "file-text"
     summary = "{name}"
-    exits = {"success": "Success", "failure": "Failure"}
     output_fields = ("id", "name", "size", "type", "pages", "replaced")
     model_config = tried()
 

@@ -6,8 +6,9 @@ from flows.definition.fields import ADVANCED, Hint, SaveAs, Value
 from flows.definition.templates import render_given
 from flows.definition.values import Json, JsonObject
 from flows.engine.state import Heard, Question
-from flows.engine.step import Effect, Exit, Listen, Outcome, Signal, Step, StepError
+from flows.engine.step import Effect, Exit, Listen, Outcome, Signal, StepError
 from flows.engine.visit import Visit
+from flows.steps.attempt import Attempt
 from flows.steps.dialogue import Dialogue
 from flows.steps.trial import tried
 
@@ -42,7 +43,7 @@ class CallTool(Effect):
         return self.safe_to_repeat
 
 
-class McpCall(Step):
+class McpCall(Attempt):
     """Calls a tool of an MCP server, and puts the server's questions to the user.
 
     Its output has the `text`, the structured `data`, the `files` and the resource `links` of the result.
@@ -54,7 +55,6 @@ class McpCall(Step):
     rank = 2
     icon = "plug-connected"
     summary = "{tool}\non {integration}"
-    exits = {"success": "Success", "failure": "Failure"}
     saves_on = ("success", "failure")
     output_fields = ("text", "data", "files", "links")
     model_config = tried("This really calls the tool, and what it changes stays changed.", safe_to_repeat=[False])

@@ -12,6 +12,7 @@ from flows.definition.problems import Problem
 from flows.definition.values import Json, JsonObject
 from flows.engine.step import Exit, Outcome, Step, StepError
 from flows.engine.visit import Visit
+from flows.steps.attempt import Attempt
 from flows.steps.effects import CallModel, ModelReply
 from flows.steps.trial import tried
 from flows.steps.typed_answer import instruction_for, read_answer, repair_messages
@@ -31,7 +32,7 @@ class Category(Settings):
     description: str = Field("", examples=["The customer is unhappy with a product or a delivery."])
 
 
-class AskModel(Step):
+class AskModel(Attempt):
     """Has a model write a text, pick a category or fill in fields, and say how sure it is. The user sees nothing."""
 
     type = "model"
@@ -40,7 +41,6 @@ class AskModel(Step):
     rank = 10
     icon = "sparkles"
     summary = "{task}\n{categories}{fields}\n{instructions}"
-    exits = {"success": "Success", "failure": "Failure"}
     model_config = tried()
 
     task: Literal["write", "classify", "extract"] = Field(

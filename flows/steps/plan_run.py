@@ -4,9 +4,9 @@ import contextlib
 from typing import Any
 
 from flows.definition import templates
-from flows.definition.arguments import Signature
+from flows.definition.arguments import read_values
 from flows.definition.plans import source_of
-from flows.definition.values import Json, JsonObject, as_text, dump
+from flows.definition.values import Json, JsonObject, as_text
 from flows.engine.step import Failed, Outcome, RanOut, Signal, StepError
 from flows.steps import plan_prompts as prompts
 from flows.steps.effects import ModelReply
@@ -62,8 +62,7 @@ class PlanRun(PlanDrafting):
         schema: JsonObject = self._schemas().get(step["function"], {}) | {"required": []}
         for name, path in step["inputs_from"].items():
             with contextlib.suppress(ValueError):  # the executor finds it, or puts it in the right form
-                value = dump({name: templates.evaluate(path, self.list.outputs)})
-                settled |= Signature("", "", schema).read(value)[0]
+                settled |= read_values(schema, {name: templates.evaluate(path, self.list.outputs)})[0]
         return settled
 
     def _cleared(self, signal: RanOut) -> Outcome:

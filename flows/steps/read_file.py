@@ -4,8 +4,9 @@ from pydantic import Field
 
 from flows.definition.fields import ADVANCED, Hint, SaveAs, Value
 from flows.definition.values import Json
-from flows.engine.step import Effect, Exit, Outcome, Step, StepError
+from flows.engine.step import Effect, Outcome, StepError
 from flows.engine.visit import Visit
+from flows.steps.attempt import Attempt
 from flows.steps.trial import tried
 
 
@@ -17,7 +18,7 @@ class ReadAttachment(Effect):
     part_size: int
 
 
-class ReadFile(Step):
+class ReadFile(Attempt):
     """Gives the text of a document that the user attached: PDF, DOCX, Markdown, HTML, text, CSV or XLSX."""
 
     type = "read_file"
@@ -26,7 +27,6 @@ class ReadFile(Step):
     rank = 15
     icon = "file-text"
     summary = "{file}"
-    exits = {"success": "Success", "failure": "Failure"}
     output_fields = ("name", "title", "text", "part", "parts")
     model_config = tried()
 
@@ -43,7 +43,3 @@ class ReadFile(Step):
         if not part.isdecimal() or not int(part):
             raise StepError("file", f"The part is a whole number from 1, not `{part}`.")
         return ReadAttachment(file=visit.render(self.file), part=int(part), part_size=self.part_size)
-
-    def finish(self, visit: Visit, value: Json) -> Outcome:
-        visit.produce(value, self.save_as)
-        return Exit("success")

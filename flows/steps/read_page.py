@@ -5,8 +5,9 @@ from pydantic import Field
 from flows.definition.fields import ADVANCED, SaveAs, Seconds, Template
 from flows.definition.templates import render_url
 from flows.definition.values import Json
-from flows.engine.step import Effect, Exit, Outcome, Step
+from flows.engine.step import Effect, Exit, Outcome
 from flows.engine.visit import Visit
+from flows.steps.attempt import Attempt
 from flows.steps.trial import tried
 
 
@@ -20,7 +21,7 @@ class FetchPage(Effect):
     timeout: float
 
 
-class ReadPage(Step):
+class ReadPage(Attempt):
     """Reads a web page or a document at an address. Its output has the `title`, `url` and main `text`, as Markdown."""
 
     type = "read_page"
@@ -28,7 +29,6 @@ class ReadPage(Step):
     section = "Data"
     icon = "article"
     summary = "{url}"
-    exits = {"success": "Success", "failure": "Failure"}
     output_fields = ("title", "url", "text", "truncated", "links")
     model_config = tried()
 

@@ -4,8 +4,9 @@ from pydantic import Field
 
 from flows.definition.fields import ADVANCED, Hint, SaveAs, Template
 from flows.definition.values import Json, JsonObject
-from flows.engine.step import Effect, Exit, Outcome, Step
+from flows.engine.step import Effect, Outcome
 from flows.engine.visit import Visit
+from flows.steps.attempt import Attempt
 from flows.steps.trial import tried
 
 MOST_PASSAGES = 20
@@ -23,7 +24,7 @@ class Search(Effect):
     min_score: float
 
 
-class SearchKnowledge(Step):
+class SearchKnowledge(Attempt):
     """Finds the passages of a knowledge base that fit a question. The agent's next reply lists them as sources."""
 
     type = "search_knowledge"
@@ -32,7 +33,6 @@ class SearchKnowledge(Step):
     rank = 10
     icon = "books"
     summary = "{query}\nin {knowledge}"
-    exits = {"success": "Success", "failure": "Failure"}
     output_fields = ("passages",)
     model_config = tried()
 
@@ -59,8 +59,7 @@ class SearchKnowledge(Step):
         ]
         if self.cite:
             visit.cite([{"title": p["source"], "url": p["url"], "excerpt": _excerpt(p["text"])} for p in passages])
-        visit.produce({"passages": passages}, self.save_as)
-        return Exit("success")
+        return super().finish(visit, {"passages": passages})
 
 
 def _source(hit: JsonObject) -> str:

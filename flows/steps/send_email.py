@@ -8,8 +8,9 @@ from flows.definition.fields import ADVANCED, Hint, SaveAs, Template, Text
 from flows.definition.flow import Flow
 from flows.definition.problems import Problem
 from flows.definition.values import Json, as_text
-from flows.engine.step import Effect, Exit, Outcome, Step, StepError
+from flows.engine.step import Effect, Outcome, Step, StepError
 from flows.engine.visit import Visit
+from flows.steps.attempt import Attempt
 from flows.steps.message import render_options
 from flows.steps.prose import MarkdownValues, render_markdown
 from flows.steps.trial import tried
@@ -56,7 +57,7 @@ class SendMail(Effect):
 _Address = Annotated[Template, Field(title="Address", examples=["{{ args.email }}"])]
 
 
-class SendEmail(Step):
+class SendEmail(Attempt):
     """Sends an email. Its output has the `message_id`, and the addresses that were `accepted` and `refused`."""
 
     type = "send_email"
@@ -64,7 +65,6 @@ class SendEmail(Step):
     section = "Systems"
     icon = "mail"
     summary = "To {to}\n{subject}"
-    exits = {"success": "Success", "failure": "Failure"}
     output_fields = ("message_id", "accepted", "refused")
     model_config = tried("This really sends the email, to the addresses in the step.")
 
@@ -123,7 +123,3 @@ class SendEmail(Step):
                 if file
             ],
         )
-
-    def finish(self, visit: Visit, value: Json) -> Outcome:
-        visit.produce(value, self.save_as)
-        return Exit("success")

@@ -5,9 +5,10 @@ from pydantic import Field, field_validator
 
 from flows.definition.fields import Hint, KeyValues, SaveAs, Text
 from flows.definition.templates import is_whole
-from flows.definition.values import Json, JsonObject
-from flows.engine.step import Effect, Exit, Outcome, Step, StepError
+from flows.definition.values import JsonObject
+from flows.engine.step import Effect, Outcome, StepError
 from flows.engine.visit import Visit
+from flows.steps.attempt import Attempt
 from flows.steps.trial import tried
 
 MOST_ROWS = 100_000
@@ -34,7 +35,7 @@ class RunQuery(Effect):
         return not re.match(rf"\s*(with\b.*[()]\s*)?{_CHANGE}", code, re.IGNORECASE | re.DOTALL)
 
 
-class SqlQuery(Step):
+class SqlQuery(Attempt):
     """Queries a database, with your SQL or the model's. Its output has `columns`, `rows` and `truncated`."""
 
     type = "sql_query"
@@ -43,7 +44,6 @@ class SqlQuery(Step):
     rank = 10
     icon = "database"
     summary = "{query}"
-    exits = {"success": "Success", "failure": "Failure"}
     output_fields = ("columns", "rows", "truncated")
     model_config = tried(
         "This database allows writes. If the query changes rows, they stay changed.", allow_writes=[True]
@@ -75,7 +75,3 @@ class SqlQuery(Step):
             raise StepError("sql", f"The query must be text, and {self.query.strip()} is not.")
         parameters = visit.render(self.parameters)
         return RunQuery(integration=self.integration, query=query, parameters=parameters, max_rows=self.max_rows)
-
-    def finish(self, visit: Visit, value: Json) -> Outcome:
-        visit.produce(value, self.save_as)
-        return Exit("success")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 from flows.definition.approvals import Terms
-from flows.definition.arguments import Signature
+from flows.definition.arguments import read_values
 from flows.definition.flow import Flow
 from flows.definition.functions import Parameter, object_schema
 from flows.definition.problems import Problem
@@ -81,7 +81,7 @@ class Triage:
         values = None
         if decision == "approve" and (form := self.task.get("form")):
             try:
-                values = dict.fromkeys(form["properties"]) | Signature("form", "", form).read(dump(given or {}))[0]
+                values = dict.fromkeys(form["properties"]) | read_values(form, given or {})[0]
             except ValueError:
                 return None
         return Verdict(

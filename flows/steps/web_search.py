@@ -4,8 +4,9 @@ from pydantic import Field
 
 from flows.definition.fields import ADVANCED, Hint, SaveAs, Template
 from flows.definition.values import Json
-from flows.engine.step import Effect, Exit, Outcome, Step, StepError
+from flows.engine.step import Effect, Exit, Outcome, StepError
 from flows.engine.visit import Visit
+from flows.steps.attempt import Attempt
 from flows.steps.trial import tried
 
 Period = Literal["any", "day", "month", "year"]
@@ -22,7 +23,7 @@ class SearchWeb(Effect):
     period: Period = "any"
 
 
-class WebSearch(Step):
+class WebSearch(Attempt):
     """Searches the web. Its output has `results`, each with a `title`, a `url` and an `excerpt`."""
 
     type = "web_search"
@@ -30,7 +31,6 @@ class WebSearch(Step):
     section = "Data"
     icon = "world-search"
     summary = "{query}"
-    exits = {"success": "Success", "failure": "Failure"}
     output_fields = ("results",)
     model_config = tried()
 
