@@ -7,14 +7,20 @@ import classes from "./Value.module.css";
 const FIELDS_AT_ONCE = 50;
 const SUMMARY_LENGTH = 120;
 
+/** The start of a list of records would show only the names of the first one's fields. */
+const inBrief = (value: Json) =>
+  Array.isArray(value) && value.length > 1 && value.every(isJsonObject)
+    ? `${value.length} items`
+    : stringifyJson(value);
+
 /** A value in one short line: `date: "2027-03-05", people: 2`. */
 export function summarize(value: Json): string {
   const text = isJsonObject(value)
     ? Object.entries(value)
         .slice(0, FIELDS_AT_ONCE)
-        .map(([name, field]) => `${name}: ${stringifyJson(field)}`)
+        .map(([name, field]) => `${name}: ${inBrief(field)}`)
         .join(", ")
-    : stringifyJson(value);
+    : inBrief(value);
   return text.length > SUMMARY_LENGTH ? `${text.slice(0, SUMMARY_LENGTH)}…` : text;
 }
 

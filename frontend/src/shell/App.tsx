@@ -20,7 +20,10 @@ export function App() {
         <Switch>
           {routes.map((route) => (
             <Route key={route.path} path={route.path}>
-              <Guarded key={route.path} route={route} />
+              {/* Its own, or the page before would stay mounted while this one loads, and its timers would fire. */}
+              <Suspense key={route.path} fallback={<Loading />}>
+                <Guarded route={route} />
+              </Suspense>
             </Route>
           ))}
           <Route>{user ? <NotFoundPage /> : <ToSignIn />}</Route>

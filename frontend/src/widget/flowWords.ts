@@ -18,9 +18,11 @@ export function labelOf(reply: string): string {
   return word ? words[word] : reply;
 }
 
-/** For the answers to a message. An author's own quick replies stay as they were written. */
-export const labelsAfter = (asked?: ShownMessage) =>
-  asked?.control || asked?.quick_replies?.at(-1) === "Decline" ? labelOf : String;
+/** For the answers to a message. But for Yes and No, an author's quick replies stay as they were written. */
+export function labelsAfter(asked?: ShownMessage) {
+  const replies = asked?.quick_replies ?? [];
+  return asked?.control || replies.at(-1) === "Decline" || replies.join() === "Yes,No" ? labelOf : String;
+}
 
 const BLANKS = { "{number}": "(?<number>[-+.\\de]+)", "{value}": "(?<value>.*)" };
 const patternOf = (english: string) =>

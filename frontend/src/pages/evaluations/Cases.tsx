@@ -5,6 +5,7 @@ import { api } from "../../api/client";
 import type { JsonObject } from "../../api/json";
 import { asList, asObject, asText } from "../../forms/schema";
 import { confirmThen } from "../../shell/confirm";
+import { counted } from "../../shell/format";
 import { LoadFailed, Loading } from "../../shell/Loading";
 import { notifyError } from "../../shell/notify";
 import { RowMenu } from "../../shell/RowMenu";
@@ -15,7 +16,6 @@ import { CaseDialog } from "./dialogs";
 import { type Case, changeSet, pathOf, refreshSets, type SetRef, useForms, useSet } from "./queries";
 import { TableDialog } from "./TableDialog";
 import { checkSchemas } from "./widgets";
-import { counted } from "./words";
 
 export const AT_ONCE = 100;
 

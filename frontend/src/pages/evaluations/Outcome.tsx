@@ -3,10 +3,10 @@ import { IconCircleCheckFilled, IconCircleXFilled, IconSparkles } from "@tabler/
 import { Link } from "wouter";
 import type { Shape } from "../../api/types";
 import { Prose } from "../../forms/Frame";
-import { formatDuration } from "../../shell/format";
+import { counted, formatDuration } from "../../shell/format";
 import classes from "./evaluations.module.css";
 import type { CaseResult } from "./queries";
-import { counted, percent, score } from "./words";
+import { percent, score } from "./words";
 
 export function PassMark({ passed }: { passed: boolean }) {
   const Icon = passed ? IconCircleCheckFilled : IconCircleXFilled;
@@ -36,10 +36,11 @@ function CheckLine({ check }: { check: Shape<"CheckResult"> }) {
         <Text span inherit fw={500}>
           {check.title}
         </Text>
-        <Text span inherit c={check.passed ? "dimmed" : "red"}>
-          {score(check.score)}
-          {check.threshold !== 1 && ` (needs ${check.threshold})`}
-        </Text>
+        {(check.threshold !== 1 || !Number.isInteger(check.score)) && (
+          <Text span inherit c={check.passed ? "dimmed" : "red"}>
+            scored {score(check.score)}, needs {check.threshold}
+          </Text>
+        )}
         {check.judged && (
           <Badge variant="light" size="sm" leftSection={<IconSparkles size={11} />}>
             Model-judged
@@ -64,7 +65,11 @@ export function Attempt({ attempt, numbered }: { attempt: Shape<"Attempt">; numb
           <Prose text={error} />
         </Text>
       )}
-      {answer && <blockquote className={classes.answer}>{answer}</blockquote>}
+      {answer && (
+        <blockquote className={classes.answer} dir="auto">
+          {answer}
+        </blockquote>
+      )}
       <ul className={classes.checks}>
         {checks.map((check, index) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: a check has no other identity

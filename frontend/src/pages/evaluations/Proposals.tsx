@@ -10,10 +10,10 @@ import type { FlowDocument } from "../../document/types";
 import { Prose } from "../../forms/Frame";
 import { humanize } from "../../forms/schema";
 import { DialogFooter } from "../../shell/DialogFooter";
+import { counted } from "../../shell/format";
 import { useTypes } from "../../viewer/useTypes";
 import { scriptOf } from "./Cases";
 import { type Case, isUnfinished, pathOf, refreshSets, type SetRef, useRun } from "./queries";
-import { counted } from "./words";
 
 type Props = { of: SetRef; id: string; flow: FlowDocument; onClose: () => void };
 

@@ -4,8 +4,8 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../../api/client";
 import { Form } from "../../shell/Form";
+import { counted } from "../../shell/format";
 import { pathOf, refreshSets, type SetRef } from "./queries";
-import { counted } from "./words";
 
 const COLUMNS = {
   "message, message 2, …": "What the user says",

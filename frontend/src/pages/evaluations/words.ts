@@ -6,9 +6,6 @@ export const percent = (share: number | null | undefined) => (share == null ? "â
 /** Rounded down, so that a score that falls short never reads as 1. */
 export const score = (value: number) => String(Math.floor(value * 100 + 1e-9) / 100);
 
-export const counted = (count: number, noun: string) =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-
 export function subjectOf(run: Run): string {
   const flow = run.source === "command" ? "From a file" : run.version ? `Version ${run.version}` : "Draft";
   return run.model ? `${flow} on ${run.model}` : flow;

@@ -9,7 +9,7 @@ export type Hit = Shape<"Hit">;
 export function FoundPassage({ hit }: { hit: Hit }) {
   return (
     <div>
-      <Group gap="xs" justify="space-between">
+      <Group gap="0 10px" justify="space-between">
         <Anchor component={Link} to={`/passages/${hit.id}`} inherit fw={500}>
           {[hit.file, placeOf(hit)].filter(Boolean).join(" · ")}
         </Anchor>

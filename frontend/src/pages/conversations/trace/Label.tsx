@@ -10,8 +10,9 @@ export function useWording(row: Row, versions: Version[]) {
   const types = useTypes();
   const step = stepAt(versions, row.event);
   const stepTitle = step ? titleOf(step, types) : "A step";
-  const agent = teamMemberAt(versions, row.event);
-  return { step, stepTitle, ...wordingOf(row, { step: stepTitle, agent: agent && titleOf(agent, types) }) };
+  const member = teamMemberAt(versions, row.event);
+  const agent = member ? titleOf(member, types) : step?.type === "run_agent" ? "Model" : undefined;
+  return { step, stepTitle, ...wordingOf(row, { step: stepTitle, agent }) };
 }
 
 /** A row's icon and title, and unless it is `bare` the start of what it holds. */

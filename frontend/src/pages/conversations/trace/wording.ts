@@ -27,7 +27,7 @@ import type { EventOf, Row } from "./rows";
 
 /** With no `icon`, a row has that of its step. */
 type Wording = { title: string; note?: string; icon?: Icon };
-/** Of a row's step, and of the agent that it runs where there are several to tell apart. */
+/** Of a row's step, and of the model calls of a Run Agent step. */
 type Titles = { step: string; agent?: string };
 
 export const resultOf = ({ end }: Row): Json | undefined => (end && "result" in end ? end.result : undefined);
