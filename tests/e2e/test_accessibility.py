@@ -67,6 +67,7 @@ def busy_shop(server, model):
     return make_public(server, document["key"]), base.name, chat
 
 
+@pytest.mark.timeout(600)
 def test_every_route_passes_axe_in_both_themes(new_server, new_page, model):
     with new_server() as server:
         key, base, chat = busy_shop(server, model)

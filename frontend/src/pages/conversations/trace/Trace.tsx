@@ -20,13 +20,10 @@ import { type Version, versionAt } from "./versions";
 function useMoment() {
   const [search, setSearch] = useSearchParams();
   const [seq, setSeq] = useState(Number(search.get("at")) || undefined);
-  const record = useDebouncedCallback((page: string, at?: number) => {
-    // This page stays mounted while the next one loads, and must not take the address back.
-    if (location.pathname === page) setSearch(at ? { at: String(at) } : {}, { replace: true });
-  }, 250);
+  const record = useDebouncedCallback((at?: number) => setSearch(at ? { at: String(at) } : {}, { replace: true }), 250);
   function choose(row: Row | undefined) {
     setSeq(row?.seq);
-    record(location.pathname, row?.seq);
+    record(row?.seq);
   }
   return [seq, choose] as const;
 }
