@@ -38,11 +38,13 @@ def enter_credentials(page, button="Sign in"):
 
 
 def accessibility_faults(page):
-    """What axe finds against WCAG 2.1 AA in the page as it stands, a line each."""
+    """What axe finds in the page as it stands, a line each: all against WCAG 2.1 AA, and any other serious fault."""
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE.read_text())
     return page.evaluate("""async () => {
-        const runOnly = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
-        const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
-        return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+        const { violations } = await axe.run({ resultTypes: ["violations"] });
+        const counts = ({ tags, impact }) => !tags.includes("best-practice") || /serious|critical/.test(impact);
+        return violations
+            .filter(counts)
+            .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
     }""")

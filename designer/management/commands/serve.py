@@ -30,6 +30,7 @@ class Command(base.Command):
         shown = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         url = settings.OWN_URL = settings.PUBLIC_URL or f"http://{shown}:{listener.getsockname()[1]}"
         self.stdout.write(f"Patchbay is at {url}")
+        self.stdout.write(f"Its data folder is {settings.HOME}")
         if token := setup_token():
             self.stdout.write(f"Create the first admin with this one-time link: {url}/setup#{token}")
         self.stdout.flush()

@@ -1,4 +1,4 @@
-import { ActionIcon, Button, Divider, Text, Tooltip } from "@mantine/core";
+import { ActionIcon, Button, Divider, Text, Tooltip, VisuallyHidden } from "@mantine/core";
 import { useDocumentTitle } from "@mantine/hooks";
 import {
   IconAdjustmentsHorizontal,
@@ -98,6 +98,7 @@ export function TopBar({ previewOpen, onTogglePreview }: { previewOpen: boolean;
           <IconArrowLeft size={18} />
         </ActionIcon>
       </Tooltip>
+      <VisuallyHidden component="h1">Flow editor</VisuallyHidden>
       <FlowName />
       <FlowTabs flowKey={flowKey} folds />
       {readOnly ? (
