@@ -1,6 +1,8 @@
 """Searching the drafts: for words, and for the uses of a name."""
 
 import re
+import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
@@ -18,6 +20,7 @@ from flows.steps import step_types
 Used = Literal["variable", "function", "flow", "integration", "knowledge"]
 _BEFORE, _AFTER = 30, 90
 _GAP = re.compile(r"\s")
+_ACCENTS = re.compile("[\\u0300-\\u036f]")
 _NOT_SEARCHED = ("format", "start", "steps", "layout", "next", "type")
 
 
@@ -117,15 +120,25 @@ def _texts(value: Json, path: Path) -> Iterator[tuple[Path, str]]:
         yield path, value
 
 
+def _folded(text: str) -> str:
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()).replace("\u2019", "'")
+
+
+def _place_of_word(text: str, word: str) -> int:
+    """Folding changes a text's length."""
+    return bisect_right(range(1, len(text) + 1), _folded(text).index(word), key=lambda end: len(_folded(text[:end])))
+
+
 def search(query: str) -> Iterator[Place]:
-    """The first setting of each step that has all the words, in any case."""
-    words = [re.compile(re.escape(word), re.IGNORECASE) for word in query.split()]
+    """The first setting of each step that has all the words, whatever their case and accents."""
+    words = _folded(query).split()
     for document in drafts() if words else ():
         notes = document.get("notes")
         own = [{"notes": {id: note}} for id, note in notes.items()] if isinstance(notes, dict) else []
         parts = [(None, document | {"notes": None}), *document["steps"].items(), *((None, note) for note in own)]
         for step, settings in parts:
             for path, text in _texts(settings, ()):
-                if (first := words[0].search(text)) and all(word.search(text) for word in words):
-                    yield _place(document, step, path, _excerpt(text, first.start()))
+                folded = _folded(text)
+                if all(word in folded for word in words):
+                    yield _place(document, step, path, _excerpt(text, _place_of_word(text, words[0])))
                     break

@@ -69,9 +69,15 @@ class _Paths(Generic[S]):
         setters = {each.name for agent in self._named_by(step) for each in self._variables(agent) if each.sets}
         return setters.union(*map(self._tested, self._named_by(step)))
 
+    @cached_property
+    def failures(self) -> set[Connection]:
+        every = (connection for leaving in self.connections.values() for connection in leaving)
+        return {each for each in every if "error" in self.flow.steps[each.step].names_on_exit(each.exit, self.flow)}
+
     def _given_on(self, connection: Connection) -> set[str]:
         step, exit = self.flow.steps[connection.step], connection.exit
         given = {each.name for each in self._variables(step.id) if each.sets and step.sets_on(each.field, exit)}
+        given |= {"error"} if connection in self.failures else set()
         return given | self._given_by_agent(step.id) | (self._tested(step.id) if step.exits_from else set())
 
     @cached_property
@@ -82,6 +88,7 @@ class _Paths(Generic[S]):
     def unset_names(self) -> Iterator[Problem]:
         """A name that nothing sets has its own warning."""
         setters = {each.name for each in self.mentions if each.kind == "variable" and each.sets}
+        after_failure = set(reached_from((connection.target for connection in self.failures), self._onward))
         readers = defaultdict(list)
         for step in self.certain:
             for named in self._named_by(step):
@@ -89,11 +96,14 @@ class _Paths(Generic[S]):
         for step in (step for step in self.certain if not self.flow.steps[step].may_read_unset()):
             # A step that others name has its settings read when they run.
             known = self.certain[step].union(self._tested(step), *(self.certain[other] for other in readers[step]))
+            sometimes = setters | {"error"} if step in after_failure else setters
             for mention in self._variables(step):
                 if mention.form == "key":
                     known.add(mention.name)
-                elif mention.form == "template" and mention.name in setters and mention.name not in known:
+                elif mention.form == "template" and mention.name in sometimes and mention.name not in known:
                     known.add(mention.name)
                     cause = f"`{mention.name}` is not set on every path to this step"
                     advice = "set it earlier, or give it a starting value in the flow's variables"
+                    if mention.name == "error":
+                        advice = "give the failure a step of its own, or test `error is defined`"
                     yield Problem(step, str(mention.path[0]), f"{cause}: {advice}", "warning")

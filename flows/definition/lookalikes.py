@@ -12,7 +12,7 @@ _FILLERS = {"a", "an", "the", "of", "for", "its", "their", "this", "that", "plea
 _SYNONYMS = {
     word: words[0]
     for words in (
-        ("get", "fetch", "retrieve", "look", "lookup", "find", "read", "load", "return", "give", "show"),
+        ("get", "fetch", "retrieve", "look", "lookup", "find", "read", "load", "returns", "gives", "show"),
         ("create", "add", "make", "new"),
         ("delete", "remove", "erase"),
         ("update", "change", "edit", "modify"),
@@ -26,7 +26,8 @@ def _meaning(text: str) -> frozenset[str]:
     # A direction is part of the word after it: "to euros" is not "from euros".
     words = re.findall(r"(?:\b(?:to|from|into) )?[^\W_]+", spaced.replace("_", " "))
     # "Gives an order" says what "Get the order" says, but `get_orders` is not `get_order`.
-    return frozenset(_SYNONYMS.get(word.removesuffix("s"), word) for word in words) - _FILLERS
+    # To `return_order` or to `give_refund` is not to get one.
+    return frozenset(_SYNONYMS.get(word) or _SYNONYMS.get(word.removesuffix("s"), word) for word in words) - _FILLERS
 
 
 def lookalike_functions(step: StepDefinition) -> Iterator[Problem]:

@@ -4,6 +4,7 @@ MiniJinja lists a template's names without their places, and misses some, such a
 """
 
 import ast
+import builtins
 import re
 import warnings
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ _STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
 _OPENING = re.compile(r"\{#.*?(?:#\}|$)|\{%[-+]?\s*raw\b.*?(?:endraw\s*[-+]?%\}|$)|(?P<tag>\{[{%])[-+]?", re.DOTALL)
 _TOKEN = re.compile(rf"{_STRING}|\w+|[=!<>]=|%\}}|\S", re.DOTALL)
 _WORDS = {"and", "or", "not", "in", "is", "if", "else", "true", "false", "none", "True", "False", "None"}
+_BLOCKS = ("if", "for", "with", "macro")
 _FALLBACK = re.compile(r"\s*(\|\s*(default|d)\b|is\s+(not\s+)?(un)?defined\b)")
 _CALLED = re.compile(r"""(?:\.get\(|\[)\s*["']([\w-]+)["']|\.(\w+)""")
 
@@ -28,6 +30,8 @@ class Read:
     """It is tested with `is defined` or `default`."""
     member: str | None = None
     """What follows it, as in `calls.book` or `calls["book"]`."""
+    may_be_local: bool = False
+    """Python, or the code that reads it, has a meaning for it too."""
 
 
 def _tag_at(source: str, start: int, is_closed: bool) -> tuple[list[re.Match[str]], int]:
@@ -51,14 +55,18 @@ def _tags(source: str) -> Iterator[tuple[str, list[re.Match[str]]]]:
             yield (tokens[0][0], tokens[1:]) if opening["tag"] == "{%" and tokens else ("", tokens)
 
 
+def _member_after(name: re.Match[str]) -> str | None:
+    member = _CALLED.match(name.string, name.end())
+    return member and (member[1] or member[2])
+
+
 def _names_in(tokens: list[re.Match[str]], source: str) -> Iterator[Read]:
     texts = ["", "", *(token[0] for token in tokens), ""]
     for token, earlier, before, after in zip(tokens, texts, texts[1:], texts[3:], strict=False):
         is_other = before in (".", "|", "is") or (earlier, before) == ("is", "not") or after in ("=", "(")
         if token[0].isidentifier() and token[0] not in _WORDS and not is_other:
-            member = _CALLED.match(source, token.end())
             fallback = bool(_FALLBACK.match(source, token.end()))
-            yield Read(token[0], token.start(), fallback, member and (member[1] or member[2]))
+            yield Read(token[0], token.start(), fallback, _member_after(token))
 
 
 def _bound_by(keyword: str, tokens: list[re.Match[str]]) -> tuple[list[str], list[re.Match[str]]]:
@@ -68,6 +76,8 @@ def _bound_by(keyword: str, tokens: list[re.Match[str]]) -> tuple[list[str], lis
         return [name for name, after in pairwise(texts) if after == "="], tokens
     if keyword in ("for", "set", "macro"):
         end = next((index for index, text in enumerate(texts) if text in ("in", "=", "|")), len(texts))
+        if "." in texts[:end]:  # a field of a namespace
+            return [], tokens
         return [*texts[:end], *(["loop"] if keyword == "for" else [])], tokens[end:]
     return [], tokens[1:] if keyword == "filter" else tokens
 
@@ -76,19 +86,25 @@ def _bound_by(keyword: str, tokens: list[re.Match[str]]) -> tuple[list[str], lis
 def template_reads(source: str) -> tuple[Read, ...]:
     """Leaves out the template's own names, such as a loop's."""
     reads: list[Read] = []
-    blocks: list[set[str]] = [set()]
+    blocks: list[tuple[str, set[str]]] = [("", set())]
     for keyword, tokens in _tags(source):
         bound, evaluated = _bound_by(keyword, tokens)
+        block, own = blocks[-1]
         # A loop's `if` already sees its item.
         condition = next((token.start() for token in evaluated if token[0] == "if" and keyword == "for"), len(source))
-        for read in _names_in(evaluated, source):
-            if not any(read.name in block for block in blocks) and not (read.name in bound and read.at > condition):
-                reads.append(read)
-        if keyword in ("for", "with", "macro"):
-            blocks.append(set())
-        elif keyword in ("endfor", "endwith", "endmacro") and len(blocks) > 1:
+        found = [read for read in _names_in(evaluated, source) if not (read.name in bound and read.at > condition)]
+        if keyword == "set" and block == "if":
+            # What follows may still read the variable of that name, so they are one name.
+            found[:0] = [Read(token[0], token.start(), has_fallback=True) for token in tokens[:1] if bound]
+            bound = []
+        reads += [read for read in found if not any(read.name in names for _, names in blocks)]
+        if keyword in _BLOCKS:
+            blocks.append((keyword, set()))
+        elif keyword == f"end{block}" and block:
             blocks.pop()
-        blocks[-1].update(bound)
+        elif keyword == "else":
+            own.clear()
+        blocks[-1][1].update(bound)
     return tuple(reads)
 
 
@@ -109,15 +125,25 @@ def _outside_names(module: ast.Module) -> set[str]:
     return names
 
 
+def _local_names(module: ast.Module) -> Iterator[str]:
+    yield from vars(builtins)
+    for node in ast.walk(module):
+        match node:
+            case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name) | ast.alias(asname=str(name)):
+                yield name
+            case _ if defined := getattr(node, "name", None):
+                yield defined.partition(".")[0]
+
+
 @lru_cache(maxsize=1024)
 def code_reads(source: str) -> tuple[Read, ...]:
     try:
         with warnings.catch_warnings(action="ignore"):
-            names = _outside_names(ast.parse(source))
+            module = ast.parse(source)
+        names, local = _outside_names(module), set(_local_names(module))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        names = set(re.findall(r"\w+", source))
+        names = local = set(re.findall(r"\w+", source))
     found = (word for word in re.finditer(r"(?<![\w.])\w+", source) if word[0] in names)
     return tuple(
-        Read(word[0], word.start(), member=(member := _CALLED.match(source, word.end())) and (member[1] or member[2]))
-        for word in found
+        Read(word[0], word.start(), member=_member_after(word), may_be_local=word[0] in local) for word in found
     )

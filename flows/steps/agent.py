@@ -135,6 +135,7 @@ class Agent(Step):
             call = f"calls.{function.name}"
             arguments = (f"{call}.args.{name}" for name in function.signature.argument_names())
             names += [call, f"{call}.result", f"{call}.args", *arguments]
+            names += [function.approval.save_as] if function.approval.save_as else []
         return names
 
     def names_in_settings(self) -> list[str]:

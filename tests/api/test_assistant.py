@@ -17,7 +17,7 @@ def ask(server, document, *talk, **fields):
 def test_the_model_sees_the_flow_and_its_calls_come_back_checked(server, model):
     document = flow(hello=message("Hello", next="gone")) | {"layout": {"hello": [12345, 0]}}
     model.script = [
-        calls("add_step", id="bye", type="message", settings={"text": "Bye"}, label=None)
+        calls("add_step", id="bye", type="message", settings={"text": "Bye"}, label=None, after="")
         + calls("look_up", types=["message", "mesage"])
         + calls("connect", to="bye")
         + calls("publish"),

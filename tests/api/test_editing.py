@@ -112,6 +112,13 @@ def test_searches_every_draft_page_by_page(server):
     assert len(found(server, "search", q=word, after=100)) == 3
 
 
+def test_search_minds_neither_accents_nor_their_spelling(server):
+    word = uuid.uuid4().hex
+    stored(server, flow(say=message("é " * 99 + f"{word} Cafe\u0301 Straße İzmir l\u2019été")))
+    (place,) = server.json("GET", "/search?" + urlencode({"q": f"{word} café STRASSE izmir l'ete"}))["results"]
+    assert word in place["text"]
+
+
 def test_warns_of_an_integration_that_is_missing_or_of_another_kind(server, business):
     name = server.integration("http", base_url=business.url)
     steps = {"a": request("/", integration=name, next="b"), "b": request("/", integration="nowhere", next="c")}

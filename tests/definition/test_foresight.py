@@ -4,7 +4,7 @@ from flows.actions.catalogue import examples
 from flows.definition.tokens import code_reads, expression_reads, template_reads
 from flows.definition.validation import inspect, run_time_warnings
 from flows.steps import step_types
-from tests.support.documents import agent_flow, flow, message
+from tests.support.documents import agent_flow, flow, message, request
 
 
 def warnings(document):
@@ -26,6 +26,10 @@ def unset(document):
         ("{% raw %}{{ a }}{% endraw %}{%- if b -%}c{% elif d %}{% endif %}", "b d"),
         ("{% for a in a if a > b %}{{ a }} {{ loop.index }}{% endfor %}{{ a }}", "a b a"),
         ("{% set a = a + 1 %}{{ a }}{% with b = c %}{{ b }}{% endwith %}{{ b }}", "a c b"),
+        ("{% if a %}{% set b = b * 2 %}{% endif %}{{ b }}", "a b b b"),
+        ("{% set a = 1 %}{% if b %}{% set a = 2 %}{% endif %}{{ a }}", "b"),
+        ("{% set ns = namespace(a=0) %}{% set ns.a = b %}{{ a }}", "b a"),
+        ("{% for a in b %}{% if a %}{% else %}{{ a }}{% endif %}{% else %}{{ a }}{% endfor %}", "b a"),
         ("{{ unfinished.", "unfinished"),
     ],
 )
@@ -64,6 +68,19 @@ def test_variables_are_set_from_top_to_bottom():
     assert unset(flow(a={"type": "set", "values": {"x": 1, "y": "{{ x }}", "n": "{{ n + 1 }}"}})) == [("a", "n")]
 
 
+def test_only_a_failure_brings_an_error():
+    post = request("https://shop.example", next={"failure": "tell"})
+    assert unset(flow(post=post, tell=message("{{ error.message }}"))) == []
+    post["next"]["success"] = "tell"
+    assert unset(flow(post=post, tell=message("{{ error.message }}"))) == [("tell", "error")]
+
+
+def test_a_functions_approval_sets_its_variable():
+    pay = {"name": "pay", "requires_approval": True, "approval": {"save_as": "verdict"}}
+    document = agent_flow({"pay": "tell"}, {"functions": [pay]}, tell=message("{{ verdict }}"))
+    assert [*inspect(document, step_types()).problems, *warnings(document)] == []
+
+
 def test_a_loop_may_have_no_rounds():
     loop = {"type": "for_each", "items": [], "save_as": "all", "next": {"each": "each", "done": "after"}}
     document = flow(loop=loop, each=message("{{ item }}", next="loop"), after=message("{{ all }} {{ item }}"))
@@ -97,6 +114,7 @@ def test_each_group_of_unreachable_steps_has_one_warning():
         (("get_order", ""), ("fetchOrder", "Any order."), True),
         (("status", "Gives the status of an order."), ("track", "Get the order status"), True),
         (("get_order", "Get an order by its id."), ("delete_order", "Delete an order by its id."), False),
+        (("get_order", "Get an order."), ("return_order", "Return an order."), False),
         (("get_order", ""), ("get_orders", ""), False),
         (("get_order", "By its number."), ("find_order", "Search by the customer's email."), False),
         (("to_euros", "Convert dollars to euros."), ("to_dollars", "Convert euros to dollars."), False),

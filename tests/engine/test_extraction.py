@@ -117,6 +117,17 @@ def test_calls_that_run_at_once_lose_no_update():
     assert walker.state.variables == {"n": 2}
 
 
+def test_code_keeps_a_variable_that_only_the_client_passes():
+    source = "import math\ndef half(n): return math.ceil(n / 2)\n[half(len(line)) for line in basket]"
+    assert extracted(flow(count={"type": "code", "source": source}), "count").inputs == ["basket"]
+
+
+@pytest.mark.parametrize("key", ["customer-support", "table-booking"])
+def test_names_that_an_agent_lends_are_no_inputs(key):
+    document = examples()[key]
+    assert not {"guard", "prompt"} & {*extracted(document, *document["steps"]).inputs}
+
+
 def test_a_variable_that_is_not_set_stays_so():
     moved = extracted(flow(greet=message("Hello {{ name | default('guest') }}")), "greet")
     for variables, said in (({}, "Hello guest"), ({"name": "Ada"}, "Hello Ada")):

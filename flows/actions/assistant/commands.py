@@ -55,13 +55,14 @@ COMMANDS = [
     ),
     _command(
         "change_flow",
-        "Change the flow's own settings.",
+        "Change the flow's own settings. `variables` adds or changes starting values, and the others stay.",
         {},
         name=_TEXT,
         description=_TEXT,
         start=_TEXT,
         timezone=_TEXT,
         variables=_SETTINGS,
+        remove_variables=_TEXTS,
     ),
 ]
 

@@ -91,4 +91,7 @@ def _read(call: ModelCall) -> AssistantCommand:
     except ValueError as error:
         return AssistantCommand(name=call.name, result=str(error))
     result = look_up(arguments["types"]) if call.name == LOOK_UP.name else None
+    # Some models fill in every argument, and leave empty those that they do not mean.
+    required = _SIGNATURES[call.name].parameters["required"]
+    arguments = {name: value for name, value in arguments.items() if value != "" or name in required}
     return AssistantCommand(name=call.name, arguments=arguments, result=result)

@@ -47,10 +47,16 @@ def _read_before_set(selection: Selection, inside: list[Mention]) -> set[str]:
     }
 
 
+def _is_local(selection: Selection, mention: Mention) -> bool:
+    """Such as a guard's `guard`, a Code Extension's `prompt`, or a name of Python's."""
+    lent = ["prompt"] if mention.field == "code_extension" else selection.names.by_step.get(str(mention.step), [])
+    return bool(mention.read and (mention.read.may_be_local or mention.name in lent))
+
+
 def _variables(selection: Selection) -> tuple[list[str], list[str]]:
     """Those that go in, and those that come back."""
     mentions = [mention for mention in selection.mentions if mention.kind in ("variable", "function")]
-    known = {*NAMES_OF_PATH, *(m.name for m in mentions if m.kind == "variable" and m.form != "code")}
+    known = {*NAMES_OF_PATH, *(m.name for m in mentions if m.kind == "variable" and not _is_local(selection, m))}
     inside = [mention for mention in mentions if mention.step in selection.inside]
     outside = [mention for mention in mentions if mention.step not in selection.inside and mention.kind == "variable"]
     set_inside = [mention.name for mention in inside if mention.kind == "variable" and mention.sets]

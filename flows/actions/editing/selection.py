@@ -20,7 +20,7 @@ class Selection:
 
     def __init__(self, document: JsonObject, selected: Sequence[str]) -> None:
         report = inspect(document, step_types())
-        self.document, self.flow = document, report.flow
+        self.document, self.flow, self.names = document, report.flow, report.names
         if strangers := [step for step in selected if step not in document["steps"]]:
             raise InvalidError(f"There is no step `{strangers[0]}`.")
         if errors := [error for error in report.errors if error.step is not None]:

@@ -5,6 +5,7 @@ import type { Problem, Shape, Validation } from "../api/types";
 import { editFlow, together } from "../document/commands";
 import { arrange } from "../document/layout";
 import { merge } from "../document/merge";
+import { wayFor } from "../document/newcomers";
 import { errorsFirst } from "../document/problems";
 import { stepOf } from "../document/read";
 import { run, useEditor } from "../document/store";
@@ -75,7 +76,12 @@ export async function ask(text: string, integration: string): Promise<void> {
   }
   if (draft.flow !== after) {
     const problems = errorsFirst(without(await problemsOf(draft.flow).catch(() => []), old));
-    const proposal = { id: getState().talk.length, before, after: await tidied(before, draft.flow), problems };
+    const proposal = {
+      id: getState().talk.length,
+      before,
+      after: await tidied(before, draft.flow).catch(() => draft.flow),
+      problems,
+    };
     if (isCurrent()) setState({ proposal });
   }
   if (isCurrent()) setState({ work: undefined });
@@ -85,7 +91,9 @@ export async function ask(text: string, integration: string): Promise<void> {
 export function accept(): void {
   const { proposal } = getState();
   if (!proposal) return;
-  const { document } = merge(proposal.before, useEditor.getState().document, proposal.after, "theirs");
+  const { document: current, types } = useEditor.getState();
+  const after = wayFor(current, proposal.before, proposal.after, types)?.apply(proposal.after) ?? proposal.after;
+  const { document } = merge(proposal.before, current, after, "theirs");
   const { format, key, steps, layout, ...fields } = document;
   const drawing: Command = { name: "draw", apply: (flow) => void Object.assign(flow, { steps, layout }) };
   run(together("the assistant's changes", [drawing, editFlow({ start: undefined, ...fields })]));

@@ -1,6 +1,9 @@
 import { beforeEach, expect, test } from "vitest";
+import { takeInDocument } from "../document/store";
 import { flow, hasOverlap, openSteps, types } from "../document/testing";
+import { accept } from "./asking";
 import { perform } from "./commands";
+import { useAssistant } from "./store";
 
 function performAll(...commands) {
   return commands.reduce(([edited], [name, given]) => perform(edited, types(), name, given), [flow(), ""]);
@@ -31,6 +34,21 @@ test("a function gets a handler, keeps it when renamed, and takes it along when 
   expect(performAll(adding, ["delete_function", { agent: "agent", name: "book" }])[0].steps.book).toBeUndefined();
 });
 
+test("a new variable leaves the others", () => {
+  const changes = [{ variables: { a: 1, b: 2 } }, { variables: { c: null } }, { remove_variables: ["a"] }];
+  expect(performAll(...changes.map((given) => ["change_flow", given]))[0].variables).toEqual({ b: 2, c: null });
+});
+
+test("accepting keeps a step that has meanwhile been added under the same id", () => {
+  const adding = (text, after) => ["add_step", { id: "new", type: "message", settings: { text }, after }];
+  const [after] = performAll(adding("Proposed", "hello"));
+  useAssistant.setState({ proposal: { id: 1, before: flow(), after, problems: [] } });
+  takeInDocument(performAll(adding("A colleague's", "agent"))[0]);
+  accept();
+  const { hello, agent, new: theirs, new_2: proposed } = flow().steps;
+  expect([agent.next, theirs.text, hello.next, proposed.text]).toEqual(["new", "A colleague's", "new_2", "Proposed"]);
+});
+
 test.each([
   ["add_step", { id: "hello", type: "message" }, "`hello_2` would do"],
   ["add_step", { id: "new", type: "spell" }, "no step type `spell`"],
@@ -38,6 +56,8 @@ test.each([
   ["connect", { id: "hello", exit: "success", to: "agent" }, "exits of `hello` are: out"],
   ["connect", { id: "hello", to: "constructor" }, "no step `constructor`"],
   ["change_step", { id: "agent", settings: { functions: [] } }, "save_function"],
+  ["change_step", { id: "hello", settings: { type: "ask" } }, "keeps its type"],
+  ["change_step", { id: "hello", settings: { label: "Hi" } }, "beside `settings`"],
   ["save_function", { agent: "hello", function: { name: "book" } }, "not an agent"],
   ["delete_steps", { ids: ["hello", "gone"] }, "no step `gone`"],
 ])("%s is refused with %j, and changes nothing", (name, given, cause) => {

@@ -9,6 +9,7 @@ import { deleteFunctions, type FunctionRef, functionsOf, saveFunction } from "..
 import { rightOf } from "../document/placement";
 import { namesOf, settingsOf, stepOf } from "../document/read";
 import type { Command, ExitRef, FlowDocument, Fragment, Step, StepTypes } from "../document/types";
+import { asObject } from "../forms/schema";
 
 /** Checked by the server against each command's schema. */
 interface Arguments {
@@ -24,6 +25,8 @@ interface Arguments {
   function: JsonObject;
   name: string;
   replaces?: string;
+  variables?: JsonObject;
+  remove_variables?: string[];
 }
 
 type Translation = (given: Arguments, flow: FlowDocument, types: StepTypes) => Command[];
@@ -50,6 +53,8 @@ function functionOf(flow: FlowDocument, agent: string, name: unknown): FunctionR
 
 function changed(step: Step, { id, label, settings = {} }: Arguments): Command[] {
   if ("next" in settings) refuse("`next` is not a setting: use connect.");
+  if ("label" in settings) refuse("`label` is not a setting: give it beside `settings`.");
+  if ((settings.type ?? step.type) !== step.type) refuse("A step keeps its type: add a new one, and delete this.");
   if (step.type === "agent" && "functions" in settings) refuse("Change functions with save_function.");
   const kept = Object.entries({ ...settingsOf(step), ...settings }).filter(([, value]) => value !== null);
   return [setSettings(id, Object.fromEntries(kept)), ...(label === undefined ? [] : [setLabel(id, label)])];
@@ -96,7 +101,12 @@ const TRANSLATIONS: Record<string, Translation> = {
     const ref = functionOf(flow, agent, name);
     return [ref.index < 0 ? refuse(`\`${agent}\` has no function \`${name}\`.`) : deleteFunctions([ref])];
   },
-  change_flow: (given) => [editFlow(given)],
+  change_flow({ variables, remove_variables: removed = [], ...fields }, flow) {
+    const kept = Object.entries({ ...asObject(flow.variables), ...variables }).filter(
+      ([name]) => !removed.includes(name),
+    );
+    return [editFlow({ ...fields, variables: kept.length > 0 ? Object.fromEntries(kept) : undefined })];
+  },
 };
 
 /** The flow afterwards, and what to tell the model. A refused command changes nothing. */

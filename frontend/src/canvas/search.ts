@@ -1,10 +1,15 @@
 import type { StepType } from "../api/types";
 import type { StepTypes } from "../document/types";
 
-export function matches(query: string, ...texts: string[]): boolean {
-  const haystack = texts.join(" ").toLowerCase();
-  return query
+const folded = (text: string) =>
+  text
+    .normalize("NFKD")
     .toLowerCase()
+    .replace(/[\u0300-\u036f]/g, "");
+
+export function matches(query: string, ...texts: string[]): boolean {
+  const haystack = folded(texts.join(" "));
+  return folded(query)
     .split(/\s+/)
     .every((word) => haystack.includes(word));
 }

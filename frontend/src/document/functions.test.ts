@@ -1,5 +1,13 @@
 import { describe, expect, test } from "vitest";
-import { deleteFunctions, functionOfHandler, restoreHandlers, saveFunction, stepsOfFunctions } from "./functions";
+import {
+  deleteFunctions,
+  functionOfHandler,
+  restoreHandlers,
+  saveFunction,
+  stepsOfFunctions,
+  whereNow,
+  withChanges,
+} from "./functions";
 import { boxesOf, CARD_WIDTH } from "./placement";
 import { openDocument, run, undo, useEditor } from "./store";
 
@@ -179,4 +187,13 @@ describe("deleting a function", () => {
     expect(flow().steps.calls.next).toEqual({ rebook: "book" });
     expect(flow().steps.book.next).toBe("say");
   });
+});
+
+test("an open function is saved over no other, and keeps what a colleague has changed in it", () => {
+  const now = { steps: { host: { type: "agent", functions: [{ name: "pay", description: "Theirs" }] } } };
+  expect(whereNow(now, at(1), { name: "pay" })).toEqual(at(0));
+  expect(whereNow(now, at(0), { name: "deleted" })).toEqual(at(1));
+  expect(whereNow(now, at(0))).toEqual(at(1));
+  const saved = withChanges(now.steps.host.functions[0], { name: "pay" }, { name: "charge" });
+  expect(saved).toEqual({ name: "charge", description: "Theirs" });
 });

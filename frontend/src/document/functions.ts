@@ -4,6 +4,7 @@ import { deleteSteps, snapshot } from "./commands";
 import { followItems, setTargets, targetsOf } from "./exits";
 import { renameMentions } from "./functionMentions";
 import { addMissingHandlers, branchesOf, exitsOfFunction, type FunctionRef, reachedOnlyBy } from "./handlers";
+import { merge } from "./merge";
 import { namesOf, settingsOf, stepOf } from "./read";
 import type { Command, FlowDocument, StepTypes } from "./types";
 
@@ -13,6 +14,18 @@ export const functionsOf = (flow: FlowDocument, agent: string): Json[] => asList
 
 export const definitionOf = (flow: FlowDocument, { agent, index }: FunctionRef): JsonObject =>
   asObject(functionsOf(flow, agent)[index]);
+
+/** Others may change the list while a function is open. One that is new, or gone, belongs at the end. */
+export function whereNow(flow: FlowDocument, { agent, index }: FunctionRef, opened?: JsonObject): FunctionRef {
+  const names = namesOf(functionsOf(flow, agent));
+  const [name] = opened ? namesOf([opened]) : [];
+  const found = names[index] === name ? index : names.findIndex((other) => other === name);
+  return { agent, index: opened && found >= 0 ? found : names.length };
+}
+
+/** The function as it is now, with what its author has made of `opened`. */
+export const withChanges = (now: JsonObject, opened: JsonObject, edited: JsonObject): JsonObject =>
+  Object.keys(now).length === 0 ? edited : merge(opened, edited, now).document;
 
 /** Replaces an agent's functions. The connections of its Functions call follow them. */
 function setFunctions(flow: FlowDocument, types: StepTypes, agent: string, edit: (functions: Json[]) => Json[]): void {

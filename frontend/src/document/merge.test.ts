@@ -35,6 +35,19 @@ test("moving the same card is no clash, and nor is connecting two exits of a ste
   expect([document.steps.a.next, document.layout, clashes]).toEqual([{ yes: "b", no: "b" }, { a: [1, 1] }, []]);
 });
 
+test("removing the last note or connection is no clash with adding another, and nor is moving one note", () => {
+  const having = (notes, next) => flow({ a: says("A", next && { next }) }, notes && { notes });
+  const [old, added] = [
+    { text: "Old", at: [0, 0] },
+    { text: "New", at: [0, 0] },
+  ];
+  const base = having({ old }, { yes: "a" });
+  const merged = merge(base, having(undefined, undefined), having({ old, added }, { yes: "a", no: "a" }));
+  expect(merged).toEqual({ document: having({ added }, { no: "a" }), clashes: [] });
+  const moved = (x) => having({ old: { ...old, at: [x, 0] } }, { yes: "a" });
+  expect(merge(base, moved(1), moved(2)).clashes).toEqual([]);
+});
+
 test("a new order of values is taken in", () => {
   const sets = (values) => flow({ set: { type: "set", values } });
   const { document } = merge(sets({ x: 1, y: 2 }), sets({ x: 5, y: 2 }), sets({ y: 2, x: 1 }));

@@ -2,8 +2,8 @@ import { isJsonObject, stringifyJson } from "../api/json";
 import { namesOf } from "./read";
 import type { FlowDocument } from "./types";
 
-export interface Merged {
-  document: FlowDocument;
+export interface Merged<Value = FlowDocument> {
+  document: Value;
   /** The steps that both sides changed in different ways; `null` stands for the flow's own settings. */
   clashes: (string | null)[];
 }
@@ -13,6 +13,9 @@ const own = (object: object, key: string): unknown =>
 
 const same = (a: unknown, b: unknown) =>
   a === b || (a !== undefined && b !== undefined && stringifyJson(a) === stringifyJson(b));
+
+const isCollection = ([first, ...rest]: string[]) =>
+  rest.length === 0 ? first === "notes" || first === "variables" : first === "steps" && rest.slice(1).join() === "next";
 
 /** Functions, parameters, cases and the like, by the names that they had in `base`. Undefined for any other list. */
 function byFormerName(items: unknown, base: unknown): object | undefined {
@@ -30,12 +33,12 @@ function byFormerName(items: unknown, base: unknown): object | undefined {
  * Where they clash, the side to `keep` counts.
  * Whatever stays as it is in `mine` keeps its identity, and so is not redrawn.
  */
-export function merge(
-  base: FlowDocument,
-  mine: FlowDocument,
-  theirs: FlowDocument,
+export function merge<Value extends object>(
+  base: Value,
+  mine: Value,
+  theirs: Value,
   keep: "mine" | "theirs" = "mine",
-): Merged {
+): Merged<Value> {
   const clashes = new Set<string | null>();
 
   function mergeValues(base: unknown, mine: unknown, theirs: unknown, path: string[]): unknown {
@@ -46,13 +49,18 @@ export function merge(
     if (isJsonObject(from) && isJsonObject(mine) && isJsonObject(theirs)) return mergeObjects(from, mine, theirs, path);
     if (same(base, theirs) || same(mine, theirs)) return mine;
     if (same(base, mine)) return theirs;
+    // Such a mapping goes with its last entry, while the other side may have added one.
+    if (isCollection(path) && isJsonObject(from) && isJsonObject(mine ?? {}) && isJsonObject(theirs ?? {})) {
+      return mergeObjects(from, mine ?? {}, theirs ?? {}, path);
+    }
     const [was, my, their] = [base, mine, theirs].map((items) => byFormerName(items ?? [], base));
     if (was && my && their) {
       const items = Object.values(mergeObjects(was, my, their, path));
       if (byFormerName(items, items)) return items;
     }
     // Where a card stands is not worth a question.
-    if (path[0] !== "layout") clashes.add(path[0] === "steps" ? (path[1] ?? null) : null);
+    const isPlace = path[0] === "layout" || (path[0] === "notes" && path[2] === "at");
+    if (!isPlace) clashes.add(path[0] === "steps" ? (path[1] ?? null) : null);
     return keep === "mine" ? mine : theirs;
   }
 
@@ -67,5 +75,5 @@ export function merge(
     return isMine ? mine : Object.fromEntries(entries);
   }
 
-  return { document: mergeValues(base, mine, theirs, []) as FlowDocument, clashes: [...clashes] };
+  return { document: mergeValues(base, mine, theirs, []) as Value, clashes: [...clashes] };
 }

@@ -4,7 +4,14 @@ import { createContext, type SubmitEvent, use, useEffect, useState } from "react
 import { type JsonObject, stringifyJson } from "../../api/json";
 import type { Validation } from "../../api/types";
 import { useView } from "../../canvas/useView";
-import { definitionOf, type FunctionRef, functionsOf, saveFunction } from "../../document/functions";
+import {
+  definitionOf,
+  type FunctionRef,
+  functionsOf,
+  saveFunction,
+  whereNow,
+  withChanges,
+} from "../../document/functions";
 import { handlersOf } from "../../document/handlers";
 import { run, useEditor } from "../../document/store";
 import type { FieldProps } from "../../forms/context";
@@ -22,11 +29,12 @@ import { useAnswer } from "../useAnswer";
 type Props = { target: FunctionRef; field?: string; onClose: () => void };
 
 /** Edits a copy of a function, so that the canvas changes once, on saving. */
-export function FunctionDialog({ target, field, onClose }: Props) {
+export function FunctionDialog({ target: opened, field, onClose }: Props) {
   const { document, types, names, readOnly } = useEditor();
   const view = useView();
-  const [original] = useState(() => definitionOf(document, target));
-  const [isNew] = useState(target.index >= functionsOf(document, target.agent).length);
+  const [original] = useState(() => definitionOf(document, opened));
+  const [isNew] = useState(opened.index >= functionsOf(document, opened.agent).length);
+  const target = whereNow(document, opened, isNew ? undefined : original);
   const [draft, setDraft] = useState(original);
   const [reveal, setReveal] = useState({ field: field || "name" });
   const [isLeaving, setLeaving] = useState(false);
@@ -52,7 +60,8 @@ export function FunctionDialog({ target, field, onClose }: Props) {
       setRefused(true);
       setReveal({ field: blocking });
     } else {
-      run(saveFunction(target, { name: nameOf(draft), ...draft }));
+      const saved = withChanges(definitionOf(document, target), original, draft);
+      run(saveFunction(target, { name: nameOf(draft), ...saved }));
       if (isNew) view.bringIntoView(handlersOf(useEditor.getState().document, types, target));
       onClose();
     }
