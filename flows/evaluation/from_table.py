@@ -42,13 +42,15 @@ def _meaning(header: str) -> _Column | None:
     return None
 
 
-def _value(cell: Cell) -> Json:
+def _value(cell: Cell, separator: str | None) -> Json:
     """A CSV has only text, so what spells a number, a truth or JSON is read as one."""
     if not isinstance(cell, str):
         return cell
     if re.fullmatch(r"\d\d?([/.-])\d\d?\1\d{4}", cell):  # a spreadsheet respells 2027-03-05 so when it saves
         raise ValueError(f"“{cell}” is a date in a local order: write it as YYYY-MM-DD, or put quotes around a text")
-    if re.fullmatch(r"-?[\d.]+,\d[\d,.]*", cell):
+    # Where spreadsheets save with semicolons, a dot groups thousands.
+    is_grouped = separator == ";" and re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", cell)
+    if is_grouped or re.fullmatch(r"-?[\d.]+,\d[\d,.]*", cell):
         raise ValueError(f"“{cell}” can be read in two ways: write a number as 1234.5, or put quotes around a text")
     if re.fullmatch(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)", cell):
         raise ValueError(f"“{cell}” is an error of the spreadsheet: mend that cell's formula")
@@ -58,7 +60,7 @@ def _value(cell: Cell) -> Json:
         return cell
 
 
-def _case(row: Sequence[tuple[_Column, Cell]]) -> JsonObject:
+def _case(row: Sequence[tuple[_Column, Cell]], separator: str | None) -> JsonObject:
     case: JsonObject = {"name": "", "turns": [], "user": {}, "variables": {}, "mocks": {}, "checks": []}
     for (kind, name), cell in row:
         text = as_text(cell)
@@ -70,7 +72,7 @@ def _case(row: Sequence[tuple[_Column, Cell]]) -> JsonObject:
             case "goal" | "persona":
                 case["user"][kind] = text
             case "variable" | "mock":
-                case[f"{kind}s"][name] = _value(cell)
+                case[f"{kind}s"][name] = _value(cell, separator)
             case "approvals":
                 case["approvals"] = re.findall(r"\w+", text.lower())
             case "calls":
@@ -99,7 +101,7 @@ def _cases_in(table: Table, columns: list[_Column | None]) -> list[Case]:
         if not any(kind in _SPOKEN for (kind, _), _ in row):
             raise InvalidError(f"{place} has no message and no goal. Fill it in, or remove it.")
         try:
-            cases.append(Case.model_validate(_case(row)))
+            cases.append(Case.model_validate(_case(row, table.separator)))
         except ValidationError as error:
             raise InvalidError(f"{place} cannot be used: {next(problems_of(error)).message}.") from None
         except ValueError as error:

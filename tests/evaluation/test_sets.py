@@ -43,6 +43,7 @@ def test_what_cannot_be_stored_is_named_and_changes_nothing(evaluate, server):
         (b"a,b\n1,2", "Its columns are “a”, “b”"),
         (b"message,exact\nHi,x\n,y", "Row 3 has no message"),
         (b"message;variable n\nHi;3,5", "“3,5” can be read in two ways"),
+        (b"message;variable n\nHi;1.200", "“1.200” can be read in two ways"),
         (b"message;variable day\nHi;05/03/2027", "“05/03/2027” is a date in a local order"),
         (b"message;variable n\nHi;#DIV/0!", "an error of the spreadsheet"),
     ]:

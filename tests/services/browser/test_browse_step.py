@@ -19,7 +19,11 @@ PASSWORD = "s3cret-" + "x" * 8
 
 
 def html(body, **headers):
-    return 200, f"<!doctype html><title>Shop</title>{body}".encode(), {"Content-Type": "text/html; charset=utf-8"} | headers
+    return (
+        200,
+        f"<!doctype html><title>Shop</title>{body}".encode(),
+        {"Content-Type": "text/html; charset=utf-8"} | headers,
+    )
 
 
 def step(business, **settings):
