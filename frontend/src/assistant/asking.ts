@@ -4,7 +4,7 @@ import { api } from "../api/client";
 import type { Problem, Shape, Validation } from "../api/types";
 import { editFlow, together } from "../document/commands";
 import { arrange } from "../document/layout";
-import { merge } from "../document/merge";
+import { merge, titlesOf } from "../document/merge";
 import { wayFor } from "../document/newcomers";
 import { errorsFirst } from "../document/problems";
 import { stepOf } from "../document/read";
@@ -93,12 +93,14 @@ export function accept(): void {
   if (!proposal) return;
   const { document: current, types } = useEditor.getState();
   const after = wayFor(current, proposal.before, proposal.after, types)?.apply(proposal.after) ?? proposal.after;
-  const { document } = merge(proposal.before, current, after, "theirs");
+  const { document, clashes } = merge(proposal.before, current, after, "theirs");
   const { format, key, steps, layout, ...fields } = document;
   const drawing: Command = { name: "draw", apply: (flow) => void Object.assign(flow, { steps, layout }) };
   run(together("the assistant's changes", [drawing, editFlow({ start: undefined, ...fields })]));
   setState({ proposal: null });
-  say("notice", "Accepted. Undo takes all of it back.");
+  const overruled =
+    clashes.length > 0 ? `It overrules what was changed meanwhile in ${titlesOf(clashes, document)}. ` : "";
+  say("notice", `Accepted. ${overruled}Undo takes all of it back.`);
 }
 
 export function discard(): void {

@@ -49,6 +49,14 @@ test("accepting keeps a step that has meanwhile been added under the same id", (
   expect([agent.next, theirs.text, hello.next, proposed.text]).toEqual(["new", "A colleague's", "new_2", "Proposed"]);
 });
 
+test("accepting says whose changes it overrules", () => {
+  const saying = (text) => performAll(["change_step", { id: "hello", settings: { text } }])[0];
+  useAssistant.setState({ proposal: { id: 1, before: flow(), after: saying("Proposed"), problems: [] } });
+  takeInDocument(saying("A colleague's"));
+  accept();
+  expect(useAssistant.getState().lines.at(-1)?.text).toContain("changed meanwhile in “hello”");
+});
+
 test.each([
   ["add_step", { id: "hello", type: "message" }, "`hello_2` would do"],
   ["add_step", { id: "new", type: "spell" }, "no step type `spell`"],

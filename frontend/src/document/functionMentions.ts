@@ -24,7 +24,8 @@ export function renameMentions(settings: Json, root: Schema, from: string, to: s
       );
     }
     if (typeof value !== "string") return value;
-    const isSource = schema["x-widget"] === "expression" || schema["x-widget"] === "code";
+    if (schema["x-widget"] === "function") return value === from ? to : value;
+    const isSource = ["expression", "approval-rule", "code"].includes(schema["x-widget"] ?? "");
     return isSource ? renameInSource(value, from, to) : value.replace(TAGS, (tag) => renameInSource(tag, from, to));
   };
   return rename(settings, root);

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { renameMentions } from "./functionMentions";
 import {
   deleteFunctions,
   functionOfHandler,
@@ -196,4 +197,11 @@ test("an open function is saved over no other, and keeps what a colleague has ch
   expect(whereNow(now, at(0))).toEqual(at(1));
   const saved = withChanges(now.steps.host.functions[0], { name: "pay" }, { name: "charge" });
   expect(saved).toEqual({ name: "charge", description: "Theirs" });
+});
+
+test("a new name reaches approval rules, and the settings that pick a function", () => {
+  const picks = { "x-widget": "function" };
+  const schema = { properties: { rule: { "x-widget": "approval-rule" }, one: picks, some: { items: picks } } };
+  const using = (name) => ({ rule: `calls.${name}.result > 9`, one: name, some: ["other", name], text: "book" });
+  expect(renameMentions(using("book"), schema, "book", "reserve")).toEqual(using("reserve"));
 });

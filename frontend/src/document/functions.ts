@@ -18,8 +18,8 @@ export const definitionOf = (flow: FlowDocument, { agent, index }: FunctionRef):
 /** Others may change the list while a function is open. One that is new, or gone, belongs at the end. */
 export function whereNow(flow: FlowDocument, { agent, index }: FunctionRef, opened?: JsonObject): FunctionRef {
   const names = namesOf(functionsOf(flow, agent));
-  const [name] = opened ? namesOf([opened]) : [];
-  const found = names[index] === name ? index : names.findIndex((other) => other === name);
+  const [name = ""] = namesOf([opened]);
+  const found = names[index] === name ? index : names.indexOf(name);
   return { agent, index: opened && found >= 0 ? found : names.length };
 }
 

@@ -77,3 +77,8 @@ export function merge<Value extends object>(
 
   return { document: mergeValues(base, mine, theirs, []) as Value, clashes: [...clashes] };
 }
+
+export function titlesOf(clashes: Merged["clashes"], document: FlowDocument): string {
+  const titles = clashes.map((id) => (id === null ? "the flow's settings" : `“${document.steps[id]?.label ?? id}”`));
+  return new Intl.ListFormat("en").format(titles.length > 4 ? [...titles.slice(0, 3), "more"] : titles);
+}

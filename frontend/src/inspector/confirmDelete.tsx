@@ -7,6 +7,7 @@ import {
   type FunctionRef,
   functionOfHandler,
   stepsOfFunctions,
+  whereNow,
 } from "../document/functions";
 import { run, useEditor } from "../document/store";
 import { nameOf } from "../forms/parameters/parameters";
@@ -43,6 +44,9 @@ export function confirmDeleteFunctions(refs: FunctionRef[], selected: string[] =
     children: <Text size="sm">{sentences.filter(Boolean).join(" ")}</Text>,
     labels: { confirm: "Delete", cancel: "Cancel" },
     confirmProps: { color: "red" },
-    onConfirm: () => run(deleteFunctions(refs, selected)),
+    onConfirm() {
+      const now = refs.map((ref) => whereNow(useEditor.getState().document, ref, definitionOf(document, ref)));
+      run(deleteFunctions(now, selected));
+    },
   });
 }

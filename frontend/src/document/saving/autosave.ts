@@ -1,6 +1,6 @@
 import { ApiError } from "../../api/client";
 import { stringifyJson } from "../../api/json";
-import { type Merged, merge } from "../merge";
+import { type Merged, merge, titlesOf } from "../merge";
 import type { FlowDocument } from "../types";
 
 const PAUSE_MS = 600;
@@ -45,9 +45,10 @@ function explain(error: unknown): SaveState {
 }
 
 function conflictOver({ document, clashes }: Merged): SaveState {
-  const titles = clashes.map((id) => (id === null ? "the flow's settings" : `“${document.steps[id]?.label ?? id}”`));
-  const what = new Intl.ListFormat("en").format(titles.length > 4 ? [...titles.slice(0, 3), "more"] : titles);
-  return { status: "conflict", reason: `Someone else, or another tab, changed ${what} while you did.` };
+  return {
+    status: "conflict",
+    reason: `Someone else, or another tab, changed ${titlesOf(clashes, document)} while you did.`,
+  };
 }
 
 /** Saves one draft after each pause in editing, one request at a time, merged with what others saved meanwhile. */
