@@ -8,6 +8,7 @@ export function backupOf(flowKey: string) {
 
   function write(work: Unsaved | null): void {
     try {
+      sessionStorage.setItem(prefix, entry);
       if (work) localStorage.setItem(entry, stringifyJson({ ...work, at: Date.now() }));
       else localStorage.removeItem(entry);
     } catch {
@@ -15,16 +16,17 @@ export function backupOf(flowKey: string) {
     }
   }
 
-  /** Takes over the newest work that an earlier editor left. */
+  /** Takes over what this tab left before a reload, or else the newest work that another editor left. */
   function take(): Unsaved | null {
     try {
       const left = Object.entries(localStorage)
         .filter(([name]) => name.startsWith(prefix))
         .map(([name, text]) => ({ name, ...parseJson<Unsaved & { at: number }>(text) }));
-      const [newest] = left.sort((a, b) => b.at - a.at);
-      if (!newest) return null;
-      const work = { document: newest.document, base: newest.base };
-      localStorage.removeItem(newest.name);
+      const own = left.find(({ name }) => name === sessionStorage.getItem(prefix));
+      const found = own ?? left.sort((a, b) => b.at - a.at)[0];
+      if (!found) return null;
+      const work = { document: found.document, base: found.base };
+      localStorage.removeItem(found.name);
       write(work);
       return work;
     } catch {
