@@ -5,7 +5,6 @@ import time
 from dataclasses import asdict
 from typing import Literal
 
-from django.db.models import OuterRef, Subquery
 from pydantic import Field
 
 from flows.actions.conversations import Turn, turn_for
@@ -19,8 +18,7 @@ from flows.engine.visit import Visit
 from flows.engine.walk import Walk
 from flows.evaluation.recording import Take, recordings
 from flows.evaluation.replay import replay
-from flows.models import Conversation, database
-from flows.models.flow import Deployment
+from flows.models import database
 from flows.runtime.errors import ConflictError
 from flows.runtime.lease import Entry, ticket_for
 from flows.runtime.process import Runtime
@@ -29,6 +27,11 @@ from flows.services.registry import Services
 from flows.services.versions import flow_of
 
 _READ_AT_ONCE = 50
+_BINDINGS = """
+    SELECT c.id, d.bindings FROM flows_conversation c
+    JOIN flows_flow f ON f.key = c.flow_key
+    JOIN flows_deployment d ON d.flow_id = f.id AND d.environment = c.environment
+    WHERE c.id IN"""
 
 
 class DebugCommand(Settings):
@@ -81,11 +84,9 @@ async def pause_of(state: State) -> JsonObject | None:
 def _with_new_settings(conversations: list[str]) -> dict[str, list[Take]]:
     """A draft may read an `env` setting that was added since. Those that a conversation had stay as they were."""
     found = recordings(conversations)
-    bound = Deployment.objects.filter(flow__key=OuterRef("flow_key"), environment=OuterRef("environment"))
-    now = Conversation.objects.filter(id__in=conversations).values_list("id", Subquery(bound.values("bindings")))
-    for conversation, bindings in now:
+    for conversation, bindings in database.rows(f"{_BINDINGS} ({', '.join(['%s'] * len(found))})", *found):
         if (takes := found[conversation]) and isinstance(start := takes[0].input, inputs.Start):
-            start.env = read_bindings(bindings or "").env | start.env
+            start.env = read_bindings(bindings).env | start.env
     return found
 
 

@@ -66,7 +66,7 @@ def _render(source: str, names: JsonObject, writer: Callable[[Any], Any]) -> str
         _writer.reset(token)
 
 
-def _is_literal(source: str) -> bool:
+def is_literal(source: str) -> bool:
     return "{{" not in source and "{%" not in source and "{#" not in source
 
 
@@ -89,7 +89,7 @@ def _spell(value: object) -> str:
 
 def names_used(source: str) -> set[str]:
     """The dotted names that a template reads. Raises TemplateError when it is not well formed."""
-    if _is_literal(source):
+    if is_literal(source):
         return set()
     try:
         used = _environment.undeclared_variables_in_str(source, nested=True) - _GLOBALS
@@ -121,7 +121,7 @@ def evaluate(expression: str, names: JsonObject) -> Json:
 
 
 def render_text(source: str, names: JsonObject) -> str:
-    if _is_literal(source):
+    if is_literal(source):
         return source
     room = LIMITS.value_characters
 

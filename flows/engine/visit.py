@@ -105,7 +105,7 @@ class Visit:
         return templates.render(template, self.names)
 
     def text(self, template: str) -> str:
-        return templates.render_text(template, self.names)
+        return template if templates.is_literal(template) else templates.render_text(template, self.names)
 
     def evaluate(self, expression: str) -> Json:
         return templates.evaluate(expression, self.names)

@@ -65,8 +65,9 @@ def _essence(event: JsonObject | None) -> JsonObject | None:
 def _is_same(was: JsonObject, now: JsonObject) -> bool:
     if was["type"] != now["type"] or was["step"] != now["step"] or was["flow"] != now["flow"]:
         return False
+    names = _COMPARED[was["type"]]
     # As JSON, where true is not 1.
-    return all(dump(was.get(name)) == dump(now.get(name)) for name in _COMPARED[was["type"]])
+    return not names or dump([*map(was.get, names)]) == dump([*map(now.get, names)])
 
 
 def _reason(was: JsonObject | None, now: JsonObject | None) -> str:

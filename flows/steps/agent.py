@@ -1,4 +1,6 @@
 from collections.abc import Iterator
+from datetime import date, tzinfo
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
@@ -19,6 +21,12 @@ RESERVED_NAMES = ("goal_achieved", "switch_intent")
 _IF_DEFINED, _MEMORY = Hint(hidden_when={"done_when": [""]}), Hint(tab="Memory")
 _NOTES = {"none": "None", "conversation": "The conversation's", "user": "The conversation's and the user's"}
 _UNMET = {"fail": "Take the Error exit", "accept": "Accept it, and pass the reasons on"}
+
+
+@lru_cache(64)
+def _today(day: date, zone: tzinfo | None) -> str:
+    """The date without the time, so that providers can cache the prompt."""
+    return f"Today is {day:%A, %Y-%m-%d} ({zone})."
 
 
 class Agent(Step):
@@ -147,7 +155,6 @@ class Agent(Step):
 
     def prompt(self, visit: Visit) -> str | RunCode:
         """The system prompt, or the code that makes it."""
-        # The date without the time, so that providers can cache the prompt.
-        today = f"Today is {visit.now:%A, %Y-%m-%d} ({visit.now.tzinfo})."
-        prompt = f"{today}\n\n{visit.text(self.instructions)}".strip()
+        now = visit.now
+        prompt = f"{_today(now.date(), now.tzinfo)}\n\n{visit.text(self.instructions)}".strip()
         return run_code(visit, self.code_extension, prompt=prompt) if self.code_extension else prompt

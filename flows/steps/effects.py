@@ -2,7 +2,7 @@
 
 from typing import Literal, Protocol
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from flows.definition.arguments import Signature
 from flows.definition.flow import Flow
@@ -71,13 +71,13 @@ class CallModel(Effect):
     """Of what came before the history."""
     as_transcript: bool = False
     """Whether the history is material to read, in one message, and not a chat to go on with."""
-    messages: list[JsonObject] = []
+    messages: list[JsonObject] = Field(default_factory=list)
     """Sent after the history, for a call that is no part of the chat."""
     version: int
     step: str
     """The step that `OffersFunctions`."""
     functions: list[str]
-    own_functions: list[JsonObject] = []
+    own_functions: list[JsonObject] = Field(default_factory=list)
     """The signatures of those `functions` that the step does not declare."""
     held: bool = False
     """Whether its words must not be shown as they come."""
