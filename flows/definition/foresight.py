@@ -1,7 +1,7 @@
 """Warnings of what would go wrong at run time, in a flow whose steps can all be read."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic
@@ -18,6 +18,7 @@ def foresee(flow: Flow[S], mentions: Sequence[Mention]) -> Iterator[Problem]:
         paths = _Paths(flow, flow.header.start, mentions)
         yield from paths.unreachable()
         yield from paths.unset_names()
+        yield from paths.unset_arguments()
     for step in flow.steps.values():
         yield from lookalike_functions(step)
 
@@ -62,7 +63,9 @@ class _Paths(Generic[S]):
 
     def _tested(self, step: str) -> set[str]:
         """An author who asks whether a name is set has thought of the path on which it is not."""
-        return {each.name for each in self._variables(step) if each.read and each.read.has_fallback}
+        reads = [each.read for each in self._variables(step) if each.read]
+        members = {f"{read.name}.{read.member}" for read in reads if read.member_has_fallback}
+        return members | {read.name for read in reads if read.has_fallback}
 
     def _given_by_agent(self, step: str) -> set[str]:
         """An Agent's approvals set variables, and its `available_when` tests them, while another step runs it."""
@@ -74,10 +77,15 @@ class _Paths(Generic[S]):
         every = (connection for leaving in self.connections.values() for connection in leaving)
         return {each for each in every if "error" in self.flow.steps[each.step].names_on_exit(each.exit, self.flow)}
 
+    def _arguments_on(self, connection: Connection) -> set[str]:
+        names = self.flow.steps[connection.step].names_on_exit(connection.exit, self.flow)
+        return {name for name in names if name.startswith("args.")}
+
     def _given_on(self, connection: Connection) -> set[str]:
         step, exit = self.flow.steps[connection.step], connection.exit
         given = {each.name for each in self._variables(step.id) if each.sets and step.sets_on(each.field, exit)}
         given |= {"error"} if connection in self.failures else set()
+        given |= self._arguments_on(connection)
         return given | self._given_by_agent(step.id) | (self._tested(step.id) if step.exits_from else set())
 
     @cached_property
@@ -107,3 +115,30 @@ class _Paths(Generic[S]):
                     if mention.name == "error":
                         advice = "give the failure a step of its own, or test `error is defined`"
                     yield Problem(step, str(mention.path[0]), f"{cause}: {advice}", "warning")
+
+    @cached_property
+    def bringers(self) -> dict[str, list[Connection]]:
+        """By argument, the ways to the handlers that get it."""
+        bringers = defaultdict(list)
+        for connection in (each for leaving in self.connections.values() for each in leaving):
+            for argument in self._arguments_on(connection):
+                bringers[argument].append(connection)
+        return bringers
+
+    def _reached_with(self, argument: str) -> Iterable[str]:
+        ways = self.bringers.get(argument, [])
+        callers = {way.step for way in ways}
+        return reached_from((way.target for way in ways), lambda at: () if at in callers else self._onward(at))
+
+    def unset_arguments(self) -> Iterator[Problem]:
+        """In a step that several functions share. An argument that none of them has gets another warning."""
+        for step, certain in self.certain.items():
+            known = certain.union(self._tested(step), self.flow.steps[step].names_in_settings())
+            for mention in self._variables(step):
+                if mention.form == "template" and mention.name == "args" and mention.read:
+                    argument = f"args.{mention.read.member}"
+                    if argument not in known and step in self._reached_with(argument):
+                        known.add(argument)
+                        cause = f"`{argument}` is not set on every path to this step"
+                        advice = "give each function that leads here this parameter, or use `default`"
+                        yield Problem(step, str(mention.path[0]), f"{cause}: {advice}", "warning")

@@ -18,6 +18,7 @@ _TOKEN = re.compile(rf"{_STRING}|\w+|[=!<>]=|%\}}|\S", re.DOTALL)
 _WORDS = {"and", "or", "not", "in", "is", "if", "else", "true", "false", "none", "True", "False", "None"}
 _BLOCKS = ("if", "for", "with", "macro")
 _FALLBACK = re.compile(r"\s*(\|\s*(default|d)\b|is\s+(not\s+)?(un)?defined\b)")
+_MEMBER_FALLBACK = re.compile(rf"\.get\(|(\.\w+|\[[^]]*\]){_FALLBACK.pattern}")
 _CALLED = re.compile(r"""(?:\.get\(|\[)\s*["']([\w-]+)["']|\.(\w+)""")
 
 
@@ -32,6 +33,7 @@ class Read:
     """What follows it, as in `calls.book` or `calls["book"]`."""
     may_be_local: bool = False
     """Python, or the code that reads it, has a meaning for it too."""
+    member_has_fallback: bool = False
 
 
 def _tag_at(source: str, start: int, is_closed: bool) -> tuple[list[re.Match[str]], int]:
@@ -66,7 +68,8 @@ def _names_in(tokens: list[re.Match[str]], source: str) -> Iterator[Read]:
         is_other = before in (".", "|", "is") or (earlier, before) == ("is", "not") or after in ("=", "(")
         if token[0].isidentifier() and token[0] not in _WORDS and not is_other:
             fallback = bool(_FALLBACK.match(source, token.end()))
-            yield Read(token[0], token.start(), fallback, _member_after(token))
+            member_fallback = bool(_MEMBER_FALLBACK.match(source, token.end()))
+            yield Read(token[0], token.start(), fallback, _member_after(token), member_has_fallback=member_fallback)
 
 
 def _bound_by(keyword: str, tokens: list[re.Match[str]]) -> tuple[list[str], list[re.Match[str]]]:

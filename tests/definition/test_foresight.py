@@ -68,6 +68,16 @@ def test_variables_are_set_from_top_to_bottom():
     assert unset(flow(a={"type": "set", "values": {"x": 1, "y": "{{ x }}", "n": "{{ n + 1 }}"}})) == [("a", "n")]
 
 
+def test_a_shared_step_reads_only_the_arguments_that_all_its_functions_have():
+    day, hour = {"name": "day", "type": "date"}, {"name": "hour", "type": "integer"}
+    functions = [{"name": "book", "parameters": [day, hour]}, {"name": "cancel", "parameters": [day]}]
+    tell = message("{{ args.day }} {{ args.hour }} {{ args.hour }} {{ args.minute }}")
+    document = agent_flow({"book": "tell", "cancel": "tell"}, {"functions": functions}, tell=tell)
+    assert unset(document) == [("tell", "args.hour")]
+    tell["text"] = "{{ args.day }} {{ args.hour | default('') }}"
+    assert unset(document) == []
+
+
 def test_only_a_failure_brings_an_error():
     post = request("https://shop.example", next={"failure": "tell"})
     assert unset(flow(post=post, tell=message("{{ error.message }}"))) == []
