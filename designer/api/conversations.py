@@ -163,8 +163,7 @@ class Download(View):
     @extend_schema(responses={(200, "application/octet-stream"): bytes})
     def get(self, request: Request, id: str) -> FileResponse:
         """Download a conversation's file."""
-        file = files.get_file(id)
-        return as_download(file)
+        return as_download(files.get_file(id))
 
 
 ROUTES = {

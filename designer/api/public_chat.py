@@ -129,8 +129,7 @@ class Download(PublicView):
     )
     def get(self, request: Request, key: str, id: str) -> FileResponse:
         """Download a file of a message."""
-        file = visits.shown_file(key, id, request.query_params.get("signature", ""))
-        return as_download(file)
+        return as_download(visits.shown_file(key, id, request.query_params.get("signature", "")))
 
 
 class Usage(View):

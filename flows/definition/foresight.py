@@ -23,6 +23,11 @@ def foresee(flow: Flow[S], mentions: Sequence[Mention]) -> Iterator[Problem]:
         yield from lookalike_functions(step)
 
 
+def _not_set(name: str, reader: Mention, advice: str) -> Problem:
+    message = f"`{name}` is not set on every path to this step: {advice}"
+    return Problem(reader.step, str(reader.path[0]), message, "warning")
+
+
 @dataclass(frozen=True)
 class _Paths(Generic[S]):
     flow: Flow[S]
@@ -73,19 +78,26 @@ class _Paths(Generic[S]):
         return setters.union(*map(self._tested, self._named_by(step)))
 
     @cached_property
-    def failures(self) -> set[Connection]:
+    def lent(self) -> dict[Connection, set[str]]:
+        """`error` after a failure, and the arguments on the way to a handler."""
         every = (connection for leaving in self.connections.values() for connection in leaving)
-        return {each for each in every if "error" in self.flow.steps[each.step].names_on_exit(each.exit, self.flow)}
+        on_exits = ((each, self.flow.steps[each.step].names_on_exit(each.exit, self.flow)) for each in every)
+        return {
+            each: {name for name in names if name == "error" or name.startswith("args.")} for each, names in on_exits
+        }
 
-    def _arguments_on(self, connection: Connection) -> set[str]:
-        names = self.flow.steps[connection.step].names_on_exit(connection.exit, self.flow)
-        return {name for name in names if name.startswith("args.")}
+    @cached_property
+    def lenders(self) -> dict[str, list[Connection]]:
+        lenders = defaultdict(list)
+        for connection, names in self.lent.items():
+            for name in names:
+                lenders[name].append(connection)
+        return lenders
 
     def _given_on(self, connection: Connection) -> set[str]:
         step, exit = self.flow.steps[connection.step], connection.exit
         given = {each.name for each in self._variables(step.id) if each.sets and step.sets_on(each.field, exit)}
-        given |= {"error"} if connection in self.failures else set()
-        given |= self._arguments_on(connection)
+        given |= self.lent[connection]
         return given | self._given_by_agent(step.id) | (self._tested(step.id) if step.exits_from else set())
 
     @cached_property
@@ -96,7 +108,7 @@ class _Paths(Generic[S]):
     def unset_names(self) -> Iterator[Problem]:
         """A name that nothing sets has its own warning."""
         setters = {each.name for each in self.mentions if each.kind == "variable" and each.sets}
-        after_failure = set(reached_from((connection.target for connection in self.failures), self._onward))
+        after_failure = set(reached_from((way.target for way in self.lenders.get("error", [])), self._onward))
         readers = defaultdict(list)
         for step in self.certain:
             for named in self._named_by(step):
@@ -110,23 +122,13 @@ class _Paths(Generic[S]):
                     known.add(mention.name)
                 elif mention.form == "template" and mention.name in sometimes and mention.name not in known:
                     known.add(mention.name)
-                    cause = f"`{mention.name}` is not set on every path to this step"
                     advice = "set it earlier, or give it a starting value in the flow's variables"
                     if mention.name == "error":
                         advice = "give the failure a step of its own, or test `error is defined`"
-                    yield Problem(step, str(mention.path[0]), f"{cause}: {advice}", "warning")
-
-    @cached_property
-    def bringers(self) -> dict[str, list[Connection]]:
-        """By argument, the ways to the handlers that get it."""
-        bringers = defaultdict(list)
-        for connection in (each for leaving in self.connections.values() for each in leaving):
-            for argument in self._arguments_on(connection):
-                bringers[argument].append(connection)
-        return bringers
+                    yield _not_set(mention.name, mention, advice)
 
     def _reached_with(self, argument: str) -> Iterable[str]:
-        ways = self.bringers.get(argument, [])
+        ways = self.lenders.get(argument, [])
         callers = {way.step for way in ways}
         return reached_from((way.target for way in ways), lambda at: () if at in callers else self._onward(at))
 
@@ -139,6 +141,5 @@ class _Paths(Generic[S]):
                     argument = f"args.{mention.read.member}"
                     if argument not in known and step in self._reached_with(argument):
                         known.add(argument)
-                        cause = f"`{argument}` is not set on every path to this step"
                         advice = "give each function that leads here this parameter, or use `default`"
-                        yield Problem(step, str(mention.path[0]), f"{cause}: {advice}", "warning")
+                        yield _not_set(argument, mention, advice)

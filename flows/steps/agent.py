@@ -24,7 +24,7 @@ _UNMET = {"fail": "Take the Error exit", "accept": "Accept it, and pass the reas
 
 
 @lru_cache(64)
-def _today(day: date, zone: tzinfo | None) -> str:
+def today_is(day: date, zone: tzinfo | None) -> str:
     """The date without the time, so that providers can cache the prompt."""
     return f"Today is {day:%A, %Y-%m-%d} ({zone})."
 
@@ -156,5 +156,5 @@ class Agent(Step):
     def prompt(self, visit: Visit) -> str | RunCode:
         """The system prompt, or the code that makes it."""
         now = visit.now
-        prompt = f"{_today(now.date(), now.tzinfo)}\n\n{visit.text(self.instructions)}".strip()
+        prompt = f"{today_is(now.date(), now.tzinfo)}\n\n{visit.text(self.instructions)}".strip()
         return run_code(visit, self.code_extension, prompt=prompt) if self.code_extension else prompt

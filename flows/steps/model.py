@@ -12,6 +12,7 @@ from flows.definition.problems import Problem
 from flows.definition.values import Json, JsonObject
 from flows.engine.step import Exit, Outcome, Step, StepError
 from flows.engine.visit import Visit
+from flows.steps.agent import today_is
 from flows.steps.attempt import Attempt
 from flows.steps.effects import CallModel, ModelReply
 from flows.steps.trial import tried
@@ -98,7 +99,7 @@ class AskModel(Attempt):
         return [self.save_as, *(f"{self.save_as}.{part.name}" for part in self._answer)] if self.save_as else []
 
     def enter(self, visit: Visit) -> Outcome:
-        today = f"Today is {visit.now:%A, %Y-%m-%d} ({visit.now.tzinfo})."
+        today = today_is(visit.now.date(), visit.now.tzinfo)
         parts = [today, _TASKS[self.task], visit.text(self.instructions).strip(), instruction_for(self._signature)]
         given = visit.render(self.files) or []
         files = {"files": given if isinstance(given, list) else [given]} if given else {}

@@ -11,7 +11,7 @@ export interface Merged<Value = FlowDocument> {
 const own = (object: object, key: string): unknown =>
   Object.hasOwn(object, key) ? Reflect.get(object, key) : undefined;
 
-const same = (a: unknown, b: unknown) =>
+export const same = (a: unknown, b: unknown) =>
   a === b || (a !== undefined && b !== undefined && stringifyJson(a) === stringifyJson(b));
 
 const isCollection = ([first, ...rest]: string[]) =>

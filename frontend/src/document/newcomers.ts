@@ -1,8 +1,8 @@
 /** Steps that two authors add at the same time may get the same id, or the same place. */
 
-import { stringifyJson } from "../api/json";
 import { targetsOf } from "./exits";
 import { freeId, shifted, withIds } from "./fragments";
+import { same } from "./merge";
 import { boxesOf, clearance } from "./placement";
 import { positionOf, stepOf } from "./read";
 import type { FlowDocument, StepTypes } from "./types";
@@ -13,8 +13,7 @@ const addedTo = (base: FlowDocument, flow: FlowDocument) => Object.keys(flow.ste
 function isOneStep(id: string, mine: FlowDocument, theirs: FlowDocument, types: StepTypes): boolean {
   const sources = (flow: FlowDocument) =>
     Object.keys(flow.steps).filter((source) => [...targetsOf(flow, source, types).values()].includes(id));
-  const agree = (read: (flow: FlowDocument) => unknown) =>
-    stringifyJson([read(mine)]) === stringifyJson([read(theirs)]);
+  const agree = (read: (flow: FlowDocument) => unknown) => same(read(mine), read(theirs));
   return agree(sources) && (agree((flow) => positionOf(flow, id)) || agree((flow) => flow.steps[id]));
 }
 
