@@ -28,12 +28,16 @@ def retry_time(error: StepError, tries: int) -> float | None:
     return time.time() + min(max(wait, _PAUSES[tries - 1] * random.uniform(0.9, 1.1)), _PAUSES[-1])
 
 
+def _note(text: str) -> str:
+    return text.replace("\0", "")[:1000]
+
+
 async def try_to(send: Callable[[], Awaitable[str]], claim: Claim, tries: int, final: tuple[str, ...] = ()) -> Try:
     """`send` says where it went. After an error of a `final` kind there is no other try."""
     if claim.hopeless:
         return Try(tries, "failed", "Sending it broke down again and again. The server's log has more.")
     try:
-        return Try(tries, "sent", (await send()).replace("\0", ""))
+        return Try(tries, "sent", _note(await send()))
     except StepError as error:
         retry_at = None if error.kind in final else retry_time(error, tries)
-        return Try(tries, "retrying" if retry_at else "failed", error.message.replace("\0", "")[:1000], retry_at)
+        return Try(tries, "retrying" if retry_at else "failed", _note(error.message), retry_at)
